@@ -1,0 +1,24 @@
+"""The one family of errors that reaches users."""
+
+from collections.abc import Sequence
+
+
+class OutcropError(Exception):
+    """A failure with a stable `code`, and a `message` that names the cause and the way out."""
+
+    exit_status = 2
+
+    def __init__(self, code: str, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(code, message, candidates)
+        self.code = code
+        self.message = message
+        self.candidates = list(candidates)
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Refusal(OutcropError):
+    """The input was fine, but Outcrop will not or cannot do it."""
+
+    exit_status = 1

@@ -1,0 +1,130 @@
+"""A git work tree: where its files are, and read-only plumbing commands that run none of its programs."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+
+from outcrop.files.paths import from_disk
+
+# A repository's config can name programs. No command used here runs filters, pagers or diff drivers,
+# and these switch off the rest: the file-system monitor, and the fetches of a partial clone.
+_OPTIONS = ("--no-optional-locks", "--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
+_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
+# Git sets these for its hooks. They would point every command at the hook's repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitFailure(Exception):
+    """Git is not installed, or refused a command."""
+
+
+class Git(msgspec.Struct, frozen=True):
+    folder: str
+    """Where commands run: the top of the work tree, or a folder inside it."""
+    top: str
+    private: str
+    """This worktree's own git folder."""
+    common: str
+    """The git folder that all worktrees share."""
+
+    @staticmethod
+    def around(folder: str) -> "Git | None":
+        """Find the work tree that holds a folder, without starting a process."""
+        top = folder
+        while (private := _git_folder(top)) is None:
+            top, below = os.path.dirname(top), top
+            if top == below:
+                return None
+        common = os.path.realpath(os.path.join(private, _first_line(os.path.join(private, "commondir"))))
+        return Git(folder, top, private, common)
+
+    def worktrees(self) -> list[str]:
+        """Return the top of every worktree of this repository, this one included."""
+        tops = [self.top, os.path.dirname(self.common)]
+        with suppress(OSError):
+            for entry in os.scandir(os.path.join(self.common, "worktrees")):
+                link = os.path.join(entry.path, _first_line(os.path.join(entry.path, "gitdir")))
+                tops.append(os.path.dirname(os.path.realpath(link)))
+        found = (Git.around(top) for top in dict.fromkeys(tops))
+        return [git.top for git in found if git and git.top == git.folder and git.common == self.common]
+
+    def head_files(self) -> list[str]:
+        """Return the files of which at least one changes whenever HEAD comes to name another commit."""
+        head = os.path.join(self.private, "HEAD")
+        shared = (_first_line(head).removeprefix("ref: "), "packed-refs", "shallow", "reftable/tables.list")
+        return [head, os.path.join(self.private, shared[-1]), *(os.path.join(self.common, name) for name in shared)]
+
+    def rule_files(self) -> list[str]:
+        """Return the files, other than a `.gitignore` at or below `folder`, that decide what git lists."""
+        user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+        excludes = os.path.join(user, "ignore")
+        with suppress(GitFailure):
+            excludes = os.fsdecode(self.run("config", "--path", "core.excludesFile")).strip()
+        files = [
+            os.path.join(self.private, "index"),
+            os.path.join(self.common, "config"),
+            os.path.join(self.common, "info", "exclude"),
+            os.path.join(user, "config"),
+            os.path.join(self.top, excludes),
+            os.path.expanduser("~/.gitconfig"),
+        ]
+        folder = self.folder
+        while folder != self.top:
+            folder = os.path.dirname(folder)
+            files.append(os.path.join(folder, ".gitignore"))
+        return [from_disk(os.path.realpath(file)) for file in files]
+
+    def run(self, *arguments: str, given: bytes = b"", accept: Sequence[int] = (0,)) -> bytes:
+        import subprocess
+
+        environment = {key: value for key, value in os.environ.items() if key not in _INHERITED} | _ENVIRONMENT
+        command = ["git", *_OPTIONS, "-C", self.folder, f"--work-tree={self.top}", *arguments]
+        try:
+            done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
+        except OSError as error:
+            raise GitFailure(f"git could not be started: {error}") from error
+        if done.returncode not in accept:
+            raise GitFailure(done.stderr.decode(errors="replace").strip())
+        return done.stdout
+
+    def fields(self, *arguments: str, given: bytes = b"", accept: Sequence[int] = (0,)) -> list[str]:
+        """Run a command whose output is a list of NUL-terminated fields."""
+        return from_disk(os.fsdecode(self.run(*arguments, given=given, accept=accept))).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str | None:
+        """Return the id of the commit that a revision names, if it names one."""
+        command = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self.run(*command, accept=(0, 1)).decode().strip() or None
+
+    def tree(self, commit: str) -> dict[str, str]:
+        """Return the blob id of each regular file of a commit, by its path from `folder`."""
+        rows = (row.split("\t", 1) for row in self.fields("ls-tree", "-r", "-z", commit))
+        return {path: header.rpartition(" ")[2] for header, path in rows if header.startswith("100")}
+
+    def blobs(self, ids: Sequence[str]) -> list[bytes]:
+        """Return blobs as they are stored, so that no filter runs. One that is absent reads as empty."""
+        output = self.run("cat-file", "--batch", given="".join(f"{blob}\n" for blob in ids).encode())
+        blobs, start = [], 0
+        for _ in ids:
+            body = output.index(b"\n", start) + 1
+            header = output[start:body].split()
+            size = int(header[2]) if len(header) == 3 else -1
+            blobs.append(output[body : body + size])
+            start = body + size + 1
+        return blobs
+
+
+def _git_folder(top: str) -> str | None:
+    folder = os.path.join(top, ".git")
+    if link := _first_line(folder).removeprefix("gitdir: "):
+        folder = os.path.realpath(os.path.join(top, link))
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else None
+
+
+def _first_line(location: str) -> str:
+    if os.path.isfile(location):
+        with suppress(OSError), open(location, "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    return ""

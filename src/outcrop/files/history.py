@@ -1,0 +1,73 @@
+"""Which files change together, from the recent commits."""
+
+import os
+from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
+
+import msgspec
+
+from outcrop.files import stamps
+from outcrop.files.git import Git, GitFailure
+
+_COMMITS = 1000
+_LARGEST_COMMIT = 30
+"""A commit of more files is a reformatting or an import, and says nothing of what belongs together."""
+_LEAST_COMMITS, _LEAST_SHARE = 2, 0.15
+
+
+class History:
+    def __init__(self, git: Git, cache: str) -> None:
+        self._git = git
+        self._cache = cache
+        self._head: list[tuple[str, int]] = []
+        self._commits_of: dict[str, list[list[str]]] = {}
+
+    def companions(self, paths: Collection[str]) -> list[tuple[str, int, int]]:
+        """Return the files that usually change with one of these: each with in how many of how many commits."""
+        if not self._head or stamps.changed("", self._head):
+            self._head = [stamps.take("", location)[:2] for location in self._git.head_files()]
+            self._commits_of = {}
+            for files in self._read().values():
+                for path in files:
+                    self._commits_of.setdefault(path, []).append(files)
+        best: dict[str, tuple[int, int]] = {}
+        for path in sorted(paths):
+            commits = self._commits_of.get(path, [])
+            for other, together in Counter(other for files in commits for other in files).items():
+                if other not in paths and together >= max(_LEAST_COMMITS, _LEAST_SHARE * len(commits)):
+                    best[other] = max(best.get(other, (0, 0)), (together, len(commits)))
+        return sorted(((path, *counts) for path, counts in best.items()), key=lambda row: (-row[1], row[0]))
+
+    def _read(self) -> dict[str, list[str]]:
+        """Return the files of each commit. Git is asked only about commits that the cache lacks."""
+        known: dict[str, list[str]] = {}
+        with suppress(OSError, msgspec.DecodeError), open(self._cache, "rb") as file:
+            known = msgspec.msgpack.decode(file.read(), type=dict[str, list[str]])
+        try:
+            commits = self._git.run("rev-list", "--no-merges", f"--max-count={_COMMITS}", "HEAD", "--").decode().split()
+            new: dict[str, list[str]] = {commit: [] for commit in commits if commit not in known}
+            self._fill(new)
+        except GitFailure:
+            return {}
+        known = {commit: known.get(commit) or new.get(commit, []) for commit in commits}
+        if new:
+            with suppress(OSError):
+                with open(partial := f"{self._cache}.{os.getpid()}", "wb") as file:
+                    file.write(msgspec.msgpack.encode(known))
+                os.replace(partial, self._cache)
+        return known
+
+    def _fill(self, commits: dict[str, list[str]]) -> None:
+        if not commits:
+            return
+        given = "".join(f"{commit}\n" for commit in commits).encode()
+        files: list[str] = []
+        for field in self._git.fields("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", given=given):
+            if field in commits:
+                files = commits[field]
+            else:
+                files.append(field)
+        for files in commits.values():
+            if len(files) > _LARGEST_COMMIT:
+                files.clear()

@@ -1,0 +1,81 @@
+"""Which paths the ignore rules leave out: asked of git where it can answer, else read from the `.gitignore` files."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from outcrop.files.git import Git, GitFailure
+from outcrop.files.globs import compile_globs
+from outcrop.files.paths import folders_above, from_disk, name_of, to_disk
+from outcrop.files.reading import Skipped, decode, read_bytes
+
+
+class _Rule(NamedTuple):
+    ignores: bool
+    anchored: bool
+    folders_only: bool
+    fits: Callable[[str], object]
+
+
+class IgnoreRules:
+    """The rules of one repository, or of a plain folder. Paths are relative to that folder."""
+
+    def __init__(self, folder: str, git: Git | None) -> None:
+        self._folder = folder
+        self._git = git
+        self._rules: dict[str, list[_Rule]] = {}
+
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        if self._git:
+            with suppress(GitFailure):
+                return self._ask(self._git, [path for path in paths if path not in self._tracked])
+            self._git = None
+        return {path for path in paths if self._matches(path)}
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        """Git lists a tracked file whatever the rules say, so it and its folders are kept."""
+        assert self._git
+        tracked = set()
+        for row in self._git.fields("ls-files", "--stage", "-z"):
+            path = row.partition("\t")[2] + ("/" if row.startswith("160000") else "")
+            tracked.add(path)
+            for folder in folders_above(path):
+                if folder in tracked:
+                    break
+                tracked.add(folder)
+        return tracked
+
+    @staticmethod
+    def _ask(git: Git, paths: Sequence[str]) -> set[str]:
+        if not paths:
+            return set()
+        # "./" keeps a leading colon from being read as magic; with a final slash, `folder/*` would match the folder.
+        asked = {"./" + path.rstrip("/"): path for path in paths}
+        given = os.fsencode(to_disk("\0".join(asked) + "\0"))
+        answers = git.fields("check-ignore", "--no-index", "--stdin", "-z", given=given, accept=(0, 1))
+        return {asked[from_disk(answer)] for answer in answers}
+
+    def _matches(self, path: str) -> bool:
+        """The last fitting rule of the nearest `.gitignore` decides. The walk has judged the folders above."""
+        for folder in folders_above(path):
+            for rule in reversed(self._rules_in(folder)):
+                subject = path[len(folder) :] if rule.anchored else name_of(path)
+                if (path.endswith("/") or not rule.folders_only) and rule.fits(subject.rstrip("/")):
+                    return rule.ignores
+        return False
+
+    def _rules_in(self, folder: str) -> list[_Rule]:
+        if folder not in self._rules:
+            self._rules[folder] = []
+            with suppress(Skipped, FileNotFoundError):
+                lines = decode(read_bytes(self._folder, folder + ".gitignore")).split("\n")
+                self._rules[folder] = [_rule(line.rstrip(" ")) for line in lines if line.strip() and line[0] != "#"]
+        return self._rules[folder]
+
+
+def _rule(line: str) -> _Rule:
+    glob = line.removeprefix("!").rstrip("/")
+    return _Rule(not line.startswith("!"), "/" in glob, line.endswith("/"), compile_globs([glob.lstrip("/")]))

@@ -1,0 +1,178 @@
+"""Which files the workspace holds, found by walking only the folders that changed."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Protocol
+
+import msgspec
+
+from outcrop.files import stamps
+from outcrop.files.git import Git
+from outcrop.files.globs import covered_by
+from outcrop.files.ignoring import IgnoreRules
+from outcrop.files.paths import cache_folder, folder_of, from_disk, locate, name_of
+from outcrop.files.settings import SETTINGS_PATH, Settings
+from outcrop.files.stamps import ABSENT, IN_DOUBT, Entry
+
+
+class Known(Protocol):
+    """The entries that the last listing recorded."""
+
+    def entry(self, path: str) -> Entry | None: ...
+    def entries_in(self, folder: str) -> list[str]: ...
+    def entries_below(self, folder: str) -> list[Entry]: ...
+
+
+class Listing(msgspec.Struct):
+    """How the workspace differs from the known entries."""
+
+    entries: dict[str, Entry] = {}
+    """New and changed entries."""
+    files: list[str] = []
+    """Those of them to index: the listed files, and the folders that cannot be read."""
+    gone: set[str] = set()
+    whole: bool = False
+    """Whether everything was walked. `files` then holds every file, changed or not."""
+
+
+def relist(root: str, settings: Settings, known: Known, changed: Collection[str]) -> Listing:
+    """Look again at the changed entries; at everything, if the rules for listing may have changed."""
+    entries = sorted(entry for path in changed if (entry := known.entry(path)))
+    if known.entry("") and not any(entry.rules for entry in entries):
+        with suppress(_RulesChanged):
+            return _Walk(root, settings).revisit(known, entries)
+    listing = _Walk(root, settings).everything()
+    before = {entry.path: entry for entry in known.entries_below("")}
+    listing.gone = before.keys() - listing.entries.keys()
+    listing.entries = {
+        path: entry for path, entry in listing.entries.items() if entry != before.get(path) or entry.stamp == IN_DOUBT
+    }
+    return listing
+
+
+class _RulesChanged(Exception):
+    pass
+
+
+class _Walk:
+    def __init__(self, root: str, settings: Settings) -> None:
+        self._root = root
+        self._listing = Listing()
+        self._excluded = covered_by(settings.exclude)
+        self._cache = from_disk(cache_folder().removeprefix(root + os.sep).replace(os.sep, "/")) + "/"
+        self._git = Git.around(root)
+        self._rules = {"": ("", IgnoreRules(root, self._git))}
+        if self._git and self._git.top != root and self._rules[""][1].ignored(["./"]):
+            # A folder that was named as the root is wanted, even if a repository around it ignores it.
+            self._rules = {"": ("", IgnoreRules(root, None))}
+
+    def everything(self) -> Listing:
+        self._listing.whole = True
+        self._watch_rules(SETTINGS_PATH, *(self._git.rule_files() if self._git else ()))
+        self._descend([""])
+        return self._listing
+
+    def revisit(self, known: Known, entries: list[Entry]) -> Listing:
+        """Take entries in sorted order, so that a folder is judged before what it held."""
+        new: list[str] = []
+        for entry in entries:
+            path = entry.path
+            if path in self._listing.gone:
+                continue
+            if path[-1:] in ("", "/"):
+                present, before = set(self._scan(path)), set(known.entries_in(path))
+                new += present - before
+                for child in before - present:
+                    self._forget(known, child)
+            else:
+                self._add_file(path)
+            if path not in self._listing.entries:
+                self._forget(known, path)
+        self._descend(self._admit(new))
+        if any(entry.rules for entry in self._listing.entries.values()):
+            raise _RulesChanged
+        return self._listing
+
+    def _forget(self, known: Known, path: str) -> None:
+        for entry in known.entries_below(path) if path[-1:] in ("", "/") else filter(None, [known.entry(path)]):
+            if not entry.rules:
+                self._listing.gone.add(entry.path)
+            elif entry.stamp != ABSENT:
+                raise _RulesChanged
+
+    def _descend(self, folders: list[str]) -> None:
+        """Go level by level, so that git is asked once for each."""
+        while folders:
+            folders = self._admit([child for folder in folders for child in self._scan(folder)])
+
+    def _scan(self, folder: str) -> list[str]:
+        entry = stamps.take(self._root, folder)
+        if entry.stamp == ABSENT:
+            return []
+        self._listing.entries[folder] = entry
+        try:
+            with os.scandir(locate(self._root, folder)) as children:
+                names = [from_disk(child.name) + "/" * child.is_dir(follow_symlinks=False) for child in children]
+        except OSError:
+            self._listing.files.append(folder)
+            return []
+        if (".git" in names or ".git/" in names) and self._is_another_worktree(folder):
+            names = [name for name in names if name.rstrip("/") == ".git"]
+        return [folder + name for name in names]
+
+    def _admit(self, paths: list[str]) -> list[str]:
+        """Record the files that the rules keep, and return the folders that they keep."""
+        asked: dict[tuple[str, IgnoreRules], list[str]] = defaultdict(list)
+        for path in paths:
+            folder, name = folder_of(path), name_of(path)
+            if name in (".git", ".git/"):
+                self._watch_repository(path)
+                continue
+            if name == ".gitignore":
+                self._watch_rules(path)
+            if path != self._cache and not self._excluded(path):
+                top, _ = owner = self._rules_for(folder)
+                asked[owner].append(path[len(top) :])
+        folders = []
+        for (top, rules), below in asked.items():
+            ignored = rules.ignored(below)
+            for path in (top + path for path in below if path not in ignored):
+                if path.endswith("/"):
+                    folders.append(path)
+                else:
+                    self._add_file(path)
+        return folders
+
+    def _add_file(self, path: str) -> None:
+        entry = self._listing.entries.get(path) or stamps.take(self._root, path)
+        if entry.stamp != ABSENT:
+            self._listing.entries[path] = entry
+            self._listing.files.append(path)
+
+    def _watch_rules(self, *paths: str) -> None:
+        self._listing.entries.update((path, stamps.take(self._root, path, rules=True)) for path in paths)
+
+    def _watch_repository(self, path: str) -> None:
+        """Notice when a repository comes or goes, and when a nested one's rules change."""
+        self._listing.entries[path] = Entry(path, stamps.MARKER, rules=True)
+        folder = folder_of(path)
+        if folder and (git := self._repository_at(folder)) and not self._is_another_worktree(folder):
+            self._watch_rules(*git.rule_files())
+
+    def _rules_for(self, folder: str) -> tuple[str, IgnoreRules]:
+        """Return the top of the innermost repository that holds a folder, and its rules."""
+        if folder not in self._rules:
+            git = self._repository_at(folder)
+            self._rules[folder] = (folder, IgnoreRules(git.top, git)) if git else self._rules_for(folder_of(folder))
+        return self._rules[folder]
+
+    def _repository_at(self, folder: str) -> Git | None:
+        location = os.path.normpath(locate(self._root, folder))
+        git = Git.around(location) if os.access(f"{location}/.git", os.F_OK) else None
+        return git if git and git.top == location else None
+
+    def _is_another_worktree(self, folder: str) -> bool:
+        git = self._repository_at(folder)
+        return bool(folder and git and self._git and git.common == self._git.common)

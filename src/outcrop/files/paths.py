@@ -1,0 +1,49 @@
+"""Paths inside a workspace, and the per-user folders outside it.
+
+A workspace path is relative to the root and uses `/`. A folder's ends with `/`, and the root's is empty.
+"""
+
+import os
+from collections.abc import Iterator
+
+# Bytes of a name that are not UTF-8 become private-use characters, which SQLite and JSON can hold.
+_TO_TEXT = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
+_TO_DISK = {text: disk for disk, text in _TO_TEXT.items()}
+
+
+def from_disk(name: str) -> str:
+    return name if name.isascii() else name.translate(_TO_TEXT)
+
+
+def to_disk(path: str) -> str:
+    return path if path.isascii() else path.translate(_TO_DISK)
+
+
+def locate(root: str, path: str) -> str:
+    """Return what the operating system calls a workspace path. An absolute path is kept."""
+    path = to_disk(path).rstrip("/")
+    return path if path[:1] == "/" or path[1:3] == ":\\" else f"{root}/{path}"
+
+
+def folder_of(path: str) -> str:
+    return path[: path.rfind("/", 0, -1) + 1]
+
+
+def name_of(path: str) -> str:
+    return path[path.rfind("/", 0, -1) + 1 :]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yield the folders that hold a path, nearest first, ending with the root."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def cache_folder() -> str:
+    """Return the folder for everything that can be rebuilt."""
+    if home := os.environ.get("OUTCROP_HOME"):
+        return os.path.join(os.path.realpath(os.path.expanduser(home)), "cache")
+    import platformdirs
+
+    return os.path.realpath(platformdirs.user_cache_dir("outcrop", appauthor=False))

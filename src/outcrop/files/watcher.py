@@ -1,0 +1,74 @@
+"""Narrowing the sweep to what inotify reports. The queue is read on demand, so no timer stands between a save and an answer."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterable
+
+from outcrop.files.paths import from_disk, locate
+
+# File systems that report every change. Network, FUSE and virtual-machine mounts miss those made elsewhere.
+_RELIABLE = {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"}
+
+
+class Watcher:
+    """Watches the folders of one workspace. It raises `OSError` where it cannot vouch for them."""
+
+    def __init__(self, root: str) -> None:
+        if sys.platform != "linux" or not _reports_every_change(root):
+            raise OSError(errno.ENOTSUP, "inotify is not available for this folder")
+        from inotify_simple import INotify, flags
+
+        self._root = root
+        self._identity = _identity(root)
+        self._queue = INotify(nonblocking=True)
+        self._folders: dict[int, str] = {}
+        self._on_names = int(flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
+        self._on_content = int(flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
+        self._mask = self._on_names | self._on_content | flags.MOVE_SELF | flags.ONLYDIR | flags.DONT_FOLLOW
+        self._lost = int(flags.Q_OVERFLOW | flags.MOVE_SELF | flags.UNMOUNT)
+        self._removed = int(flags.IGNORED)
+
+    def follow(self, folders: Iterable[str]) -> bool:
+        """Watch these folders too. Return whether any is new: what it went through until now is unknown."""
+        new = set(folders).difference(self._folders.values())
+        for folder in new:
+            try:
+                self._folders[self._queue.add_watch(locate(self._root, folder), self._mask)] = folder
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                continue  # Its parent reports when it comes back.
+        return bool(new)
+
+    def drain(self) -> set[str] | None:
+        """Return the paths that may have changed since the last call, or None if this watcher has lost track."""
+        paths = set()
+        for event in self._queue.read(timeout=0):
+            if event.mask & self._lost:
+                return None
+            folder = self._folders.get(event.wd)
+            if folder is None:
+                continue
+            if event.mask & self._removed:
+                del self._folders[event.wd]
+            if event.name:
+                path = folder + from_disk(event.name)
+                paths.update((path, f"{path}/"))
+            if not event.name or event.mask & self._on_names:
+                paths.add(folder)
+        return paths if _identity(self._root) == self._identity else None
+
+    def close(self) -> None:
+        self._queue.close()
+
+
+def _identity(root: str) -> tuple[int, int]:
+    status = os.stat(root)
+    return status.st_dev, status.st_ino
+
+
+def _reports_every_change(root: str) -> bool:
+    with open("/proc/self/mounts", encoding="utf-8", errors="surrogateescape") as table:
+        mounts = {row[1].replace(r"\040", " ").rstrip("/") + "/": row[2] for row in map(str.split, table)}
+    holder = max((point for point in mounts if f"{root}/".startswith(point)), key=len, default="")
+    inside = [kind for point, kind in mounts.items() if point.startswith(f"{root}/")]
+    return _RELIABLE.issuperset([mounts.get(holder), *inside])

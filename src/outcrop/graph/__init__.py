@@ -1,0 +1,1 @@
+"""The code graph: how facts are linked, stored and walked."""

@@ -1,0 +1,129 @@
+"""What the index knows of files: their stamps, their contents' facts, and why some were left out."""
+
+import sqlite3
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from outcrop.files.paths import folder_of, name_of
+from outcrop.files.stamps import Entry
+from outcrop.graph.packing import unpack
+from outcrop.languages.facts import Facts, Interface
+
+_ENTRY = "SELECT folder || name, stamp, rules, polled FROM entries"
+
+
+class File(NamedTuple):
+    id: int
+    path: str
+    language: str
+    digest: str
+    """Empty if the file was not read."""
+    in_graph: bool
+    is_test: bool
+    reason: str
+    """Why it is not indexed, or only in part."""
+    facts: int | None
+    config: str | None
+
+
+def below(folder: str) -> tuple[str, str]:
+    """Return the bounds, in SQLite's order, of the paths in a folder."""
+    return folder, folder + "\U0010ffff"
+
+
+class Catalog:
+    """Serves the listing as `Known`, and the resolver as `Files`."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+
+    def one(self, query: str, *arguments: object) -> Any:
+        row = self.database.execute(query, arguments).fetchone()
+        return row[0] if row else None
+
+    def column(self, query: str, *arguments: object) -> list[Any]:
+        return [row[0] for row in self.database.execute(query, arguments)]
+
+    def generation(self) -> int:
+        return int(self.one("SELECT generation FROM state"))
+
+    # Entries
+
+    def entry(self, path: str) -> Entry | None:
+        row = self.database.execute(f"{_ENTRY} WHERE folder = ? AND name = ?", (folder_of(path), name_of(path))).fetchone()
+        return Entry._make(row) if row else None
+
+    def entries_in(self, folder: str) -> list[str]:
+        return self.column("SELECT folder || name FROM entries WHERE folder = ? AND name != ''", folder)
+
+    def entries_below(self, folder: str) -> list[Entry]:
+        """Return a folder's own entry and all under it. For the root, that is every entry."""
+        rows = self.database.execute(f"{_ENTRY} WHERE folder BETWEEN ? AND ?", below(folder))
+        return [*map(Entry._make, rows), *filter(None, [self.entry(folder)] if folder else [])]
+
+    def stamps(self, *, polled_only: bool = False) -> list[tuple[str, int]]:
+        return self.database.execute(f"SELECT folder || name, stamp FROM entries {'WHERE polled' * polled_only}").fetchall()
+
+    def folders(self) -> list[str]:
+        return self.column("SELECT folder || name FROM entries WHERE (name = '' OR name GLOB '*/') AND NOT rules")
+
+    # Files
+
+    def file(self, path: str) -> File | None:
+        return next(iter(self.files("path = ?", path)), None)
+
+    def files(self, condition: str = "1", *arguments: object) -> list[File]:
+        rows = self.database.execute(f"SELECT * FROM files WHERE {condition} ORDER BY path", arguments)
+        return list(map(File._make, rows))
+
+    def file_id(self, path: str) -> int | None:
+        found: int | None = self.one("SELECT id FROM files WHERE path = ? AND in_graph", path)
+        return found
+
+    def has_file(self, path: str) -> bool:
+        return self.file_id(path) is not None
+
+    def has_folder(self, path: str) -> bool:
+        return bool(self.one("SELECT 1 FROM files WHERE path BETWEEN ? AND ? AND in_graph", *below(path)))
+
+    def files_named(self, name: str) -> Sequence[str]:
+        query = """SELECT path FROM nodes JOIN files ON id = key >> 20
+                   WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND kind = 'file' ORDER BY path"""
+        return self.column(query, name)
+
+    def config(self, path: str) -> str | None:
+        text: str | None = self.one("SELECT config FROM files WHERE path = ?", path)
+        return text
+
+    # Facts
+
+    def interface(self, file: int) -> Interface | None:
+        packed = self._packed_facts(file)
+        return _interface(packed) if packed else None
+
+    def facts(self, file: int) -> Facts | None:
+        packed = self._packed_facts(file)
+        return unpack(packed, Facts) if packed else None
+
+    def readers_of(self, keys: Collection[int]) -> list[int]:
+        """Return the files whose links were worked out from any of these keys."""
+        if not keys:
+            return []
+        import numpy as np
+
+        rows = self.database.execute("SELECT file, keys FROM reads").fetchall()
+        read = np.frombuffer(b"".join([blob for _, blob in rows]), np.uint32)
+        ends = np.cumsum([len(blob) // read.itemsize for _, blob in rows])
+        hits = np.flatnonzero(np.isin(read, np.fromiter(keys, np.uint32)))
+        return [rows[row][0] for row in set(np.searchsorted(ends, hits, side="right").tolist())]
+
+    def _packed_facts(self, file: int) -> bytes | None:
+        packed: bytes | None = self.one("SELECT packed FROM files JOIN facts ON facts.id = facts WHERE files.id = ?", file)
+        return packed
+
+
+@lru_cache(maxsize=256)
+def _interface(packed: bytes) -> Interface:
+    """One edit after another reads the same few modules."""
+    return unpack(packed, Interface)

@@ -1,0 +1,129 @@
+"""Reading the graph: nodes, and the edges and open calls at each."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from outcrop.graph.catalog import Catalog, below
+from outcrop.graph.links import Links
+from outcrop.graph.packing import unpack
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
+
+SLOT_MASK = 2**SLOT_BITS - 1
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def as_list(keys: Iterable[int | str]) -> str:
+    """Return the argument for `IN_LIST`."""
+    return msgspec.json.encode(list(keys)).decode()
+
+
+class Node(msgspec.Struct, gc=False):
+    key: int
+    parent: int
+    name: str
+    qualified: str
+    kind: str
+    line: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
+    signature: str
+    doc: str
+    visibility: str
+    path: str
+    language: str
+    in_tests: bool
+
+    @property
+    def id(self) -> str:
+        return f"{self.path}::{self.qualified}" if self.qualified else self.path
+
+    @property
+    def file(self) -> int:
+        return self.key >> SLOT_BITS
+
+    @property
+    def parent_key(self) -> int:
+        return self.key & ~SLOT_MASK | self.parent
+
+
+class Edge(NamedTuple):
+    target: int
+    kind: int
+    source: int
+    line: int
+
+
+class Graph(Catalog):
+    def select(self, condition: str, *arguments: object) -> list[Node]:
+        query = f"SELECT nodes.*, path, language, is_test FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS} WHERE {condition}"
+        return [Node(*row) for row in self.database.execute(query, arguments)]
+
+    def nodes(self, keys: Iterable[int]) -> dict[int, Node]:
+        return {node.key: node for node in self.select(f"key {IN_LIST}", as_list(keys))}
+
+    def node(self, key: int) -> Node:
+        return self.select("key = ?", key)[0]
+
+    def named(self, name: str) -> list[Node]:
+        """Return the nodes of this name, in any letter case."""
+        return self.select("name = ? COLLATE NOCASE", name)
+
+    def in_file(self, file: int) -> list[Node]:
+        """Return a file's node and then its symbols, in source order."""
+        nodes = self.select("key BETWEEN ? AND ?", file << SLOT_BITS, file << SLOT_BITS | SLOT_MASK)
+        return sorted(nodes, key=lambda node: (node.kind != "file", node.start_line, node.start_column, -node.end_line))
+
+    def keys_below(self, folder: str) -> list[int]:
+        query = f"""SELECT key FROM files CROSS JOIN nodes ON key BETWEEN id << {SLOT_BITS} AND id << {SLOT_BITS} | {SLOT_MASK}
+                    WHERE path BETWEEN ? AND ?"""
+        return self.column(query, *below(folder))
+
+    def within(self, node: Node) -> list[int]:
+        """Return the keys of a node and of all that it contains."""
+        base = node.key & ~SLOT_MASK
+        children: dict[int, list[int]] = {}
+        for key, parent in self.database.execute("SELECT key, parent FROM nodes WHERE key > ? AND key <= ?", (base, base | SLOT_MASK)):
+            children.setdefault(base | parent, []).append(key)
+        keys = [node.key]
+        for key in keys:
+            keys += children.get(key, ())
+        return keys
+
+    def holders_of_tests(self, keys: Iterable[int]) -> set[int]:
+        """Return the files among these that have a test in them, and the classes that have one as a member."""
+        query = f"""SELECT value FROM json_each(?) WHERE EXISTS (
+                        SELECT 1 FROM nodes WHERE nodes.key BETWEEN value & ~{SLOT_MASK} AND value | {SLOT_MASK}
+                        AND kind = 'test' AND value & {SLOT_MASK} IN (0, nodes.parent))"""
+        return set(self.column(query, as_list(keys)))
+
+    def edges_to(self, keys: Iterable[int], *kinds: int) -> list[Edge]:
+        """Return the edges into these nodes; if kinds are given, only of those."""
+        only = f"AND kind IN ({', '.join(map(str, kinds))})" if kinds else ""
+        return list(map(Edge._make, self.database.execute(f"SELECT * FROM edges WHERE target {IN_LIST} {only}", (as_list(keys),))))
+
+    def page_of_edges_to(self, keys: Iterable[int], kind: int, offset: int, limit: int | None) -> tuple[list[Edge], int]:
+        """Return some edges of one kind into these nodes, the product's code before the tests, and how many there are."""
+        condition, arguments = f"WHERE target {IN_LIST} AND kind = ?", (as_list(keys), kind)
+        total = self.one(f"SELECT count(*) FROM edges {condition}", *arguments)
+        query = f"""SELECT edges.* FROM edges CROSS JOIN files ON id = source >> {SLOT_BITS} {condition}
+                    ORDER BY is_test, path, line, source LIMIT ? OFFSET ?"""
+        rows = self.database.execute(query, (*arguments, -1 if limit is None else limit, offset)) if total > offset else ()
+        return list(map(Edge._make, rows)), total
+
+    def overridden_by(self, keys: Iterable[int]) -> list[Edge]:
+        """Return the edges from these methods to the ones that they override."""
+        query = f"SELECT * FROM edges WHERE kind = {EdgeKind.OVERRIDES} AND source {IN_LIST}"
+        return list(map(Edge._make, self.database.execute(query, (as_list(keys),))))
+
+    def links(self, file: int) -> Links:
+        packed = self.one("SELECT packed FROM links WHERE file = ?", file)
+        return unpack(packed, Links) if packed else Links()
+
+    def open_calls(self, name: str) -> list[tuple[int, int]]:
+        """Return each file with calls of this name that may reach any definition, and their number."""
+        query = "SELECT id, count FROM open_calls JOIN files ON id = file WHERE name = ? ORDER BY is_test, path"
+        return self.database.execute(query, (name,)).fetchall()

@@ -1,0 +1,105 @@
+"""Walking the graph backwards: what depends on some nodes, one distance at a time."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from outcrop.graph.nodes import IN_LIST, SLOT_MASK, Edge, Graph, as_list
+from outcrop.languages import CONSTRUCTORS
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
+
+CONTAINS = len(EdgeKind.NAMES)
+EDGE_NAMES = (*EdgeKind.NAMES, "contains")
+_USES = (EdgeKind.CALLS, EdgeKind.REFERENCES)
+
+
+class Place(NamedTuple):
+    """The little that a walk needs to know of a node."""
+
+    key: int
+    parent: int
+    kind: str
+    name: str
+    line: int
+    path: str
+    in_tests: bool
+
+
+class Step(NamedTuple):
+    """How a dependent was reached."""
+
+    edge: Edge
+    reaches: int
+    """The node that it depends on: the edge's target, or what runs in that target's place."""
+
+
+def places(graph: Graph, keys: Iterable[int]) -> list[Place]:
+    query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test
+                FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS} WHERE key {IN_LIST}"""
+    return list(map(Place._make, graph.database.execute(query, (as_list(keys),))))
+
+
+def overridden(graph: Graph, methods: Iterable[int]) -> dict[int, int]:
+    """Return each method that these override, however far up, with the one that overrides it."""
+    standing_for: dict[int, int] = {}
+    frontier = {method: method for method in methods}
+    while frontier:
+        edges = [edge for edge in graph.overridden_by(frontier) if edge.target not in standing_for]
+        frontier = {edge.target: frontier[edge.source] for edge in edges}
+        standing_for |= frontier
+    return standing_for
+
+
+def constructed(graph: Graph, constructors: Iterable[Place]) -> dict[int, int]:
+    """Return each class whose construction runs one of these constructors, with that constructor."""
+    frontier = {place.parent: place.key for place in constructors}
+    standing_for = dict(frontier)
+    while frontier:
+        runs = {edge.source: frontier[edge.target] for edge in graph.edges_to(frontier, EdgeKind.INHERITS)}
+        overriders = graph.edges_to(set(runs.values()), EdgeKind.OVERRIDES)
+        own = {place.parent for place in places(graph, [edge.source for edge in overriders])}
+        frontier = {key: runs[key] for key in runs if key not in own and key not in standing_for}
+        standing_for |= frontier
+    return standing_for
+
+
+def dependents(graph: Graph, seeds: list[Place], first: Iterable[Edge] = (), *, through_everything: bool = False) -> Iterator[dict[Place, Step]]:
+    """Yield the dependents at each distance. `first` are edges into nodes that no longer exist."""
+    seen = {place.key for place in seeds}
+    steps = [Step(edge, edge.target) for edge in first] + _steps(graph, seeds, with_overrides=True)
+    while True:
+        best: dict[int, Step] = {}
+        for step in steps:
+            _, kind, source, line = step.edge
+            if source not in seen and (source not in best or (kind, line) < best[source].edge[1::2]):
+                best[source] = step
+        if not best:
+            return
+        seen.update(best)
+        frontier = places(graph, best)
+        yield {place: best[place.key] for place in frontier}
+        if not through_everything:
+            # A change goes no further for being imported: what then uses it has an edge of its own.
+            frontier = [place for place in frontier if place.kind not in ("file", "test")]
+        steps = _steps(graph, frontier, with_overrides=through_everything)
+
+
+def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list[Step]:
+    # An override must follow a change to its base, but does not run the base's dependencies.
+    edges = graph.edges_to(place.key for place in frontier)
+    steps = [Step(edge, edge.target) for edge in edges if with_overrides or edge.kind != EdgeKind.OVERRIDES]
+    methods = [place for place in frontier if place.kind == "method"]
+    if bases := overridden(graph, [place.key for place in methods if place.name not in CONSTRUCTORS]):
+        steps += [Step(edge, bases[edge.target]) for edge in graph.edges_to(bases, *_USES)]
+    if classes := constructed(graph, [place for place in methods if place.name in CONSTRUCTORS]):
+        steps += [Step(edge, classes[edge.target]) for edge in graph.edges_to(classes, EdgeKind.CALLS)]
+    nested = [place for place in frontier if place.parent & SLOT_MASK and place.kind != "test"]
+    classes_around = {place.key for place in places(graph, {place.parent for place in nested}) if place.kind in ("class", "interface")}
+    return steps + [
+        Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)
+        for place in nested
+        if place.parent not in classes_around or sets_up_tests(place)
+    ]
+
+
+def sets_up_tests(place: Place) -> bool:
+    return place.in_tests and place.name.lower().startswith(("setup", "teardown"))

@@ -1,0 +1,223 @@
+"""The meaning of each operation of a term."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from outcrop.graph.resolver.calls import Arguments, Calls
+from outcrop.graph.resolver.project import Source
+from outcrop.graph.resolver.values import (
+    ClassOf,
+    Closure,
+    Declared,
+    Instance,
+    TypeVariable,
+    Value,
+    Values,
+    merged,
+    substituted,
+)
+from outcrop.languages.facts import AWAITED_MEMBER, TYPE_KINDS, Op, Term
+from outcrop.languages.language import External
+
+
+class Resolver(Calls):
+    def value_of(self, source: Source, term: int) -> Values:
+        if not term:
+            return ()
+        step = source.terms[term]
+        if step.op == Op.SYMBOL:
+            return _named(source, step.number)
+        if step.op == Op.FUNCTION or step.op == Op.RECORD:
+            return (Closure(source, term),)
+        return self.ask((source, term), Evaluator(self, source).evaluate, term)
+
+
+def _named(source: Source, slot: int) -> Values:
+    symbol = source.symbol(slot)
+    return (ClassOf(Instance(symbol)) if symbol.definition.kind in ("class", "interface") else Declared(symbol),)
+
+
+class Evaluator:
+    """Works out terms of one file, each once."""
+
+    __slots__ = ("_known", "_resolver", "_source")
+
+    def __init__(self, resolver: Resolver, source: Source) -> None:
+        self._resolver = resolver
+        self._source = source
+        self._known: dict[int, Values] = {0: ()}
+
+    def evaluate(self, position: int) -> Values:
+        """Return a term's values. A variable stays itself, so that it can be the target of an edge."""
+        values = self._known.get(position)
+        if values is None:
+            term = self._source.terms[position]
+            meaning = _MEANINGS.get(term.op)
+            values = self._known[position] = meaning(self, term) if meaning else (Closure(self._source, position),)
+        return values
+
+    def opened(self, position: int) -> Values:
+        values = self.evaluate(position)
+        return values and self._resolver.opened(values)
+
+    def _name(self, term: Term) -> Values:
+        return self._resolver.free_name(self._source, term.name)
+
+    def _symbol(self, term: Term) -> Values:
+        return _named(self._source, term.number)
+
+    def _module(self, term: Term) -> Values:
+        return self._resolver.module(self._source, term.name)
+
+    def _member(self, term: Term) -> Values:
+        receivers = self.opened(term.subject)
+        return receivers and self._resolver.member(receivers, term.name, self._source.language)
+
+    def _call(self, term: Term) -> Values:
+        callees = self.opened(term.subject)
+        return callees and self._resolver.result(callees, self._arguments(term))
+
+    def _arguments(self, call: Term) -> Arguments:
+        terms = self._source.terms
+        labels = [terms[position].name if terms[position].op == Op.LABELLED else "" for position in call.arguments]
+        return Arguments(labels, call.arguments, self.opened, self._source.language)
+
+    def _expected(self, term: Term) -> Values:
+        call = self._source.terms[term.subject]
+        callees = self.opened(call.subject)
+        return callees and self._resolver.expected(callees, self._arguments(call), term.name, term.number)
+
+    def _parameter(self, term: Term) -> Values:
+        return self._resolver.parameter_type(self.opened(term.subject), term.number, self._source.language)
+
+    def _instance(self, term: Term) -> Values:
+        named = self.evaluate(term.subject)
+        # One name can be both a type and a value. Here the type is meant.
+        types = [value for value in named if _is_only_a_type(value)] or self._resolver.opened(named)
+        arguments = tuple([self.opened(argument) for argument in term.arguments])
+        return merged([self._instantiated(value, arguments) for value in types])
+
+    def _instantiated(self, named: Value, arguments: tuple[Values, ...]) -> Values:
+        if type(named) is ClassOf:
+            made = named.of
+            return (Instance(made.symbol, arguments) if arguments and type(made) is Instance and not made.arguments else made,)
+        if type(named) is External:
+            return () if named.depth else (External(named.name, 1),)
+        if type(named) is not Declared:
+            return ()
+        if named.symbol.definition.kind == "type":
+            aliased = tuple(value.of for value in self._resolver.content(named) if type(value) is ClassOf)
+            bindings = self._resolver.bindings(named.symbol, arguments)
+            return substituted(aliased, bindings) if bindings else aliased
+        # A function whose prototype has methods is a class in all but name.
+        return (Instance(named.symbol),) if self._resolver.project.shape(named.symbol).members else ()
+
+    def _class_of(self, term: Term) -> Values:
+        return tuple([ClassOf(value) for value in self.opened(term.subject)])
+
+    def _self(self, term: Term) -> Values:
+        for named in self.evaluate(term.subject)[:1]:
+            made = named.of if type(named) is ClassOf else named
+            if type(made) is Instance or type(made) is Declared:
+                variables = self._resolver.type_parameters(made.symbol)
+                return (Instance(made.symbol, tuple([(variable,) for variable in variables]), True),)
+        return ()
+
+    def _super(self, term: Term) -> Values:
+        return tuple([_as_super(value) for value in self.opened(term.subject)])
+
+    def _union(self, term: Term) -> Values:
+        return merged([self.evaluate(choice) for choice in term.arguments])
+
+    def _first(self, term: Term) -> Values:
+        for choice in term.arguments:
+            if values := self.evaluate(choice):
+                return values
+        return ()
+
+    def _builtin(self, term: Term) -> Values:
+        arguments = tuple([self.opened(argument) for argument in term.arguments])
+        return tuple(
+            Instance(named.of.symbol, (merged(arguments),), items=arguments)
+            if term.op == Op.TUPLE
+            else Instance(named.of.symbol, arguments)
+            for named in self._resolver.builtin(self._source.language, term.name)
+            if type(named) is ClassOf and type(named.of) is Instance
+        )
+
+    def _item(self, term: Term) -> Values:
+        tuples = [value.items for value in self.opened(term.subject) if type(value) is Instance and value.items]
+        if not tuples:
+            return self.evaluate(term.arguments[0])
+        return merged([items[term.number] for items in tuples if 0 <= term.number < len(items)])
+
+    def _labelled(self, term: Term) -> Values:
+        return self.evaluate(term.subject)
+
+    def _type_variable(self, term: Term) -> Values:
+        return (TypeVariable(term.name, self.opened(term.subject)),)
+
+    def _await(self, term: Term) -> Values:
+        return merged([self._awaited(value, 3) for value in self.opened(term.subject)])
+
+    def _awaited(self, value: Value, depth: int) -> Values:
+        if type(value) is External:
+            return ()
+        if type(value) is not Instance or not depth:
+            return (value,)
+        results = self._resolver.member((value,), AWAITED_MEMBER, self._source.language)
+        if value.symbol.node and not results or any(type(result) is External and result.depth > 1 for result in results):
+            return (value,)
+        return merged([(result,) if type(result) is External else self._awaited(result, depth - 1) for result in results])
+
+    def _narrowed(self, term: Term) -> Values:
+        tested = self.opened(term.arguments[0])
+        if not tested:
+            return self.evaluate(term.subject)
+        kept = [value for value in self.opened(term.subject) if self._is_one_of(value, tested) == (term.op == Op.NARROWED)]
+        return tuple(kept) or (tested if term.op == Op.NARROWED else ())
+
+    def _is_one_of(self, value: Value, types: Values) -> bool:
+        return value in types or any(
+            self._resolver.viewed_as(instance, tested.symbol)
+            for instance in self._resolver.instances((value,))
+            for tested in types
+            if type(tested) is Instance
+        )
+
+
+def _is_only_a_type(value: Value) -> bool:
+    named = value.of if type(value) is ClassOf else value
+    return (type(named) is Instance or type(named) is Declared) and named.symbol.definition.kind in TYPE_KINDS
+
+
+def _as_super(value: Value) -> Value:
+    if type(value) is ClassOf:
+        return ClassOf(_as_super(value.of))
+    return replace(value, is_super=True) if type(value) is Instance else value
+
+
+_MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
+    Op.NAME: Evaluator._name,
+    Op.SYMBOL: Evaluator._symbol,
+    Op.MODULE: Evaluator._module,
+    Op.MEMBER: Evaluator._member,
+    Op.CALL: Evaluator._call,
+    Op.INSTANCE: Evaluator._instance,
+    Op.CLASS_OF: Evaluator._class_of,
+    Op.SELF: Evaluator._self,
+    Op.SUPER: Evaluator._super,
+    Op.UNION: Evaluator._union,
+    Op.FIRST: Evaluator._first,
+    Op.BUILTIN: Evaluator._builtin,
+    Op.TUPLE: Evaluator._builtin,
+    Op.ITEM: Evaluator._item,
+    Op.LABELLED: Evaluator._labelled,
+    Op.TYPE_VARIABLE: Evaluator._type_variable,
+    Op.EXPECTED: Evaluator._expected,
+    Op.PARAMETER: Evaluator._parameter,
+    Op.AWAIT: Evaluator._await,
+    Op.NARROWED: Evaluator._narrowed,
+    Op.EXCLUDED: Evaluator._narrowed,
+}

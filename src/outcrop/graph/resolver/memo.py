@@ -1,0 +1,67 @@
+"""Remembers answers together with what they were read from.
+
+Linking a file must give the same result whichever files were linked before it. An answer that met a cycle, or the
+depth limit, depends on where the question came from, so it is kept only until the file is done.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+_DEPTH_LIMIT = 60
+_PROVISIONAL = 10**6
+
+
+class _Answer(NamedTuple):
+    value: Any
+    reads: set[int]
+    height: int
+    """How deep its questions nested; `_PROVISIONAL` or more if one was cut short."""
+    depth: int
+
+
+class Memo:
+    def __init__(self) -> None:
+        self.reads: set[int] = set()
+        """The keys of all that the current question, or file, has depended on."""
+        self._lasting: dict[Hashable, _Answer] = {}
+        self._provisional: dict[Hashable, _Answer] = {}
+        self._open: dict[Hashable, int] = {}
+        self._height = 0
+
+    def start_file(self) -> None:
+        self.reads = set()
+        self._provisional.clear()
+
+    def ask(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
+        """Return `work(*arguments)`, or nothing where a question comes round to itself."""
+        depth = len(self._open)
+        answer = self._lasting.get(key)
+        if answer is None or depth + answer.height > _DEPTH_LIMIT:
+            if depth == _DEPTH_LIMIT or key in self._open:
+                # Plain recursion is cut at the same place from wherever it is entered.
+                if self._open.get(key) != depth - 1:
+                    self._height = _PROVISIONAL
+                return ()
+            answer = self._provisional.get(key)
+            if answer is None or depth < answer.depth:
+                answer = self._work_out(key, depth, work, arguments)
+        value: tuple[T, ...]
+        value, reads, height, _ = answer
+        self.reads |= reads
+        if height > self._height:
+            self._height = height
+        return value
+
+    def _work_out(self, key: Hashable, depth: int, work: Callable[..., object], arguments: tuple[object, ...]) -> _Answer:
+        outer_reads, outer_height = self.reads, self._height
+        self.reads, self._height = set(), 0
+        self._open[key] = depth
+        try:
+            answer = _Answer._make((work(*arguments), self.reads, self._height + 1, depth))
+        finally:
+            del self._open[key]
+            outer_reads |= self.reads
+            self.reads, self._height = outer_reads, outer_height
+        (self._lasting if answer.height < _PROVISIONAL else self._provisional)[key] = answer
+        return answer

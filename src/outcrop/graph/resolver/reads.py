@@ -1,0 +1,60 @@
+"""Keys for the things that linking reads, and which of them an edit changes.
+
+A file is linked again when one of the keys that it read has changed. Keys are short hashes: a collision costs only
+needless work. Positions are in no key, so moving code relinks no other file.
+"""
+
+from collections.abc import Iterator
+from zlib import crc32
+
+from outcrop.files.paths import name_of
+from outcrop.languages.facts import SLOT_BITS, Interface, Op
+
+VALUE = " value"
+"""The aspect of a definition that is its signatures, or what it holds. A member's aspect is its name."""
+SHAPE = " shape"
+"""Its bases and type parameters; for a file, what its wildcards take and give."""
+
+
+def aspect_key(node: int, aspect: str) -> int:
+    return crc32(aspect.encode(), node * 0x9E3779B1 >> 7 & 0xFFFFFFFF)
+
+
+def path_key(path: str) -> int:
+    """The key of whether a file or folder exists, and of a config file's text."""
+    return crc32(path.encode())
+
+
+def name_key(name: str) -> int:
+    return crc32(f"/{name}".encode())
+
+
+def existence_keys(path: str) -> Iterator[int]:
+    """Yield the keys that change when a file appears or goes, apart from those of its folders."""
+    yield path_key(path)
+    yield name_key(name_of(path))
+
+
+def changed_keys(file: int, old: Interface | None, new: Interface | None) -> set[int]:
+    return {key for key, _ in _digests(file, old) ^ _digests(file, new)}
+
+
+def _digests(file: int, interface: Interface | None) -> set[tuple[int, int]]:
+    if interface is None:
+        return set()
+    definitions = interface.definitions
+    terms = [0]
+    for term in interface.terms[1:]:
+        named = definitions[term.number] if term.op == Op.SYMBOL else None
+        identity = named and (named.name, named.kind, named.holds, bool(named.statics))
+        operands = [terms[operand] for operand in (term.subject, *term.arguments)]
+        terms.append(hash((term.op, term.name, term.number, identity, *operands)))
+    digests = {(aspect_key(file << SLOT_BITS, SHAPE), hash(repr(interface.offered)))}
+    for slot, definition in definitions.items():
+        node = file << SLOT_BITS | slot
+        shape = [terms[term] for term in (*definition.bases, 0, *definition.type_parameters)]
+        digests.add((aspect_key(node, SHAPE), hash((bool(definition.members), *shape))))
+        digests.add((aspect_key(node, VALUE), terms[definition.value]))
+        for static, members in enumerate((definition.members, definition.statics)):
+            digests.update((aspect_key(node, name), hash((static, terms[term]))) for name, term in (members or {}).items())
+    return digests

@@ -1,0 +1,41 @@
+"""The tables of the index. It is a cache, so there are no migrations: new code builds a new file."""
+
+SCHEMA = """
+CREATE TABLE state (generation INTEGER NOT NULL, redact TEXT NOT NULL);
+INSERT INTO state VALUES (0, '');
+
+-- Every file and folder that was listed, and every file whose change could alter the listing.
+CREATE TABLE entries (
+    folder TEXT, name TEXT, stamp INTEGER, rules INTEGER, polled INTEGER, PRIMARY KEY (folder, name)
+) WITHOUT ROWID;
+CREATE INDEX polled_entries ON entries (polled) WHERE polled;
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, digest TEXT,
+    in_graph INTEGER, is_test INTEGER, reason TEXT, facts INTEGER, config TEXT
+);
+
+-- By content, so that a file which comes back with a branch is not parsed again.
+CREATE TABLE facts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, packed BLOB);
+
+-- A node's key is its file's id and its slot. `parent` is a slot of the same file.
+CREATE TABLE nodes (
+    key INTEGER PRIMARY KEY, parent INTEGER, name TEXT, qualified TEXT, kind TEXT, line INTEGER,
+    start_line INTEGER, start_column INTEGER, end_line INTEGER, end_column INTEGER,
+    signature TEXT, doc TEXT, visibility TEXT
+);
+CREATE INDEX nodes_by_name ON nodes (name COLLATE NOCASE);
+
+-- What goes out of each file. `edges` and `open_calls` turn that round, to answer what comes in.
+CREATE TABLE links (file INTEGER PRIMARY KEY, resolved INTEGER, external INTEGER, unknown INTEGER, packed BLOB);
+CREATE TABLE reads (file INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE edges (
+    target INTEGER, kind INTEGER, source INTEGER, line INTEGER, PRIMARY KEY (target, kind, source, line)
+) WITHOUT ROWID;
+CREATE INDEX overridden ON edges (source) WHERE kind = 2;
+CREATE TABLE open_calls (name TEXT, file INTEGER, count INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+
+CREATE TABLE segments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER, units BLOB, terms BLOB, ends BLOB, postings BLOB
+);
+"""

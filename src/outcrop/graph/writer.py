@@ -1,0 +1,83 @@
+"""Changing the index, inside a transaction that the caller holds."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from outcrop.files.paths import folder_of, name_of
+from outcrop.files.stamps import Entry
+from outcrop.graph.catalog import Catalog, File
+from outcrop.graph.links import Links
+from outcrop.graph.packing import pack, unpack
+from outcrop.languages.facts import SLOT_BITS
+
+EdgeRow = tuple[int, int, int, int]
+_SPARE_FACTS = 2000
+
+
+class LinkRows(NamedTuple):
+    """One file's links as the rows that store them. Workers make these, to leave the writer less to do."""
+
+    summary: tuple[int, int, int, int, bytes]
+    reads: bytes
+    edges: set[EdgeRow]
+    open_calls: set[tuple[str, int, int]]
+
+    @staticmethod
+    def of(file: int, links: Links, reads: Iterable[int] = ()) -> "LinkRows":
+        base = file << SLOT_BITS
+        doubtful = Counter([name for _, _, name, _, doubtful in links.open_calls if doubtful])
+        return LinkRows(
+            (file, links.resolved, links.external, links.unknown, pack(links)),
+            array("I", reads).tobytes(),
+            {(target, kind, base | slot, line) for kind, slot, target, line, _ in links.edges},
+            {(name, file, count) for name, count in doubtful.items()},
+        )
+
+
+class Writer(Catalog):
+    def set_entries(self, entries: Iterable[Entry], gone: Iterable[str]) -> None:
+        run = self.database.executemany
+        run("DELETE FROM entries WHERE folder = ? AND name = ?", [(folder_of(path), name_of(path)) for path in gone])
+        run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", [(folder_of(path), name_of(path), *rest) for path, *rest in entries])
+
+    def cached_facts(self, key: str) -> bytes | None:
+        packed: bytes | None = self.one("SELECT packed FROM facts WHERE key = ?", key)
+        return packed
+
+    def add_facts(self, key: str, packed: bytes) -> int:
+        known = self.one("SELECT id FROM facts WHERE key = ?", key)
+        return int(known or self.database.execute("INSERT INTO facts VALUES (NULL, ?, ?)", (key, packed)).lastrowid or 0)
+
+    def prune_facts(self) -> None:
+        """Of the facts that no file has now, keep enough of the newest for a switch back to another branch."""
+        unused = "SELECT id FROM facts WHERE id NOT IN (SELECT facts FROM files WHERE facts) ORDER BY id DESC"
+        self.database.execute(f"DELETE FROM facts WHERE id IN ({unused} LIMIT -1 OFFSET {_SPARE_FACTS})")
+
+    def add_file(self, file: File, nodes: Iterable[tuple[object, ...]]) -> None:
+        self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
+        self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", nodes)
+
+    def remove_file(self, file: int) -> None:
+        self.database.execute("DELETE FROM files WHERE id = ?", (file,))
+        self.database.execute("DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS))
+
+    def set_links(self, rows: LinkRows) -> None:
+        """Replace a file's links, touching only the rows that differ."""
+        file, run = rows.summary[0], self.database.executemany
+        edges, open_calls = rows.edges, rows.open_calls
+        if packed := self.one("SELECT packed FROM links WHERE file = ?", file):
+            old = LinkRows.of(file, unpack(packed, Links))
+            run("DELETE FROM edges WHERE target = ? AND kind = ? AND source = ? AND line = ?", old.edges - edges)
+            run("DELETE FROM open_calls WHERE name = ? AND file = ? AND count = ?", old.open_calls - open_calls)
+            edges, open_calls = edges - old.edges, open_calls - old.open_calls
+        run("INSERT INTO edges VALUES (?, ?, ?, ?)", edges)
+        run("INSERT INTO open_calls VALUES (?, ?, ?)", open_calls)
+        self.database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", rows.summary)
+        self.database.execute("REPLACE INTO reads VALUES (?, ?)", (file, rows.reads))
+
+    def remove_links(self, file: int) -> None:
+        self.set_links(LinkRows.of(file, Links()))
+        self.database.execute("DELETE FROM links WHERE file = ?", (file,))
+        self.database.execute("DELETE FROM reads WHERE file = ?", (file,))

@@ -1,0 +1,144 @@
+"""The barrier before every operation: once it is passed, the index reflects every save that came before."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+
+from outcrop.files import stamps
+from outcrop.files.git import Git
+from outcrop.files.watcher import Watcher
+from outcrop.graph.nodes import Graph
+from outcrop.graph.packing import Damaged
+from outcrop.index.storage import Storage, connect
+from outcrop.index.work import Progress, Work
+
+
+class Index:
+    """One process's handle on a worktree's index."""
+
+    def __init__(self, root: str, *, watch: bool) -> None:
+        self.root = root
+        self.storage = Storage(root)
+        self.location: str | None = None
+        self._graph: Graph | None = None
+        self._may_watch = watch
+        self._watcher: Watcher | None = None
+        self._passes = 0
+        self._vouched: int | None = None
+        """The generation since which the watcher has missed nothing."""
+        self._stamps: tuple[int, list[tuple[str, int]]] | None = None
+
+    @property
+    def watching(self) -> bool:
+        return self._watcher is not None
+
+    def refresh(self, progress: Progress, suspects: Iterable[str] = ()) -> tuple[Graph, Work]:
+        """Bring the index up to date. `suspects` are read again whatever their stamps say."""
+        vouched, self._vouched = self._vouched, None
+        self._passes += 1
+        graph, work = self._connect(), Work()
+        if graph:
+            generation = graph.generation()
+            changed = self._changes(graph, generation, generation == vouched).union(suspects)
+            if not changed:
+                self._vouched = generation if self._watcher else None
+                return graph, work
+        with self.storage.locked():
+            before, graph = graph, self._connect()
+            if graph is None:
+                return self._build(progress)
+            if graph is not before or graph.generation() != generation:
+                # Someone else has been at work while we waited, and has probably done ours.
+                generation = graph.generation()
+                changed = self._changes(graph, generation, False).union(suspects)
+            if changed:
+                work = self._update(graph, changed, progress)
+            return graph, work
+
+    def discard(self) -> None:
+        """Give up a damaged database, unless another process has replaced it already."""
+        with self.storage.locked():
+            if self.storage.live() == self.location:
+                self.storage.discard()
+        self.close()
+
+    def close(self) -> None:
+        if self._graph:
+            self._graph.database.close()
+        self._graph = self._stamps = None
+        self._stop_watching()
+
+    def _changes(self, graph: Graph, generation: int, vouched: bool) -> set[str]:
+        reported = self._reported(graph, vouched)
+        if reported is not None:
+            entries = filter(None, map(graph.entry, reported))
+            return stamps.changed(self.root, [*(entry[:2] for entry in entries), *graph.stamps(polled_only=True)])
+        if not self._stamps or self._stamps[0] != generation:
+            self._stamps = generation, graph.stamps()
+        return stamps.changed(self.root, self._stamps[1])
+
+    def _reported(self, graph: Graph, vouched: bool) -> set[str] | None:
+        """Return what the watcher saw, or None if everything must be swept. One command alone starts no watcher."""
+        if not self._may_watch or self._passes < 2:
+            return None
+        try:
+            reported = self._watcher.drain() if self._watcher else None
+            if reported is not None and vouched:
+                return reported
+            if reported is None:
+                self._stop_watching()
+            self._watcher = self._watcher or Watcher(self.root)
+            self._watcher.follow(graph.folders())
+        except OSError:
+            self._stop_watching()
+            self._may_watch = False
+        return None
+
+    def _update(self, graph: Graph, changed: set[str], progress: Progress) -> Work:
+        from outcrop.graph.writer import Writer
+        from outcrop.index.update import update
+
+        with graph.database:
+            graph.database.execute("BEGIN IMMEDIATE")
+            listing, work = update(Writer(graph.database), self.root, changed, progress)
+        folders = [path for path, entry in listing.entries.items() if path[-1:] in ("", "/") and not entry.rules]
+        with suppress(OSError):
+            if self._watcher and not self._watcher.follow(folders):
+                self._vouched = graph.generation()
+        return work
+
+    def _build(self, progress: Progress) -> tuple[Graph, Work]:
+        git = Git.around(self.root)
+        siblings = [top + self.root[len(git.top) :] for top in git.worktrees() if top != git.top] if git else []
+        work = None
+        if seed := next(filter(None, (Storage(sibling).live() for sibling in siblings)), None):
+            with suppress(sqlite3.DatabaseError, Damaged):
+                work = self._build_from(seed, progress)
+        work = work or self._build_from(None, progress)
+        graph = self._connect()
+        if graph is None:
+            raise Damaged("the cache folder was removed while the index was being built")
+        return graph, work
+
+    def _build_from(self, seed: str | None, progress: Progress) -> Work:
+        from outcrop.index import workers
+
+        workers.prepare(0 if seed else workers.capacity())
+        from outcrop.graph.writer import Writer
+        from outcrop.index.update import update
+
+        with self.storage.draft(seed) as (database, location):
+            return update(Writer(database), self.root, (), progress, location)[1]
+
+    def _connect(self) -> Graph | None:
+        location = self.storage.live()
+        if location != self.location or self._graph is None:
+            self.close()
+            self.location = location
+            self._graph = Graph(connect(location)) if location else None
+        return self._graph
+
+    def _stop_watching(self) -> None:
+        if self._watcher:
+            self._watcher.close()
+        self._watcher = None

@@ -1,0 +1,116 @@
+"""Replacing files in the index: extract them, store them, then link them and all that they reach."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from outcrop.errors import Refusal
+from outcrop.files.paths import folders_above
+from outcrop.files.settings import Settings
+from outcrop.graph.catalog import File
+from outcrop.graph.nodes import IN_LIST, as_list
+from outcrop.graph.resolver import reads
+from outcrop.graph.writer import Writer
+from outcrop.index import linking, workers
+from outcrop.index.contents import facts_key
+from outcrop.index.extraction import Batch, Extracted, Job, extract
+from outcrop.index.work import Progress, Work
+from outcrop.search import segments
+
+PARSE_SECONDS = 20.0
+"""How long a batch may take before its files are tried one by one, and then how long one of them may."""
+_BATCH = 64
+_MANY_FILES = 200
+
+
+class Pipeline:
+    def __init__(self, writer: Writer, root: str, settings: Settings, progress: Progress, draft: str) -> None:
+        self._writer = writer
+        self._root = root
+        self._settings = settings
+        self._progress = progress
+        self._draft = draft
+        self._work = Work()
+
+    def run(self, old: dict[str, File], new: dict[str, str]) -> Work:
+        """Remove the old files and index the new paths, each given with its digest if that is known."""
+        writer = self._writer
+        anything_linked = writer.one("SELECT 1 FROM reads")
+        folders = {folder for path in (*old, *new) for folder in folders_above(path)} if anything_linked else set()
+        had_folder = {folder: writer.has_folder(folder) for folder in folders}
+        interfaces = {file.id: writer.interface(file.id) for file in old.values()}
+        unused_ids = count((writer.one("SELECT max(id) FROM files") or 0) + 1)
+        jobs = [
+            Job(old[path].id if path in old else next(unused_ids), path, digest, writer.cached_facts(facts_key(path, digest)))
+            for path, digest in sorted(new.items())
+        ]
+        for file in old.values():
+            writer.remove_file(file.id)
+        stored = self._store(jobs, [file.id for file in old.values() if file.in_graph])
+
+        changed = {reads.path_key(folder) for folder in folders if writer.has_folder(folder) != had_folder[folder]}
+        for path in old.keys() | stored.keys() if anything_linked else ():
+            before, after = old.get(path), stored.get(path)
+            if not (before and after and before.in_graph == after.in_graph and bool(before.facts) == bool(after.facts)):
+                changed.update(reads.existence_keys(path))
+            elif before.config != after.config:
+                changed.add(reads.path_key(path))
+            elif before.facts:
+                changed |= reads.changed_keys(before.id, interfaces[before.id], writer.interface(after.id))
+        for path, file in old.items():
+            if file.facts and not (path in stored and stored[path].facts):
+                writer.remove_links(file.id)
+        self._link({file.id for file in stored.values()}.union(writer.readers_of(changed)))
+
+        if len(jobs) > _BATCH or writer.generation() % 100 == 0:
+            writer.prune_facts()
+        self._work.removed = len(old.keys() - stored.keys())
+        return self._work
+
+    def _store(self, jobs: list[Job], replaced: list[int]) -> dict[str, File]:
+        stored: dict[str, File] = {}
+        runs = []
+        batches = [jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH)]
+        for parts in workers.spread(lambda batch: list(self._extract(batch)), batches):
+            for results, run in parts:
+                runs.append(run)
+                for file, packed, nodes, parsed in results:
+                    facts = self._writer.add_facts(facts_key(file.path, file.digest), packed) if packed else None
+                    stored[file.path] = file._replace(facts=facts)
+                    self._writer.add_file(stored[file.path], nodes)
+                    self._work.parsed += parsed
+            self._progress("Reading", len(stored), len(jobs))
+        runs.append(segments.removal(set(replaced) - {file.id for file in stored.values() if file.in_graph}))
+        runs = [segments.joined(runs)]
+        segments.append(self._writer.database, runs[0])
+        return stored
+
+    def _extract(self, jobs: list[Job]) -> Iterator[tuple[list[Extracted], segments.Run]]:
+        if result := workers.call(extract, Batch(self._root, self._settings.redact, jobs), PARSE_SECONDS):
+            yield result
+        elif len(jobs) > 1:
+            for job in jobs:
+                yield from self._extract([job])
+        elif not jobs[0].failure:
+            yield from self._extract([jobs[0]._replace(failure="text only: the parser crashed or did not finish")])
+        else:
+            raise Refusal("no_worker", f"Workers keep dying on {jobs[0].path}. Check that the machine has free memory.")
+
+    def _link(self, ids: set[int]) -> None:
+        database = self._writer.database
+        files = database.execute(f"SELECT id, path FROM files WHERE facts AND id {IN_LIST} ORDER BY path", (as_list(ids),)).fetchall()
+        shared = bool(self._draft) and len(files) > _MANY_FILES
+        if shared:
+            # Workers read the file as it is now. What is written from here on stays in memory until the last commit.
+            for statement in ("COMMIT", "PRAGMA cache_spill = OFF", "BEGIN"):
+                database.execute(statement)
+            linked = linking.link_in_workers(self._writer, files, self._draft)
+        else:
+            linked = linking.link_here(self._writer, files)
+        try:
+            for rows in linked:
+                self._writer.set_links(rows)
+                self._work.linked += 1
+                if self._work.linked % _BATCH == 0:
+                    self._progress("Linking", self._work.linked, len(files))
+        finally:
+            workers.retire(keep=0 if shared else 1)

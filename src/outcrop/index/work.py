@@ -1,0 +1,20 @@
+"""How an update tells of its work."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+Progress = Callable[[str, int, int], None]
+"""Called with what is being done, how many files are done, and how many there are."""
+
+
+def no_progress(doing: str, done: int, total: int) -> None:
+    """Nobody is watching."""
+
+
+class Work(Struct):
+    """How many files an update had to treat."""
+
+    parsed: int = 0
+    linked: int = 0
+    removed: int = 0

@@ -1,0 +1,129 @@
+"""Worker processes. Parsers run only in these, so that one which crashes or hangs costs a file and not the caller.
+
+They are plain child processes that read pickled calls from a pipe. Unlike `multiprocessing`, that imports nothing of
+the caller's program and forks no threads; and since a worker ends when its pipe does, none outlives its parent.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from typing import TypeVar
+
+from outcrop.errors import Refusal
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 8
+_START = "import sys; sys.path[:] = sys.argv[1:]; from outcrop.index.worker import serve; serve()"
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Nothing may be imported from the current folder: it is the user's repository.
+        here = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        path = [entry for entry in sys.path if entry == here or (os.path.isabs(entry) and entry != _current_folder())]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *path, here],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._started = False
+
+    def call(self, function: Callable[[Task], Result], task: Task, patience: float) -> Result | None:
+        """Return None if the worker died, or took longer than `patience` seconds."""
+        assert self._process.stdin
+        assert self._process.stdout
+        try:
+            self._started = self._started or pickle.load(self._process.stdout)
+            pickle.dump((function, task, patience), self._process.stdin)
+            self._process.stdin.flush()
+            result: Result | Exception = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.stop()
+            if not self._started:
+                raise Refusal("no_worker", f"{sys.executable} could not start a worker. Reinstall Outcrop.") from None
+            return None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:
+            pass
+
+
+def _current_folder() -> str | None:
+    with suppress(OSError):
+        return os.getcwd()
+    return None
+
+
+_idle: list[_Worker] = []
+_guard = threading.Lock()
+
+
+def capacity() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
+def prepare(count: int) -> None:
+    """Have this many workers idle, so that they start up while the caller does something else."""
+    with _guard:
+        while len(_idle) < count:
+            _idle.append(_Worker())
+
+
+def retire(keep: int = 0) -> None:
+    with _guard:
+        while len(_idle) > keep:
+            _idle.pop().stop()
+
+
+def call(function: Callable[[Task], Result], task: Task, patience: float = 0) -> Result | None:
+    """Run a module-level function in a worker. Return None if that killed it, or outlasted `patience` seconds."""
+    with _guard:
+        worker = _idle.pop() if _idle else None
+    if worker is None or not worker.alive:
+        worker = _Worker()
+    try:
+        result = worker.call(function, task, patience)
+    except BaseException:
+        worker.stop()
+        raise
+    if result is not None:
+        with _guard:
+            _idle.append(worker)
+    return result
+
+
+def spread(run: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    """Yield `run(task)` for each task as it finishes, with as many at once as there can be workers."""
+    if len(tasks) < 2:
+        yield from map(run, tasks)
+        return
+    threads = ThreadPoolExecutor(capacity())
+    try:
+        for done in as_completed([threads.submit(run, task) for task in tasks]):
+            yield done.result()
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+atexit.register(retire)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)

@@ -1,0 +1,97 @@
+"""Expressions as an extractor builds them, before they are flattened into terms."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from outcrop.languages.facts import Op, Term
+
+
+class Expr(Struct, eq=False):
+    """A term that holds its operands. See `Op` for what the fields mean."""
+
+    op: int
+    subject: "Expr | None" = None
+    name: str = ""
+    arguments: "tuple[Expr, ...]" = ()
+    number: int = 0
+    position: int = -1
+    """Where its term is in the table, once it is there."""
+
+
+UNKNOWN = Expr(Op.UNKNOWN, position=0)
+
+
+def member(subject: Expr, name: str) -> Expr:
+    return UNKNOWN if subject is UNKNOWN else Expr(Op.MEMBER, subject, name)
+
+
+def call(callee: Expr, *arguments: Expr) -> Expr:
+    return UNKNOWN if callee is UNKNOWN else Expr(Op.CALL, callee, "", arguments)
+
+
+def instance(named: Expr, *arguments: Expr) -> Expr:
+    return UNKNOWN if named is UNKNOWN else Expr(Op.INSTANCE, named, "", arguments)
+
+
+def builtin(name: str, *arguments: Expr) -> Expr:
+    return Expr(Op.BUILTIN, None, name, arguments)
+
+
+def labelled(label: str, value: Expr) -> Expr:
+    return Expr(Op.LABELLED, value, label)
+
+
+def item(sequence: Expr, position: int, otherwise: Expr) -> Expr:
+    return UNKNOWN if sequence is UNKNOWN else Expr(Op.ITEM, sequence, "", (otherwise,), position)
+
+
+def derived(op: int, subject: Expr, number: int = 0) -> Expr:
+    return UNKNOWN if subject is UNKNOWN else Expr(op, subject, "", (), number)
+
+
+def union(choices: Iterable[Expr]) -> Expr:
+    return _combined(Op.UNION, choices)
+
+
+def first(*choices: Expr) -> Expr:
+    return _combined(Op.FIRST, choices)
+
+
+def _combined(op: int, choices: Iterable[Expr]) -> Expr:
+    known = dict.fromkeys(choices)
+    known.pop(UNKNOWN, None)
+    return Expr(op, None, "", tuple(known)) if len(known) > 1 else next(iter(known), UNKNOWN)
+
+
+class TermTable:
+    """Flattens expressions so that equal ones share a term, and the resolver works each out once."""
+
+    def __init__(self) -> None:
+        self.terms = {Term(): 0}
+
+    def add(self, expr: Expr) -> int:
+        if expr.position >= 0:
+            return expr.position
+        expr.position = 0  # What a closure that mentions itself sees.
+        op, subject = expr.op, 0
+        arguments: tuple[int, ...] = ()
+        if expr.subject is not None:
+            subject = expr.subject.position
+            if subject < 0:
+                subject = self.add(expr.subject)
+            if not subject and op not in _MEANINGFUL_ALONE:
+                return 0
+        if expr.arguments:
+            arguments = tuple([self.add(argument) for argument in expr.arguments])
+            if op == Op.UNION or op == Op.FIRST:
+                arguments = tuple(dict.fromkeys(filter(None, arguments)))
+                if len(arguments) < 2:
+                    expr.position = sum(arguments)
+                    return expr.position
+        terms = self.terms
+        expr.position = terms.setdefault(Term(op, subject, expr.name, arguments, expr.number), len(terms))
+        return expr.position
+
+
+_MEANINGFUL_ALONE = (Op.FUNCTION, Op.LABELLED, Op.TYPE_VARIABLE, Op.NARROWED)

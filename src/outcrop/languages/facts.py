@@ -1,0 +1,152 @@
+"""What one file says, as plain records that hold no path and no knowledge of any other file."""
+
+from typing import Final
+
+from msgspec import Struct
+
+
+class Op:
+    """The operations of a term. Values and types share them; the resolver gives them meaning."""
+
+    UNKNOWN: Final = 0
+    NAME: Final = 1
+    """`name`, which no scope of this file binds: it comes from a wildcard import or is built in."""
+    SYMBOL: Final = 2
+    """The definition in slot `number` of this file."""
+    MODULE: Final = 3
+    """The module that the import specifier `name` stands for."""
+    MEMBER: Final = 4
+    """`subject.name`."""
+    CALL: Final = 5
+    """What calling `subject` with `arguments` gives."""
+    INSTANCE: Final = 6
+    """A value of the type that `subject` names, with `arguments` for its type parameters."""
+    CLASS_OF: Final = 7
+    """The type of `subject`, as a value."""
+    SELF: Final = 8
+    """The receiver, in a method of the class `subject`."""
+    SUPER: Final = 9
+    """The receiver `subject`, with lookups that start after its class."""
+    UNION: Final = 10
+    """Any of `arguments`."""
+    FIRST: Final = 11
+    """The first of `arguments` of which anything is known."""
+    BUILTIN: Final = 12
+    """An instance of the prelude's class `name`, with `arguments` for its type parameters."""
+    TUPLE: Final = 13
+    """A sequence whose items are `arguments`."""
+    ITEM: Final = 14
+    """Item `number` of `subject` if that is a tuple, else `arguments[0]`."""
+    FUNCTION: Final = 15
+    """A function that returns `subject`. `arguments` are its labelled parameters; `number` of them are required."""
+    RECORD: Final = 16
+    """An object whose members are the labelled `arguments`, and then those of the unlabelled ones."""
+    LABELLED: Final = 17
+    """`subject` under the label `name`: a parameter, keyword argument or record member."""
+    TYPE_VARIABLE: Final = 18
+    """The type variable `name`, whose bound is `subject`."""
+    EXPECTED: Final = 19
+    """The type that the call `subject` expects of the argument labelled `name`, or else at position `number`."""
+    PARAMETER: Final = 20
+    """The type of parameter `number` of the function type `subject`."""
+    AWAIT: Final = 21
+    NARROWED: Final = 22
+    """`subject`, known to be of the type `arguments[0]`."""
+    EXCLUDED: Final = 23
+    """`subject`, known not to be of the type `arguments[0]`."""
+
+
+SPREAD: Final = "*"
+"""The label of a rest parameter, or of an argument that stands for several."""
+TYPE_ARGUMENT: Final = "<"
+"""The label of a function's type parameter, or of a type that a call gives for one."""
+CALL_MEMBER: Final = "__call__"
+"""The member that runs when an object is called."""
+AWAITED_MEMBER: Final = "__awaited__"
+"""The member, of a class of the prelude, that awaiting gives."""
+
+
+class Term(Struct, array_like=True, frozen=True, omit_defaults=True, gc=False):
+    """One step of an expression. `subject` and `arguments` are positions of earlier terms; term 0 is unknown."""
+
+    op: int = Op.UNKNOWN
+    subject: int = 0
+    name: str = ""
+    arguments: tuple[int, ...] = ()
+    number: int = 0
+
+
+SLOT_BITS: Final = 20
+"""A definition's slot is a hash of its qualified name, so it survives edits around it. Slot 0 is the file."""
+
+TYPE_KINDS: Final = ("interface", "type")
+KINDS: Final = ("file", "class", "interface", "type", "function", "method", "variable", "test")
+
+
+class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
+    """What the resolver needs of a definition. The integers are positions of terms."""
+
+    name: str
+    kind: str
+    value: int = 0
+    """A function's signatures, what a variable or property holds, or what a module stands for as a whole."""
+    holds: bool = False
+    """Whether naming it gives `value`, as for a variable, a property or an alias."""
+    members: dict[str, int] | None = None
+    statics: dict[str, int] | None = None
+    bases: tuple[int, ...] = ()
+    """A class's bases; for a file, the modules whose names it exports as its own."""
+    type_parameters: tuple[int, ...] = ()
+
+
+class Outline(Struct, array_like=True, gc=False):
+    """What people see of a definition. Lines start at 1, columns at 0 and count bytes."""
+
+    slot: int
+    parent: int
+    name: str
+    qualified: str
+    kind: str
+    line: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
+    signature: str
+    doc: str
+    visibility: str
+
+    @staticmethod
+    def of_file(text: bytes) -> "Outline":
+        last_line = text[text.rfind(b"\n", 0, -1) + 1 :].rstrip(b"\n")
+        return Outline(0, 0, "", "", "file", 1, 1, 0, text.count(b"\n", 0, -1) + 1, len(last_line), "", "", "public")
+
+
+class EdgeKind:
+    CALLS: Final = 0
+    INHERITS: Final = 1
+    OVERRIDES: Final = 2
+    REFERENCES: Final = 3
+    IMPORTS: Final = 4
+    NAMES: Final = ("calls", "inherits", "overrides", "references", "imports")
+
+
+Site = tuple[int, int, int, int, str]
+"""A place that may become an edge: its kind, the slot of the definition around it, its term, line and token."""
+
+
+class Interface(Struct, array_like=True):
+    """The part of a file's facts that other files can depend on."""
+
+    terms: list[Term]
+    definitions: dict[int, Definition]
+    offered: list[str] | None
+    """The names that a wildcard import takes, where the file lists them."""
+
+
+class Facts(Interface, array_like=True):
+    sites: list[Site]
+    outline: list[Outline]
+    """In source order, the file first."""
+    error_line: int
+    """The line of the first syntax error, or 0."""

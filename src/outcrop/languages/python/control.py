@@ -1,0 +1,131 @@
+"""Python control flow: which assignments and type tests reach which code."""
+
+from tree_sitter import Node
+
+from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, member, union
+from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.python.bindings import Bindings
+from outcrop.languages.scopes import Changes
+from outcrop.languages.walker import handles
+
+
+class Control(Bindings):
+    ENDINGS = frozenset(("return_statement", "raise_statement", "continue_statement", "break_statement"))
+
+    @handles("return_statement")
+    def returned(self, node: Node) -> None:
+        if node.named_child_count:
+            self.frame.returned.append(self.visit_expecting(node.named_child(0), self.frame.returns))
+
+    @handles("assert_statement")
+    def asserted(self, node: Node) -> None:
+        self.visit_children(node)
+        self.assume(node.named_child(0), True)
+
+    @handles("if_statement")
+    def if_statement(self, node: Node) -> None:
+        taken = []
+        for clause in [node, *node.children_by_field_name("alternative")]:
+            test = clause.child_by_field_name("condition")
+            if test is None:
+                self.visit_children(clause)
+                continues = self.continues(clause)
+                break
+            self.visit(test)
+            taken.append(self.branch(clause.child_by_field_name("consequence"), test))
+            self.flow.enter_branch()
+            self.assume(test, False)
+        else:
+            continues = True
+        for branch in reversed(taken):
+            self.flow.join([branch, (self.flow.leave_branch(), continues)])
+            continues = continues or branch[1]
+
+    @handles("for_statement", "while_statement")
+    def loop(self, node: Node) -> None:
+        test = node.child_by_field_name("condition")
+        iterable = self.visit(test or node.child_by_field_name("right"))
+        self.flow.enter_branch()
+        self.assume(test, True)
+        self.assign(node.child_by_field_name("left"), self.next_of(node, iterable))
+        self.visit_field(node, "body")
+        self.end_optional()
+        if otherwise := node.child_by_field_name("alternative"):
+            self.flow.join([({}, True), self.branch(otherwise)])
+
+    @handles("try_statement")
+    def try_statement(self, node: Node) -> None:
+        clauses = self.code_children(node)
+        usual = [clause for clause in clauses if clause.type in ("block", "else_clause")]
+        for clause in usual:
+            self.visit(clause)
+        handlers = [clause for clause in clauses if clause not in usual and clause.type != "finally_clause"]
+        branches = [(self.branch(clause)[0], self.continues(clause.child(clause.child_count - 1))) for clause in handlers]
+        self.flow.join([({}, True), *branches])
+        if clauses and clauses[-1].type == "finally_clause":
+            self.visit_children(clauses[-1])
+
+    @handles("except_clause")
+    def except_clause(self, node: Node) -> None:
+        for part in self.code_children(node):
+            if part.type == "as_pattern":
+                self.assign(part.child_by_field_name("alias"), self.annotation(part.child(0)))
+            else:
+                self.visit(part)
+
+    @handles("with_statement")
+    def with_statement(self, node: Node) -> None:
+        asynchronous = node.child(0).type == "async"
+        for part in self.code_children(node):
+            for managed in self.code_children(part) if part.type == "with_clause" else ():
+                inner = managed.child(0)
+                if inner.type == "as_pattern":
+                    entered = call(member(self.visit(inner.child(0)), "__aenter__" if asynchronous else "__enter__"))
+                    self.assign(inner.child_by_field_name("alias"), derived(Op.AWAIT, entered) if asynchronous else entered)
+                else:
+                    self.visit(inner)
+        self.visit_field(node, "body")
+
+    @handles("match_statement")
+    def match_statement(self, node: Node) -> None:
+        subjects = node.children_by_field_name("subject")
+        for subject in subjects:
+            self.visit(subject)
+        branches: list[tuple[Changes, bool]] = [({}, True)]
+        for case in self.code_children(node.child_by_field_name("body")):
+            self.flow.enter_branch()
+            for part in self.code_children(case):
+                if part.type != "case_pattern":
+                    self.visit(part)
+                elif (matched := self._pattern(part)) is not UNKNOWN and [s.type for s in subjects] == ["identifier"]:
+                    self.narrow(Op.NARROWED, subjects[0], matched)
+            branches.append((self.flow.leave_branch(), self.continues(case.child_by_field_name("consequence"))))
+        self.flow.join(branches)
+
+    def _pattern(self, node: Node) -> Expr:
+        """Bind the names that a pattern captures, and return the type that it matches."""
+        parts = self.code_children(node)
+        match node.type:
+            case "identifier":
+                self.bind(self.text(node), UNKNOWN)
+            case "dotted_name" if len(parts) > 1:
+                self._dotted(node)
+            case "class_pattern":
+                for part in parts[1:]:
+                    self._pattern(part)
+                return derived(Op.INSTANCE, self._dotted(parts[0]))
+            case "as_pattern":
+                matched = self._pattern(parts[0])
+                self.bind(self.text(parts[-1]), matched)
+                return matched
+            case kind:
+                matched = union([self._pattern(part) for part in (parts[1:] if kind == "keyword_pattern" else parts)])
+                return matched if kind in ("case_pattern", "union_pattern") else UNKNOWN
+        return UNKNOWN
+
+    def _dotted(self, node: Node) -> Expr:
+        root, *attributes = self.code_children(node)
+        value = self.use_name(root)
+        for attribute in attributes:
+            value = self.use_member(EdgeKind.REFERENCES, node, value, attribute)
+        return value

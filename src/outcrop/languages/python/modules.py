@@ -1,0 +1,124 @@
+"""Which file a Python import names."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from outcrop.files.paths import folder_of, folders_above
+from outcrop.languages.language import External, Module, Project
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def is_config(name: str, data: bytes) -> bool:
+    return name in ("pyproject.toml", "setup.cfg")
+
+
+def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
+    dotted = specifier.lstrip(".")
+    if dotted != specifier:
+        for _ in range(len(specifier) - len(dotted) - 1):
+            if not folder:
+                return None
+            folder = folder_of(folder)
+        return _module_at(project, folder, dotted) or _namespace_at(project, folder, dotted)
+    top = dotted.partition(".")[0]
+    if top in sys.stdlib_module_names:
+        # Only a script's own folder comes before the standard library, and nothing before a built-in module.
+        beside = top not in sys.builtin_module_names and not _is_package(project, folder)
+        return (beside and _module_at(project, folder, dotted)) or External(dotted)
+    near = list(_roots_above(project, folder))
+    for root in near:
+        if module := _module_at(project, root, dotted):
+            return module
+    far = [root for root in _declared_roots(project) if root not in near]
+    if modules := {module for root in far if (module := _module_at(project, root, dotted))}:
+        return modules.pop() if len(modules) == 1 else None
+    for root in near + far:
+        if module := _namespace_at(project, root, dotted):
+            return module
+    return None if any(_module_at(project, root, top) for root in near) else External(dotted)
+
+
+def submodule(project: Project, package: Module, name: str) -> Module | None:
+    folder = folder_of(package.path) if package.path.endswith(("__init__.py", "__init__.pyi")) else package.path
+    if folder[-1:] not in ("", "/"):
+        return None
+    return _module_at(project, folder, name) or _namespace_at(project, folder, name)
+
+
+def _module_at(project: Project, root: str, dotted: str) -> Module | None:
+    stem = root + dotted.replace(".", "/")
+    endings = ("/__init__.py", ".py", "/__init__.pyi", ".pyi") if dotted else ("__init__.py", "__init__.pyi")
+    return next((Module(stem + ending) for ending in endings if project.has_file(stem + ending)), None)
+
+
+def _namespace_at(project: Project, root: str, dotted: str) -> Module | None:
+    folder = f"{root}{dotted.replace('.', '/')}/" if dotted else root
+    return Module(folder) if not folder or project.has_folder(folder) else None
+
+
+def _is_package(project: Project, folder: str) -> bool:
+    return project.has_file(folder + "__init__.py")
+
+
+def _roots_above(project: Project, folder: str) -> Iterator[str]:
+    """Yield the folders that would be on `sys.path` for code in this one, nearest first."""
+    for above in (folder, *folders_above(folder)):
+        if not above or not _is_package(project, above) or project.has_file(above + "manage.py"):
+            yield above
+            yield from _source_folders(project, above)
+
+
+def _declared_roots(project: Project) -> list[str]:
+    """Return the source folders of every Python project in the workspace: any may be installed beside another."""
+    homes = sorted({folder_of(path) for name in _PROJECT_FILES for path in project.files_named(name)})
+    return [root for home in homes for root in (home, *_source_folders(project, home))]
+
+
+def _source_folders(project: Project, home: str) -> list[str]:
+    names = dict.fromkeys(["src", *_configured_folders(project, home)])
+    folders = (home + name.removeprefix("./").strip("/") + "/" for name in names)
+    return [folder for folder in folders if project.has_folder(folder)]
+
+
+def _configured_folders(project: Project, home: str) -> list[str]:
+    found: list[object] = []
+    if text := project.config(home + "pyproject.toml"):
+        import tomllib
+
+        with suppress(tomllib.TOMLDecodeError):
+            tools = tomllib.loads(text).get("tool")
+            found += [value for keys in _TOML_KEYS for value in _dig(tools, keys)]
+    if text := project.config(home + "setup.cfg"):
+        import configparser
+
+        with suppress(configparser.Error):
+            parser = configparser.ConfigParser(interpolation=None)
+            parser.read_string(text)
+            found.append(parser.get("options.packages.find", "where"))
+    return [name for name in found if isinstance(name, str)]
+
+
+_TOML_KEYS = (
+    ("setuptools", "package-dir", ""),
+    ("setuptools", "packages", "find", "where"),
+    ("poetry", "packages", "from"),
+    ("pdm", "build", "package-dir"),
+    ("hatch", "build", "sources"),
+    ("maturin", "python-source"),
+    ("uv", "build-backend", "module-root"),
+    ("pytest", "ini_options", "pythonpath"),
+    ("pytest", "pythonpath"),
+    ("pyright", "extraPaths"),
+)
+
+
+def _dig(value: object, keys: tuple[str, ...]) -> Iterator[object]:
+    if isinstance(value, list):
+        for element in value:
+            yield from _dig(element, keys)
+    elif not keys:
+        yield value
+    elif isinstance(value, dict):
+        yield from _dig(value.get(keys[0]), keys[1:])

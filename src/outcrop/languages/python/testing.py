@@ -1,0 +1,35 @@
+"""Which Python files hold tests, and the command that runs them."""
+
+import shlex
+from collections.abc import Sequence
+
+from outcrop.files.paths import folders_above, name_of
+from outcrop.languages.language import Project
+
+
+def is_test_file(path: str) -> bool:
+    name = name_of(path)
+    if name.startswith("test_") or name.endswith(("_test.py", "_tests.py")) or name == "tests.py":
+        return True
+    return any(f"/{folder}/" in f"/{path}" for folder in ("tests", "testing")) or path.startswith("test/")
+
+
+def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
+    """Use pytest, which also runs unittest's tests, unless the project has only a runner of Django's kind."""
+    for folder in folders_above(path):
+        if _uses_pytest(project, folder):
+            break
+        for script, verb in (("runtests.py", []), ("manage.py", ["test"])):
+            if project.has_file(folder + script) and not any(_uses_pytest(project, up) for up in folders_above(folder)):
+                module = path[len(folder) :].removesuffix(".py").replace("/", ".")
+                labels = [".".join([module, *names]) for names in tests or [[]]]
+                return shlex.join(["python", folder + script, *verb, *labels])
+    argument = f"./{path}" if path.startswith(("-", "@")) else path
+    return shlex.join(["pytest", *("::".join([argument, *names]) for names in tests or [[]])])
+
+
+def _uses_pytest(project: Project, folder: str) -> bool:
+    configs = (project.config(folder + name) or "" for name in ("pyproject.toml", "setup.cfg"))
+    return any(project.has_file(folder + name) for name in ("pytest.ini", "conftest.py")) or any(
+        "pytest" in config for config in configs
+    )

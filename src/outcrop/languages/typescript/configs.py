@@ -1,0 +1,123 @@
+"""Reading `tsconfig.json` and `package.json`, as people write them."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from outcrop.files.paths import folder_of, folders_above
+from outcrop.languages.language import Project
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_LONGEST_CHAIN = 16
+
+
+class CompilerOptions(NamedTuple):
+    """Folders are workspace paths."""
+
+    base_url: str | None = None
+    paths: Mapping[str, Any] = {}
+    paths_folder: str = ""
+    out_folder: str | None = None
+    root_folder: str | None = None
+
+
+def is_config(name: str, data: bytes) -> bool:
+    return name.endswith(".json") and (
+        name in ("package.json", "tsconfig.json", "jsconfig.json") or b'"compilerOptions"' in data or b'"extends"' in data
+    )
+
+
+def read_json(project: Project, path: str) -> dict[str, Any]:
+    """Return a config file's object. One that is absent or broken sets nothing."""
+    return _parse(project.config(path) or "{}")
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> dict[str, Any]:
+    for noise in (r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[]}])"):
+        text = re.sub(f"({_STRING})|{noise}", lambda match: match[1] or "", text)
+    try:
+        return as_object(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def as_object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_strings(value: object) -> list[str]:
+    return [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]
+
+
+def join(folder: str, relative: str) -> str:
+    """Return a path without a final slash; the root is empty."""
+    path = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if path == "." else path
+
+
+def as_folder(path: str) -> str:
+    return path and f"{path}/"
+
+
+def packages(project: Project, name: str) -> list[str]:
+    """Return the folders of the workspace's packages that have this name."""
+    manifests = project.files_named("package.json")
+    return [folder_of(path) for path in manifests if read_json(project, path).get("name") == name]
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """Return a package's name, and the subpath in the form that `exports` uses."""
+    parts = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join([".", *parts[length:]])
+
+
+def options_for(project: Project, folder: str) -> Iterator[CompilerOptions]:
+    """Yield the options of the nearest config, and then those of the configs beside it that it refers to."""
+    for above in (folder, *folders_above(folder)):
+        for path in (above + "tsconfig.json", above + "jsconfig.json"):
+            if project.has_file(path):
+                yield compiler_options(project, path)
+                references = read_json(project, path).get("references")
+                for reference in references if isinstance(references, list) else ():
+                    for target in as_strings(as_object(reference).get("path")):
+                        if target.endswith(".json") and folder_of(join(above, target)) == above:
+                            yield compiler_options(project, join(above, target))
+                return
+
+
+def compiler_options(project: Project, path: str) -> CompilerOptions:
+    options = CompilerOptions()
+    for config in reversed(_chain(project, path, [])):
+        folder, own = folder_of(config), as_object(read_json(project, config).get("compilerOptions"))
+        folders = {
+            field: as_folder(join(folder_of(path), text[12:].lstrip("/")) if text.startswith("${configDir}") else join(folder, text))
+            for field, key in (("base_url", "baseUrl"), ("out_folder", "outDir"), ("root_folder", "rootDir"))
+            for text in as_strings(own.get(key))
+        }
+        options = CompilerOptions(**(options._asdict() | folders))
+        if "paths" in own:
+            paths = {
+                pattern: [target.replace("${configDir}", "/" + folder_of(path)) for target in as_strings(targets)]
+                for pattern, targets in as_object(own["paths"]).items()
+            }
+            options = options._replace(paths=paths, paths_folder=folder)
+    return options
+
+
+def _chain(project: Project, path: str, chain: list[str]) -> list[str]:
+    """List a config and those that it extends, the one that prevails first."""
+    if path not in chain and len(chain) < _LONGEST_CHAIN:
+        chain.append(path)
+        for base in reversed(as_strings(read_json(project, path).get("extends"))):
+            name, subpath = split_package(base)
+            homes = [folder_of(path)] if base.startswith(".") else packages(project, name)
+            stems = [join(home, base if base.startswith(".") else subpath) for home in homes]
+            candidates = [form for stem in stems for form in (stem, f"{stem}.json", join(stem, "tsconfig.json"))]
+            if found := next(filter(project.has_file, candidates), None):
+                _chain(project, found, chain)
+    return chain

@@ -1,0 +1,244 @@
+"""JavaScript expressions: their values, and the calls and references in them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, instance, item, labelled, member, union
+from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.typescript.types import ELEMENT, INDEXED, Types
+from outcrop.languages.walker import Narrowing, handles
+
+FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+TRANSPARENT = ("parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression")
+_SAMPLE = 8
+"""How many items of a literal decide the type of its elements."""
+
+
+class Expressions(Types):
+    CONTEXTUAL = frozenset((*FUNCTIONS, "object", "parenthesized_expression", "ternary_expression", "jsx_expression"))
+
+    @cached_property
+    def string_literal(self) -> Expr:
+        return builtin("String")
+
+    def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
+        raise NotImplementedError
+
+    @handles("identifier", "shorthand_property_identifier")
+    def name(self, node: Node) -> Expr:
+        return self.use_name(node)
+
+    @handles("this")
+    def this(self, node: Node) -> Expr:
+        frame = self.frame
+        return frame.narrowed.of_name("this", frame.receiver)
+
+    @handles("super")
+    def super_(self, node: Node) -> Expr:
+        return derived(Op.SUPER, self.frame.receiver)
+
+    @handles("member_expression")
+    def attribute(self, node: Node, kind: int = EdgeKind.REFERENCES) -> Expr:
+        receiver = self.visit(node.child(0))
+        value = self.use_member(kind, node, receiver, node.child_by_field_name("property"))
+        if value.name == "prototype":
+            return instance(receiver)
+        return derived(Op.CLASS_OF, receiver) if value.name == "constructor" else value
+
+    @handles("subscript_expression")
+    def subscript(self, node: Node) -> Expr:
+        container, index = self.visit(node.child(0)), node.child_by_field_name("index")
+        self.visit(index)
+        kind = index.type if index else ""
+        if kind == "string":
+            return first(member(container, self.key(index)), member(container, INDEXED))
+        digits = self.text(index) if kind == "number" else ""
+        return item(container, int(digits) if len(digits) == 1 else -1, member(container, INDEXED))
+
+    def callee(self, function: Node | None) -> Expr:
+        """Record a call of this expression, and return its value."""
+        if function is None:
+            return UNKNOWN
+        match function.type:
+            case "member_expression":
+                token = function.child_by_field_name("property")
+                if self.text(token) in ("call", "apply") and function.child(0).type in ("identifier", "member_expression"):
+                    return self._indirect(function, token)
+                return self.attribute(function, EdgeKind.CALLS)
+            case "identifier":
+                name = self.text(function)
+                callee = self.read(name)
+                self.site(EdgeKind.CALLS, callee, function, name)
+                return callee
+            case "super":
+                owner = self.frame.receiver_class
+                base = derived(Op.CLASS_OF, owner.bases[0]) if owner and owner.bases else UNKNOWN
+                self.site(EdgeKind.CALLS, base, function, "super")
+                return base
+            case "non_null_expression":
+                return self.callee(function.child(0))
+            case "await_expression" | "unary_expression":  # The grammar reads `await f<T>()` as `(await f)<T>()`.
+                return self.callee(function.child(function.child_count - 1))
+        return self.visit(function)
+
+    def _indirect(self, function: Node, token: Node | None) -> Expr:
+        """`f.call(...)` calls `f`, unless `f` is an object with a method of that name."""
+        receiver = self.visit(function.child(0))
+        callee = first(member(receiver, self.text(token)), receiver)
+        self.site(EdgeKind.CALLS, callee, token or function, self.text(token))
+        return callee
+
+    @handles("call_expression")
+    def call(self, node: Node) -> Expr:
+        function, listed = node.child(0), node.child_by_field_name("arguments")
+        nodes = self.code_children(listed) if listed and listed.type == "arguments" else [listed] if listed else []
+        if nodes and nodes[0].type in ("string", "template_string") and function.type in ("import", "identifier"):
+            if function.type == "import":
+                return builtin("Promise", self.imported(nodes[0]))
+            if self.text(function) == "require":
+                return self.imported(nodes[0])
+        if len(nodes) > 1 and self.test_case(node, function, nodes):
+            return UNKNOWN
+        callee = self.callee(function)
+        result = self.called(callee, nodes, self.type_arguments(node))
+        if callee.name == "bind" and callee.subject:
+            return first(result, callee.subject)
+        return derived(Op.AWAIT, result) if function.type == "await_expression" else result
+
+    def called(self, callee: Expr, nodes: list[Node], types: list[Expr]) -> Expr:
+        arguments: list[Expr] = []
+        for argument in nodes:
+            value = self.argument(argument, callee, arguments, len(nodes))
+            arguments.append(labelled(SPREAD, UNKNOWN) if argument.type == "spread_element" else value)
+        return call(callee, *arguments, *[labelled(TYPE_ARGUMENT, given) for given in types])
+
+    def imported(self, source: Node) -> Expr:
+        if source.type == "template_string" and any(part.type == "template_substitution" for part in source.named_children):
+            self.visit(source)
+            return UNKNOWN
+        module = Expr(Op.MODULE, None, self.key(source))
+        self.sites.append((EdgeKind.IMPORTS, 0, module, self.import_line(source), ""))
+        return module
+
+    def import_line(self, source: Node) -> int:
+        statement = source.parent
+        return (statement if statement and statement.type.endswith("_statement") else source).start_point[0] + 1
+
+    @handles("new_expression")
+    def new(self, node: Node) -> Expr:
+        callee, types = self.callee(node.child_by_field_name("constructor")), self.type_arguments(node)
+        nodes = self.code_children(node.child_by_field_name("arguments"))
+        if types:
+            made = instance(callee, *types)
+            return first(made, self.called(first(derived(Op.CLASS_OF, made), callee), nodes, types))
+        return first(self.called(callee, nodes, types), instance(callee))
+
+    @handles("string")
+    def string(self, node: Node) -> Expr:
+        return self.string_literal
+
+    @handles("template_string")
+    def template(self, node: Node) -> Expr:
+        self.visit_children(node)
+        return self.string_literal
+
+    @handles("regex")
+    def regex(self, node: Node) -> Expr:
+        return instance(Expr(Op.NAME, None, "RegExp"))
+
+    @handles("number", "comment", "literal_type", "jsx_text", "jsx_closing_element", "property_identifier")
+    def constant(self, node: Node) -> None:
+        """Nothing in these names any code."""
+
+    @handles("array")
+    def array(self, node: Node) -> Expr:
+        nodes = self.code_children(node)
+        items = [self.visit(child) for child in nodes]
+        if 1 < len(items) <= _SAMPLE and all(child.type != "spread_element" for child in nodes):
+            return Expr(Op.TUPLE, None, "Array", tuple(items))
+        return builtin("Array", union(items[:_SAMPLE]))
+
+    @handles("spread_element")
+    def spread(self, node: Node) -> Expr:
+        return member(self.last(node), ELEMENT)
+
+    @handles("parenthesized_expression", "non_null_expression", "sequence_expression", "jsx_expression")
+    def last(self, node: Node) -> Expr:
+        expected = self.take_expected()
+        return [UNKNOWN, *[self.visit_expecting(child, expected) for child in self.code_children(node)]][-1]
+
+    @handles("as_expression", "satisfies_expression", "type_assertion", "instantiation_expression")
+    def asserted(self, node: Node) -> Expr:
+        parts = self.code_children(node)
+        if len(parts) != 2 or node.type == "instantiation_expression":
+            return [*map(self.visit, parts), UNKNOWN][0]
+        inner, written = parts[::-1] if node.type == "type_assertion" else parts
+        declared = self.any_of(written) if written.type == "type_arguments" else self.visit(written)
+        value = self.visit_expecting(inner, declared)
+        return value if node.type == "satisfies_expression" else first(declared, value)
+
+    @handles("await_expression")
+    def awaited(self, node: Node) -> Expr:
+        return derived(Op.AWAIT, self.last(node))
+
+    @handles("yield_expression")
+    def yielded(self, node: Node) -> None:
+        delegated = node.child_count > 1 and node.child(1).type == "*"
+        self.frame.yielded.append(self.spread(node) if delegated else self.last(node))
+
+    @handles("ternary_expression")
+    def conditional(self, node: Node) -> Expr:
+        expected, test = self.take_expected(), node.child(0)
+        self.visit(test)
+        sides = (("consequence", True), ("alternative", False))
+        return union([self.value_if(node.child_by_field_name(field), test, outcome, expected) for field, outcome in sides])
+
+    @handles("binary_expression")
+    def binary(self, node: Node) -> Expr:
+        left, right, operator = node.child(0), node.child_by_field_name("right"), self._operator(node)
+        value = self.visit(left)
+        if operator == "&&":
+            return self.value_if(right, left, True)
+        if operator in ("||", "??"):
+            return union([value, self.value_if(right, left, False)])
+        other = self.visit(right)
+        return self.string_literal if operator == "+" and self.string_literal in (value, other) else UNKNOWN
+
+    @handles("jsx_opening_element", "jsx_self_closing_element")
+    def element(self, node: Node) -> None:
+        """Rendering a component calls it."""
+        tag, props = node.child_by_field_name("name"), UNKNOWN
+        if tag and (tag.type == "member_expression" or self.text(tag)[:1].isupper()):
+            props = derived(Op.PARAMETER, self.callee(tag))
+        self.type_arguments(node)
+        for attribute in node.children_by_field_name("attribute"):
+            name, *values = self.code_children(attribute) if attribute.type == "jsx_attribute" else [None, attribute]
+            for value in values:
+                self.visit_expecting(value, member(props, self.text(name)))
+
+    def narrowings(self, test: Node, outcome: bool) -> Iterator[Narrowing]:
+        parts, op = self.code_children(test), Op.NARROWED if outcome else Op.EXCLUDED
+        match test.type, self._operator(test):
+            case ("parenthesized_expression", _) | ("unary_expression", "!") if parts:
+                yield from self.narrowings(parts[-1], outcome != (test.type == "unary_expression"))
+            case "binary_expression", "&&" | "||" as operator if (operator == "&&") == outcome:
+                # Only the last few count, or a long chain would be read again for each of its links.
+                for side in parts:
+                    if side.end_byte - side.start_byte < 1000:
+                        yield from self.narrowings(side, outcome)
+            case "binary_expression", "instanceof" if all(map(self._is_path, parts)):
+                yield op, parts[0], instance(self.quietly(parts[-1]))
+            case "call_expression", _ if self._is_path(parts[0]):
+                arguments = self.code_children(test.child_by_field_name("arguments"))
+                if len(arguments) == 1 and self._is_path(arguments[0]):
+                    yield op, arguments[0], member(call(self.quietly(parts[0]), UNKNOWN), "guarded")
+
+    def _is_path(self, node: Node) -> bool:
+        while node.type == "member_expression":
+            node = node.child(0)
+        return node.type in ("identifier", "this")
+
+    def _operator(self, node: Node) -> str:
+        return self.text(node.child_by_field_name("operator"))

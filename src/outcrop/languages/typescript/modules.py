@@ -1,0 +1,130 @@
+"""Which file an import or `require` names."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from outcrop.files.paths import folders_above
+from outcrop.languages.language import External, Module, Project
+from outcrop.languages.typescript.configs import (
+    as_folder,
+    as_object,
+    as_strings,
+    compiler_options,
+    join,
+    options_for,
+    packages,
+    read_json,
+    split_package,
+)
+
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
+# TypeScript sources are imported by the names that they compile to.
+_SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
+    specifier = specifier.partition("?")[0]
+    if specifier.partition("/")[0] in (".", ".."):
+        only_folder = specifier.endswith(("/", "."))
+        return _first([join(folder, specifier)], project, only_folder=only_folder)
+    for options in options_for(project, folder):
+        base = options.paths_folder if options.base_url is None else options.base_url
+        targets = [join(base, target).lstrip("/") for target in _mapped(options.paths, specifier)]
+        if options.base_url is not None:
+            targets.append(join(options.base_url, specifier))
+        if module := _first(targets, project):
+            return module
+    homes = [above for above in (folder, *folders_above(folder)) if project.has_file(above + "package.json")]
+    if specifier.startswith("#") and homes:
+        imports = as_object(read_json(project, homes[0] + "package.json").get("imports"))
+        return _built(project, homes[0], _mapped(imports, specifier))
+    name, subpath = split_package(specifier)
+    if ours := _workspace_packages(project, homes, name):
+        return _entry(project, ours[0], subpath) if len(ours) == 1 else None
+    return None if specifier.startswith(("/", "@/", "~", "#", "$")) else External(specifier.removeprefix("node:"))
+
+
+def _workspace_packages(project: Project, homes: list[str], name: str) -> list[str]:
+    """Return our packages of this name, if an importer under these homes would be given them."""
+    named = packages(project, name)
+    if own := [home for home in homes if home in named]:
+        return own[:1]
+    for home in homes if named else ():
+        manifest = read_json(project, home + "package.json")
+        for version in as_strings([as_object(manifest.get(key)).get(name) for key in _DEPENDENCIES]):
+            if version.startswith(("file:", "link:")):
+                return [as_folder(join(home, version[5:]))]
+            if version.startswith("npm:"):
+                return []
+        if "workspaces" in manifest or any(project.has_file(home + file) for file in ("pnpm-workspace.yaml", "lerna.json")):
+            inside = [folder for folder in named if folder.startswith(home)]
+            # A fixture or template may reuse a real package's name, but lies deeper.
+            return [folder for folder in inside if folder.count("/") == min(other.count("/") for other in inside)]
+    return []
+
+
+def _entry(project: Project, home: str, subpath: str) -> Module | None:
+    manifest = read_json(project, home + "package.json")
+    exports = manifest.get("exports")
+    if not any(key.startswith(".") for key in as_object(exports)):
+        exports = {".": exports}
+    targets = _mapped(as_object(exports), subpath)
+    if subpath == ".":
+        targets += as_strings([manifest.get(key) for key in ("source", "module", "main", "types", "typings")])
+    return _built(project, home, [*targets, subpath, f"src/{subpath}"])
+
+
+def _built(project: Project, home: str, targets: Iterable[str]) -> Module | None:
+    """Find the source behind a package's entry points, which often name compiled files."""
+    options = compiler_options(project, home + "tsconfig.json")
+    stems = []
+    for target in (join(home, target) for target in targets):
+        stem = target.removesuffix(".d.ts").removesuffix(".d.mts").removesuffix(".d.cts")
+        bare = posixpath.splitext(stem)[0] if stem.endswith(tuple(_SOURCES)) else stem
+        source = home + "src/" if options.root_folder is None else options.root_folder
+        if options.out_folder and bare.startswith(options.out_folder):
+            stems.append(source + bare[len(options.out_folder) :])
+        stems.append(target)
+        parts = bare[len(home) :].split("/")
+        if not project.has_folder(f"{home}{parts[0]}/"):
+            stems += [source + "/".join(parts[skipped:]) for skipped in (1, 2) if parts[skipped:]]
+    return next(filter(None, (_file(project, stem) or _file(project, join(stem, "index")) for stem in stems)), None)
+
+
+def _mapped(patterns: Mapping[str, Any], key: str) -> list[str]:
+    """Return the targets for a key: of its own entry, else of the pattern with the longest prefix."""
+    if key in patterns:
+        return list(_targets(patterns[key]))
+    for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
+        prefix, star, suffix = pattern.partition("*")
+        if star and key.startswith(prefix) and key[len(prefix) :].endswith(suffix):
+            return [target.replace("*", key[len(prefix) : len(key) - len(suffix)]) for target in _targets(patterns[pattern])]
+    return []
+
+
+def _targets(value: object) -> Iterator[str]:
+    """Yield the paths under every condition."""
+    if isinstance(value, str):
+        yield value
+    for inner in value if isinstance(value, list) else as_object(value).values():
+        yield from _targets(inner)
+
+
+def _first(stems: Iterable[str], project: Project, *, only_folder: bool = False) -> Module | None:
+    for stem in stems:
+        module = None if only_folder else _file(project, stem)
+        if not module and project.has_file(join(stem, "package.json")):
+            module = _entry(project, as_folder(stem), ".")
+        if module := module or _file(project, join(stem, "index")):
+            return module
+    return None
+
+
+def _file(project: Project, stem: str) -> Module | None:
+    bare, suffix = posixpath.splitext(stem)
+    candidates = [bare + source for source in _SOURCES.get(suffix, ())]
+    if suffix:
+        candidates += [stem, f"{bare}.d.ts"] if suffix == ".js" else [stem]
+    return next(map(Module, filter(project.has_file, [*candidates, *(stem + ending for ending in _SUFFIXES)])), None)

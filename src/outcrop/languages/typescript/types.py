@@ -1,0 +1,151 @@
+"""TypeScript types: from the syntax of a type to a value of that type."""
+
+from tree_sitter import Node
+
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, labelled, member, union
+from outcrop.languages.facts import CALL_MEMBER, SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.walker import Walker, handles
+
+ELEMENT = "__element__"
+"""The member that iteration gives."""
+INDEXED = "[]"
+"""The member that an index signature declares."""
+_PRIMITIVES = {"string": "String", "number": "Number"}
+_WRAPPERS = (
+    *("type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint", "default_type"),
+    *("union_type", "intersection_type", "opting_type_annotation", "omitting_type_annotation"),
+    *("type_predicate_annotation", "adding_type_annotation"),
+)
+
+
+class Types(Walker):
+    """A type is walked like an expression, and its value is an instance of it."""
+
+    @handles(*_WRAPPERS)
+    def any_of(self, node: Node) -> Expr:
+        """An intersection has the members of all its parts, which is how a union is searched too."""
+        return union([self.visit(child) for child in node.named_children])
+
+    @handles("predefined_type")
+    def primitive(self, node: Node) -> Expr:
+        name = _PRIMITIVES.get(self.text(node))
+        return builtin(name) if name else UNKNOWN
+
+    @handles("type_identifier", "nested_type_identifier")
+    def named_type(self, node: Node) -> Expr:
+        return instance(self.type_name(node))
+
+    def type_name(self, node: Node | None) -> Expr:
+        if node is None or node.type not in ("nested_type_identifier", "nested_identifier"):
+            return self.use_name(node) if node and node.type == "type_identifier" else self.visit(node)
+        outer = self.type_name(node.child(0))
+        return self.use_member(EdgeKind.REFERENCES, node, outer, node.child(node.child_count - 1))
+
+    @handles("generic_type")
+    def generic(self, node: Node) -> Expr:
+        arguments = self.type_arguments(node)
+        match self.text(node.child(0)), arguments:
+            case "ReturnType" | "InstanceType", [function]:
+                return call(function)
+            case "Awaited", [promised]:
+                return derived(Op.AWAIT, promised)
+        return instance(self.type_name(node.child(0)), *arguments)
+
+    def type_arguments(self, node: Node) -> list[Expr]:
+        return [self.visit(argument) for argument in self.code_children(node.child_by_field_name("type_arguments"))]
+
+    @handles("array_type")
+    def array_type(self, node: Node) -> Expr:
+        return builtin("Array", self.visit(node.child(0)))
+
+    @handles("tuple_type")
+    def tuple_type(self, node: Node) -> Expr:
+        items = [self.visit(child.child_by_field_name("type") or child) for child in self.code_children(node)]
+        return Expr(Op.TUPLE, None, "Array", tuple(items))
+
+    @handles("this_type")
+    def this_type(self, node: Node) -> Expr:
+        return derived(Op.SELF, self.frame.receiver_class.expr) if self.frame.receiver_class else UNKNOWN
+
+    @handles("type_query")
+    def type_query(self, node: Node) -> Expr:
+        return self.visit(node.child(node.child_count - 1))
+
+    @handles("lookup_type")
+    def lookup_type(self, node: Node) -> Expr:
+        subject, *keys = self.code_children(node)
+        value, key = self.visit(subject), "".join(map(self.text, keys))
+        for inner in keys:
+            self.visit(inner)
+        if key[:1] in "\"'":
+            return member(value, key[1:-1])
+        return item(value, int(key) if key.isdecimal() and len(key) == 1 else -1, member(value, INDEXED))
+
+    @handles("type_predicate")
+    def predicate(self, node: Node) -> Expr:
+        return builtin("Guard", self.visit_field(node, "type"))
+
+    @handles("conditional_type")
+    def conditional_type(self, node: Node) -> Expr:
+        """It is known only where one side is, as in `T extends U ? Result : never`."""
+        with self.inner_block():
+            *_, consequence, _ = [self.visit_field(node, field) for field in ("left", "right", "consequence", "alternative")]
+        return consequence if self.text(node.child_by_field_name("alternative")) == "never" else UNKNOWN
+
+    @handles("infer_type", "mapped_type_clause")
+    def local_type(self, node: Node) -> None:
+        name, *rest = self.code_children(node)
+        if self.frame.scope is not self.module:
+            self.bind(self.text(name), UNKNOWN)
+        for part in rest:
+            self.visit(part)
+
+    @handles("function_type", "constructor_type", "call_signature", "construct_signature", "method_signature")
+    def function_type(self, node: Node) -> Expr:
+        with self.inner_block():
+            parameters = [(TYPE_ARGUMENT, variable) for variable in self.declare_type_parameters(node)]
+            required = 0
+            for parameter in self.code_children(node.child_by_field_name("parameters")):
+                pattern, declared = parameter.child_by_field_name("pattern"), self.visit_field(parameter, "type")
+                if pattern and pattern.type == "rest_pattern":
+                    parameters.append((SPREAD, member(declared, ELEMENT)))
+                elif pattern and pattern.type != "this":
+                    parameters.append(("", declared))
+                    required += parameter.type == "required_parameter"
+            returns = self.visit(node.child_by_field_name("return_type") or node.child_by_field_name("type"))
+        return self.function_value(returns, parameters, required)
+
+    @handles("object_type")
+    def object_type(self, node: Node) -> Expr:
+        members: dict[str, list[Expr]] = {}
+        for part in self.code_children(node):
+            members.setdefault(self.member_name(part), []).append(self.member_type(part))
+        return Expr(Op.RECORD, None, "", tuple(labelled(name, union(values)) for name, values in members.items()))
+
+    def member_name(self, node: Node) -> str:
+        if node.type in ("call_signature", "construct_signature"):
+            return CALL_MEMBER
+        if node.type == "index_signature":
+            return INDEXED
+        return self.key(node.child_by_field_name("name") or node.child_by_field_name("property"))
+
+    def member_type(self, node: Node) -> Expr:
+        if node.type == "index_signature":
+            return [UNKNOWN, *(self.visit(part) for part in node.named_children if part.type != "identifier")][-1]
+        return self.visit_field(node, "type") if node.type == "property_signature" else self.visit(node)
+
+    def key(self, node: Node | None) -> str:
+        text = self.text(node)
+        return text[1:-1] if text[:1] in "\"'`" else text
+
+    def declare_type_parameters(self, node: Node) -> list[Expr]:
+        """Bind the `<T, U extends Bound>` of a declaration in the current scope."""
+        variables = []
+        for parameter in self.code_children(node.child_by_field_name("type_parameters")):
+            name = self.text(parameter.child_by_field_name("name"))
+            self.bind(name, UNKNOWN)
+            bound, default = self.visit_field(parameter, "constraint"), self.visit_field(parameter, "value")
+            unique = f"{name} {self.frame.owner.outline.qualified}"
+            variables.append(Expr(Op.TYPE_VARIABLE, default if bound is UNKNOWN else bound, unique))
+            self.frame.scope.names[name] = Expr(Op.CLASS_OF, variables[-1])
+        return variables

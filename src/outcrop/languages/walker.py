@@ -1,0 +1,280 @@
+"""The walk over a syntax tree that every extractor shares.
+
+An extractor is a `Walker` with one method for each kind of node that it cares about. The walk goes in the order of
+execution, and each method returns the value of its node. It costs no more than reading a query's captures would.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, ClassVar, TypeVar
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser
+
+from outcrop.languages.builder import Builder, Draft
+from outcrop.languages.expressions import UNKNOWN, Expr, labelled
+from outcrop.languages.facts import EdgeKind, Facts, Op, Outline
+from outcrop.languages.scopes import Changes, Flow, Narrowings, Scope
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Node], Expr | None])
+Narrowing = tuple[int, Node, Expr]
+"""What a test shows: `Op.NARROWED` or `Op.EXCLUDED`, the name or path that was tested, and the type."""
+
+_SIGNATURE_LIMIT = 400
+_NAMING = (Op.UNION, Op.SYMBOL, Op.MEMBER, Op.FIRST)
+
+
+def handles(*kinds: str) -> Callable[[Handler], Handler]:
+    """Mark a method as the one that walks these kinds of node."""
+
+    def mark(method: Handler) -> Handler:
+        method.__dict__["kinds"] = kinds
+        return method
+
+    return mark
+
+
+class Frame:
+    """The function, class or file whose body is being walked."""
+
+    __slots__ = ("narrowed", "outer", "owner", "receiver", "receiver_class", "returned", "returns", "scope", "yielded")
+
+    def __init__(self, outer: "Frame | None", owner: Draft, scope: Scope) -> None:
+        self.outer = outer
+        self.owner = owner
+        """The definition that sites and nested definitions belong to."""
+        self.scope = scope
+        self.narrowed = Narrowings(None)
+        self.receiver: Expr = outer.receiver if outer else UNKNOWN
+        self.receiver_class: Draft | None = outer.receiver_class if outer else None
+        self.returns = UNKNOWN
+        """The declared or expected return type."""
+        self.returned: list[Expr] = []
+        self.yielded: list[Expr] = []
+
+
+class Walker:
+    ENDINGS: ClassVar[frozenset[str]]
+    """The kinds of statement after which control does not go on."""
+    CONTEXTUAL: ClassVar[frozenset[str]]
+    """The kinds of expression that take types from where they stand."""
+
+    def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
+        """`source` is parsed. Every piece of text is cut from `shown`, its twin with the secrets masked."""
+        self.grammar = grammar
+        self.source = source
+        self.shown = shown
+        self.builder = Builder(source)
+        self.sites = self.builder.sites
+        self.flow = Flow()
+        self.module = Scope(None)
+        self.scopes = [self.module]
+        self.frame = Frame(None, self.builder.file, self.module)
+        self.expected = UNKNOWN
+        self.handlers = _handlers(type(self), grammar)
+
+    def extract(self) -> Facts:
+        root = Parser(self.grammar).parse(self.source).root_node
+        self.walk_file(root)
+        for scope in self.scopes:
+            scope.settle()
+        return self.builder.finish(_first_error_line(root))
+
+    def walk_file(self, root: Node) -> None:
+        raise NotImplementedError
+
+    def narrowings(self, test: Node, outcome: bool) -> Iterable[Narrowing]:
+        """Yield what is known where a test had this outcome."""
+        raise NotImplementedError
+
+    # Walking
+
+    def visit(self, node: Node | None) -> Expr:
+        return UNKNOWN if node is None else self.handlers[node.kind_id](self, node) or UNKNOWN
+
+    def visit_field(self, node: Node, field: str) -> Expr:
+        return self.visit(node.child_by_field_name(field))
+
+    def visit_children(self, node: Node) -> None:
+        handlers = self.handlers
+        for child in node.named_children:
+            handlers[child.kind_id](self, child)
+
+    def visit_expecting(self, node: Node | None, expected: Expr) -> Expr:
+        if node is None or node.type not in self.CONTEXTUAL:
+            return self.visit(node)
+        self.expected = expected
+        value = self.visit(node)
+        self.expected = UNKNOWN
+        return value
+
+    def take_expected(self) -> Expr:
+        expected, self.expected = self.expected, UNKNOWN
+        return expected
+
+    def text(self, node: Node | None) -> str:
+        return "" if node is None else self.shown[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def code_children(self, node: Node | None) -> list[Node]:
+        return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+    # Scopes and flow
+
+    def open_scope(self, parent: Scope, *, block: bool = False) -> Scope:
+        scope = Scope(parent, block=block)
+        self.scopes.append(scope)
+        return scope
+
+    @contextmanager
+    def inner_block(self) -> Iterator[Scope]:
+        frame, outer = self.frame, self.frame.scope
+        frame.scope = self.open_scope(outer, block=True)
+        yield frame.scope
+        frame.scope = outer
+
+    def enter(self, owner: Draft, scope: Scope) -> Frame:
+        self.frame = Frame(self.frame, owner, scope)
+        return self.frame
+
+    def leave(self) -> None:
+        assert self.frame.outer
+        self.frame = self.frame.outer
+
+    def bind(self, name: str, value: Expr) -> None:
+        self.flow.assign(self.frame.scope, name, value)
+
+    def read(self, name: str) -> Expr:
+        frame = self.frame
+        value = frame.scope.lookup(name)
+        return frame.narrowed.of_name(name, value) if frame.narrowed.names else value
+
+    def assume(self, test: Node | None, outcome: bool) -> None:
+        for op, subject, tested in self.narrowings(test, outcome) if test else ():
+            if tested is not UNKNOWN:
+                self.narrow(op, subject, tested)
+
+    def narrow(self, op: int, subject: Node, tested: Expr) -> None:
+        self.flow.assign(self.frame.narrowed, self.text(subject), Expr(op, self.quietly(subject), "", (tested,)))
+
+    def store_member(self, path: Node, value: Expr) -> None:
+        """Note an assignment to `a.b`, which ends what a test had shown of it."""
+        narrowed, text = self.frame.narrowed, self.text(path)
+        if text in narrowed.names:
+            self.flow.assign(narrowed, text, value)
+
+    def quietly(self, node: Node | None) -> Expr:
+        """Return the value of a name or path that has been walked already, without recording its sites again."""
+        count = len(self.sites)
+        value = self.visit(node)
+        del self.sites[count:]
+        return value
+
+    def branch(self, body: Node | None, test: Node | None = None, outcome: bool = True) -> tuple[Changes, bool]:
+        """Walk code that runs only if a test has this outcome. The result goes to `flow.join`."""
+        self.flow.enter_branch()
+        self.assume(test, outcome)
+        self.visit(body)
+        return self.flow.leave_branch(), self.continues(body)
+
+    def value_if(self, node: Node | None, test: Node | None, outcome: bool, expected: Expr = UNKNOWN) -> Expr:
+        """Walk an expression that is evaluated only if a test has this outcome."""
+        self.flow.enter_branch()
+        self.assume(test, outcome)
+        value = self.visit_expecting(node, expected)
+        self.end_optional()
+        return value
+
+    def end_optional(self) -> None:
+        """Leave a branch that may run or not, such as the body of a loop."""
+        if changes := self.flow.leave_branch():
+            self.flow.join([(changes, True), ({}, True)])
+
+    def continues(self, body: Node | None) -> bool:
+        """Return whether control can reach the end of a statement or block."""
+        while body and body.type not in self.ENDINGS:
+            if not body.type.endswith(("block", "else_clause")):
+                return True
+            body = next(reversed(self.code_children(body)), None)
+        return body is None
+
+    # Recording
+
+    def define(self, kind: str, name: str, token: Node, whole: Node, header: tuple[int, int]) -> Draft:
+        """Record a definition that `token` names and `whole` spans. `header` is the bytes of its signature."""
+        (start_line, start_column), (end_line, end_column) = whole.start_point, whole.end_point
+        parent, line = self.frame.owner.outline.slot, token.start_point[0] + 1
+        span = (start_line + 1, start_column, end_line + 1, end_column)
+        return self.builder.define(Outline(0, parent, name, "", kind, line, *span, self.signature(*header), "", "public"))
+
+    def extend(self, draft: Draft, token: Node, whole: Node, header: tuple[int, int]) -> None:
+        """Move a definition on to its next overload, so that it ends up at the implementation."""
+        outline = draft.outline
+        outline.line, outline.signature = token.start_point[0] + 1, self.signature(*header)
+        outline.end_line, outline.end_column = whole.end_point[0] + 1, whole.end_point[1]
+
+    def first_line(self, start: int, end: int) -> tuple[int, int]:
+        """Return the bytes that serve as a variable's signature."""
+        end = min(end, start + 120)
+        line_end = self.shown.find(b"\n", start, end)
+        return start, end if line_end < 0 else line_end
+
+    def signature(self, start: int, end: int) -> str:
+        text = self.shown[start : min(end, start + 4 * _SIGNATURE_LIMIT)].decode(errors="ignore")
+        if "\n" in text:
+            text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+        return text.removesuffix("=> ").rstrip(" :;{") if len(text) <= _SIGNATURE_LIMIT else text[:_SIGNATURE_LIMIT] + "…"
+
+    def site(self, kind: int, value: Expr, token: Node, name: str) -> None:
+        self.sites.append((kind, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))
+
+    def use_name(self, token: Node) -> Expr:
+        """Read a name, and record that the code refers to it."""
+        name = self.shown[token.start_byte : token.end_byte].decode()
+        value = self.read(name)
+        if value.op in _NAMING:
+            self.sites.append((EdgeKind.REFERENCES, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))
+        return value
+
+    def use_member(self, kind: int, node: Node, receiver: Expr, token: Node | None) -> Expr:
+        """Read the member that `token` names, and record the reference or call."""
+        if token is None:
+            return UNKNOWN
+        frame = self.frame
+        name = self.shown[token.start_byte : token.end_byte].decode()
+        value = UNKNOWN if receiver is UNKNOWN else Expr(Op.MEMBER, receiver, name)
+        if value is not UNKNOWN or kind == EdgeKind.CALLS:
+            self.sites.append((kind, frame.owner.outline.slot, value, token.start_point[0] + 1, name))
+        if frame.narrowed.names and node.end_byte - node.start_byte < 100:
+            return frame.narrowed.names.get(self.text(node), value)
+        return value
+
+    def argument(self, node: Node | None, callee: Expr, before: list[Expr], count: int, label: str = "") -> Expr:
+        """Walk one of `count` arguments. A callback takes its types from the callee's parameter."""
+        if node is None or callee is UNKNOWN or node.type not in self.CONTEXTUAL:
+            return self.visit(node)
+        so_far = Expr(Op.CALL, callee, "", (*before, *[UNKNOWN] * (count - len(before))))
+        return self.visit_expecting(node, Expr(Op.EXPECTED, so_far, label, (), len(before)))
+
+    def function_value(self, returns: Expr, parameters: list[tuple[str, Expr]], required: int) -> Expr:
+        return Expr(Op.FUNCTION, returns, "", tuple([labelled(*parameter) for parameter in parameters]), required)
+
+
+@cache
+def _handlers(walker: type[Walker], grammar: Grammar) -> list[Callable[[Any, Node], Expr | None]]:
+    """Return the method for each kind of node, by its id."""
+    methods = (getattr(walker, name) for name in dir(walker))
+    by_kind = {kind: method for method in methods for kind in getattr(method, "kinds", ())}
+    handlers: list[Callable[[Any, Node], Expr | None]] = [walker.visit_children] * 2**16
+    for kind_id in range(grammar.node_kind_count):
+        if grammar.node_kind_is_named(kind_id):
+            handlers[kind_id] = by_kind.get(grammar.node_kind_for_id(kind_id), walker.visit_children)
+    return handlers
+
+
+def _first_error_line(node: Node) -> int:
+    if not node.has_error:
+        return 0
+    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
+        node = broken
+    return node.start_point[0] + 1

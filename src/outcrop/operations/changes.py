@@ -1,0 +1,165 @@
+"""How the working tree differs from a commit, symbol by symbol. Git is asked only for stored objects."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from outcrop.errors import OutcropError
+from outcrop.files.git import Git, GitFailure
+from outcrop.files.paths import locate
+from outcrop.files.reading import SIZE_LIMIT
+from outcrop.graph.catalog import File
+from outcrop.graph.nodes import Edge
+from outcrop.graph.packing import unpack
+from outcrop.index.contents import source_and_shown
+from outcrop.languages import language_for
+from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
+from outcrop.operations.tree import Tree
+
+Kind = Literal["deleted", "signature", "body", "added"]
+_COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
+
+
+class Change(Struct):
+    id: str
+    path: str
+    change: Kind
+
+
+class Before(NamedTuple):
+    """A changed file as it was. One that is deleted has an id that no file has."""
+
+    file: int
+    source: bytes
+    facts: Facts | None
+
+
+class Changes(NamedTuple):
+    symbols: dict[int, Change]
+    """By key. The keys of deleted symbols are not in the graph."""
+    broken: list[Edge]
+    """The edges that led to deleted symbols, from code that still stands."""
+
+
+def changes_since(tree: Tree, since: str | None) -> Changes:
+    from outcrop.operations.deletions import edges_into
+
+    files = {file.path: file for file in tree.graph.files()}
+    try:
+        committed, stored = _committed(tree, since, files)
+    except GitFailure as error:
+        raise OutcropError("git_failed", f"The change could not be read: {error}. Name a target instead.") from error
+    unused = max((file.id for file in files.values()), default=0) + 1
+    symbols: dict[int, Change] = {}
+    before: dict[str, Before] = {}
+    for path in sorted(stored.keys() | (files.keys() - committed)):
+        file = files.get(path)
+        if file and not file.in_graph:
+            continue
+        source = tree.read(path)[0] if file else None
+        old = None
+        if path in stored:
+            old_source = source_and_shown(path, stored[path])[0]
+            if old_source == source:  # Only its line endings differ.
+                continue
+            old = before[path] = Before(file.id if file else unused + len(before), old_source, _parse(path, stored[path]))
+        symbols.update(_compare(path, old, file, source or b"", tree.graph.facts(file.id) if file else None))
+    deleted = {key for key, change in symbols.items() if change.change == "deleted"}
+    return Changes(symbols, edges_into(tree.graph, deleted, before) if deleted else [])
+
+
+def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[set[str], dict[str, bytes]]:
+    """Return the paths that the base commit has, and its contents for those that differ. A nested repository has its own."""
+    git = tree.git
+    if git is None:
+        raise OutcropError("no_repository", "This folder is not in git, so there is no change to read. Name a target.")
+    nested = tree.graph.column("SELECT folder FROM entries WHERE name IN ('.git', '.git/') AND folder != ''")
+    repositories = [("", git, _base(git, since))]
+    for folder in nested:
+        if (inner := Git.around(locate(tree.root, folder))) and inner.common != git.common:
+            repositories.append((folder, inner, inner.commit("HEAD")))
+    committed, stored = set(), {}
+    for folder, repository, commit in repositories:
+        blobs = {folder + path: blob for path, blob in repository.tree(commit).items()} if commit else {}
+        committed.update(blobs)
+        differing = [path for path, blob in blobs.items() if path in files and files[path].digest not in ("", blob)]
+        if absent := [path for path in blobs if path not in files and not os.path.lexists(locate(tree.root, path))]:
+            sparse = {folder + row[2:] for row in repository.fields("ls-files", "-t", "-z") if row.startswith("S")}
+            differing += [path for path in absent if path not in sparse]
+        wanted = [path for path in differing if path not in files or files[path].in_graph]
+        stored.update(zip(wanted, repository.blobs([blobs[path] for path in wanted]) if wanted else (), strict=True))
+    return committed, stored
+
+
+def _base(git: Git, since: str | None) -> str | None:
+    head = git.commit("HEAD")
+    if since is None:
+        return head
+    commit = None if "\0" in since else git.commit(since)
+    if commit is None:
+        raise OutcropError("bad_revision", f"`{since}` names no commit here. Give a branch, a tag or a commit id.")
+    return (head and git.run("merge-base", commit, head, accept=(0, 1)).decode().strip()) or commit
+
+
+def _parse(path: str, data: bytes) -> Facts | None:
+    from outcrop.index import workers
+    from outcrop.index.extraction import parse
+    from outcrop.index.pipeline import PARSE_SECONDS
+
+    packed = language_for(path) and len(data) <= SIZE_LIMIT and workers.call(parse, (path, data), PARSE_SECONDS)
+    return unpack(packed, Facts) if isinstance(packed, bytes) and packed else None
+
+
+def _compare(path: str, old: Before | None, file: File | None, source: bytes, facts: Facts | None) -> Iterator[tuple[int, Change]]:
+    base = (file.id if file else old.file if old else 0) << SLOT_BITS
+    if not (old and file):
+        yield base, Change(path, path, "deleted" if old else "added")
+    elif not (old.facts and facts):
+        yield base, Change(path, path, "body")
+    was = _own_text(old.facts, old.source) if old and old.facts else {}
+    now = _own_text(facts, source) if facts else {}
+    for qualified, (symbol, text) in (was | now).items():
+        kind: Kind = "deleted" if qualified not in now else "added" if qualified not in was else "body"
+        if not qualified:
+            if kind == "body" and facts and not _only_gained_imports(was[""][1], text, facts, source):
+                yield base, Change(path, path, kind)
+            continue
+        if kind == "body":
+            earlier, earlier_text = was[qualified]
+            if text == earlier_text:
+                continue
+            if _shape(earlier) != _shape(symbol):
+                kind = "signature"
+        yield base | symbol.slot, Change(f"{path}::{qualified}", path, kind)
+
+
+def _own_text(facts: Facts, source: bytes) -> dict[str, tuple[Outline, list[bytes]]]:
+    """Return each symbol with the lines that are its own and not those of a symbol inside it."""
+    lines = source.split(b"\n")
+    owners = [0] * len(lines)
+    for index, symbol in enumerate(facts.outline):
+        owners[symbol.start_line - 1 : symbol.end_line] = [index] * (symbol.end_line - symbol.start_line + 1)
+    texts: list[list[bytes]] = [[] for _ in facts.outline]
+    for owner, line in zip(owners, lines, strict=False):
+        # The comment above a symbol lies in its container, which it is not about.
+        container = facts.outline[owner].kind in ("file", "class", "interface")
+        if line.strip(b" \t*") and not (container and line.lstrip().startswith(_COMMENT_MARKS)):
+            texts[owner].append(line.rstrip())
+    for symbol, text in zip(facts.outline[1:], texts[1:], strict=True):
+        text.append(lines[symbol.line - 1].strip())  # Symbols can share a line.
+    return {symbol.qualified: (symbol, text) for symbol, text in zip(facts.outline, texts, strict=True)}
+
+
+def _only_gained_imports(old: Sequence[bytes], new: Sequence[bytes], facts: Facts, source: bytes) -> bool:
+    lines = source.split(b"\n")
+    importing = {lines[line - 1].rstrip() for kind, _, _, line, _ in facts.sites if kind == EdgeKind.IMPORTS}
+    gained = (Counter(new) - Counter(old)).keys() & importing
+    return [line for line in new if line not in gained] == list(old)
+
+
+def _shape(symbol: Outline) -> str:
+    """A variable's signature is its first line, of which the value is not a part."""
+    return "".join((symbol.signature.partition("=")[0] if symbol.kind == "variable" else symbol.signature).split())

@@ -1,0 +1,68 @@
+"""Who used a symbol that is gone: found by linking against the changed files as they were, so no old index is needed."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from outcrop.files.paths import folders_above, name_of
+from outcrop.graph.catalog import Catalog
+from outcrop.graph.nodes import IN_LIST, Edge, Graph, as_list
+from outcrop.graph.resolver import reads
+from outcrop.graph.resolver.linker import Linker
+from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Interface
+
+if TYPE_CHECKING:
+    from outcrop.operations.changes import Before
+
+
+class _AsItWas(Catalog):
+    def __init__(self, graph: Graph, before: "Mapping[str, Before]") -> None:
+        super().__init__(graph.database)
+        self._ids = {path: old.file for path, old in before.items()}
+        self._facts = {old.file: old.facts for old in before.values()}
+
+    def file_id(self, path: str) -> int | None:
+        return self._ids.get(path) or super().file_id(path)
+
+    def has_folder(self, path: str) -> bool:
+        return super().has_folder(path) or any(known.startswith(path) for known in self._ids)
+
+    def files_named(self, name: str) -> Sequence[str]:
+        return sorted({*super().files_named(name), *(path for path in self._ids if name_of(path) == name)})
+
+    def interface(self, file: int) -> Interface | None:
+        return self.facts(file)
+
+    def facts(self, file: int) -> Facts | None:
+        return self._facts[file] if file in self._facts else super().facts(file)
+
+
+def edges_into(graph: Graph, deleted: Collection[int], before: "Mapping[str, Before]") -> list[Edge]:
+    changed: set[int] = set()
+    for path, old in before.items():
+        if graph.has_file(path):
+            changed |= reads.changed_keys(old.file, old.facts, graph.interface(old.file))
+        else:
+            changed.update(reads.existence_keys(path), map(reads.path_key, folders_above(path)))
+    edited = {old.file for old in before.values()}
+    past = _AsItWas(graph, before)
+    linker = Linker(past)
+    edges = []
+    for file in graph.files(f"facts AND id {IN_LIST}", as_list(edited.union(graph.readers_of(changed)))):
+        if facts := past.facts(file.id):
+            found = [edge for edge in linker.link(file.path, facts)[0].edges if edge[2] in deleted]
+            if file.id in edited and found:
+                found = _still_there(graph, file.id, found)
+            edges += [Edge(target, kind, file.id << SLOT_BITS | slot, line) for kind, slot, target, line, _ in found]
+    return edges
+
+
+def _still_there(graph: Graph, file: int, old: list[tuple[int, int, int, int, str]]) -> list[tuple[int, int, int, int, str]]:
+    """Keep the edges of an edited file whose source still has that name in it and reaches nothing by it."""
+    facts, linked = graph.facts(file), graph.links(file)
+    reached = {(slot, name) for _, slot, _, _, name in linked.edges} | {(slot, name) for slot, _, name, external, _ in linked.open_calls if external}
+    lines = {(slot, name): line for _, slot, _, line, name in reversed(facts.sites if facts else []) if (slot, name) not in reached}
+    return [
+        (kind, slot, target, lines[slot, name], name)
+        for kind, slot, target, _, name in old
+        if (slot, name) in lines and name and kind != EdgeKind.OVERRIDES
+    ]

@@ -1,0 +1,57 @@
+"""`export`: the whole graph, in an order that depends on nothing but the files."""
+
+import msgspec
+from msgspec import Struct
+
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.operations.definition import Result
+from outcrop.operations.page import Page
+from outcrop.operations.tree import Tree
+
+
+class ExportedNode(Struct, tag="node", gc=False):
+    id: str
+    kind: str
+    name: str
+    path: str
+    line: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
+    language: str
+    signature: str
+    doc: str
+    visibility: str
+
+
+class ExportedEdge(Struct, tag="edge", omit_defaults=True, order=True, gc=False):
+    kind: str
+    source: str
+    target: str
+    line: int
+    name: str = ""
+
+
+class ExportResult(Result):
+    nodes: list[ExportedNode]
+    edges: list[ExportedEdge]
+
+    def write(self, page: Page) -> None:
+        page.verbatim(msgspec.json.Encoder().encode_lines([*self.nodes, *self.edges]).decode().removesuffix("\n"))
+
+
+def export(tree: Tree) -> ExportResult:
+    """Print the whole graph as JSON Lines. It is large, and meant for programs."""
+    graph = tree.graph
+    files = graph.files("in_graph")
+    nodes = [node for file in files for node in graph.in_file(file.id)]
+    ids = {node.key: node.id for node in nodes}
+    edges = [ExportedEdge("contains", ids[node.parent_key], node.id, node.line) for node in nodes if node.kind != "file"]
+    for file in files:
+        edges += sorted(
+            ExportedEdge(EdgeKind.NAMES[kind], ids[file.id << SLOT_BITS | slot], ids[target], line, name)
+            for kind, slot, target, line, name in graph.links(file.id).edges
+        )
+    fields = ExportedNode.__struct_fields__
+    return ExportResult([ExportedNode(*[getattr(node, field) for field in fields]) for node in nodes], edges)

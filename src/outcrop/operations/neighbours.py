@@ -1,0 +1,161 @@
+"""The lists that `show` gives about one node, each a page at a time."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from outcrop.graph import reach
+from outcrop.graph.catalog import below
+from outcrop.graph.links import Links
+from outcrop.graph.nodes import SLOT_MASK, Graph, Node
+from outcrop.languages import CONSTRUCTORS
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.operations.page import for_main_list, plural
+from outcrop.operations.tree import page_of
+
+ListName = Literal[
+    "outline",
+    "callers",
+    "dispatch_callers",
+    "possible_callers",
+    "references",
+    "callees",
+    "overrides",
+    "overridden_by",
+    "bases",
+    "subclasses",
+    "importers",
+    "imports",
+]
+_INCOMING = {
+    "references": EdgeKind.REFERENCES,
+    "overridden_by": EdgeKind.OVERRIDES,
+    "subclasses": EdgeKind.INHERITS,
+    "importers": EdgeKind.IMPORTS,
+}
+_OUTGOING = {"callees": EdgeKind.CALLS, "overrides": EdgeKind.OVERRIDES, "bases": EdgeKind.INHERITS, "imports": EdgeKind.IMPORTS}
+_USED: tuple[ListName, ...] = ("callers", "possible_callers", "references", "callees")
+_LISTS: dict[str, tuple[ListName, ...]] = {
+    "file": ("outline", "importers", "imports", "callees"),
+    "class": ("outline", *_USED, "bases", "subclasses"),
+    "interface": ("outline", "references", "bases", "subclasses"),
+    "method": (*_USED, "dispatch_callers", "overrides", "overridden_by"),
+    "variable": ("outline", *_USED),
+    "test": ("outline", "callees"),
+}
+_NAMES_OF_A_FILE = 8
+
+
+class Site(Struct, gc=False):
+    """A neighbour. The line is that of the site for an edge that comes in, and of the definition for one that goes out."""
+
+    id: str
+    path: str
+    line: int
+
+
+class Entry(Struct, gc=False):
+    id: str
+    kind: str
+    path: str
+    line: int
+    signature: str
+    depth: int = 0
+
+
+def entry_of(node: Node, depth: int = 0) -> Entry:
+    return Entry(node.id, node.kind, node.path, node.line, node.signature, depth)
+
+
+class Neighbours:
+    def __init__(self, graph: Graph, node: Node, offset: int, limit: int | None) -> None:
+        self._graph = graph
+        self._node = node
+        self._offset = offset
+        self._limit = limit
+
+    def names(self) -> tuple[ListName, ...]:
+        """Return the lists that apply to this kind of node."""
+        return _LISTS.get(self._node.kind, _USED)
+
+    def page(self, name: ListName) -> tuple[list[Site] | list[Entry], int]:
+        """Return a page of one list, and the list's length."""
+        graph, key = self._graph, self._node.key
+        constructs = self._node.kind == "method" and self._node.name in CONSTRUCTORS
+        if name == "outline":
+            return self._outline()
+        if name == "possible_callers":
+            return self._possible_callers()
+        if name == "callers":
+            return self._incoming([key, *(reach.constructed(graph, reach.places(graph, [key])) if constructs else ())], EdgeKind.CALLS)
+        if name == "dispatch_callers":
+            return self._incoming([] if constructs else list(reach.overridden(graph, [key])), EdgeKind.CALLS)
+        return self._incoming([key], _INCOMING[name]) if name in _INCOMING else self._outgoing(_OUTGOING[name])
+
+    def unresolved_callees(self) -> list[str]:
+        slot = self._node.key & SLOT_MASK
+        return list(dict.fromkeys(name for owner, _, name, external, _ in self._links.open_calls if owner == slot and not external))
+
+    @cached_property
+    def _links(self) -> Links:
+        return self._graph.links(self._node.file)
+
+    def _incoming(self, keys: list[int], kind: int) -> tuple[list[Site], int]:
+        edges, total = self._graph.page_of_edges_to(keys, kind, self._offset, self._limit)
+        return self._sites([(edge.source, edge.line) for edge in edges]), total
+
+    def _outgoing(self, kind: int) -> tuple[list[Site], int]:
+        slot = self._node.key & SLOT_MASK
+        keys = list(dict.fromkeys(edge[2] for edge in self._links.edges if edge[1] == slot and edge[0] == kind))
+        return self._sites([(key, 0) for key in page_of(keys, self._offset, self._limit)]), len(keys)
+
+    def _possible_callers(self) -> tuple[list[Site], int]:
+        name = self._node.name
+        wanted = range(self._offset, self._offset + (self._limit or 2**62))
+        found: list[tuple[int, int]] = []
+        start = 0
+        for file, count in self._graph.open_calls(name):
+            if start < wanted.stop and start + count > wanted.start:
+                calls = sorted((line, slot) for slot, line, called, _, doubtful in self._graph.links(file).open_calls if doubtful and called == name)
+                found += [(file << SLOT_BITS | slot, line) for index, (line, slot) in enumerate(calls, start) if index in wanted]
+            start += count
+        return self._sites(found), start
+
+    def _sites(self, pairs: list[tuple[int, int]]) -> list[Site]:
+        nodes = self._graph.nodes({key for key, _ in pairs}) if pairs else {}
+        return [Site(nodes[key].id, nodes[key].path, line or nodes[key].line) for key, line in pairs]
+
+    def _outline(self) -> tuple[list[Entry], int]:
+        depths = {self._node.key: -1}
+        entries = []
+        nodes = self._graph.in_file(self._node.file)[1:]
+        for node in sorted(nodes, key=lambda node: node.qualified.count(".")):
+            if node.parent_key in depths:
+                depths[node.key] = depths[node.parent_key] + 1
+        inner = {node.key for node in nodes if node.kind in ("function", "method") and node.key != self._node.key}
+        for node in nodes:
+            # What is local to a function is not part of an outline.
+            if node.parent_key in inner:
+                inner.add(node.key)
+            elif depths.get(node.key, -1) >= 0:
+                entries.append(entry_of(node, depths[node.key]))
+        return page_of(entries, self._offset, for_main_list(self._limit)), len(entries)
+
+
+def folder_outline(graph: Graph, folder: str, offset: int, limit: int | None) -> tuple[list[Entry], int]:
+    """Return a folder's subfolders with their sizes, and then its files with their first public names."""
+    paths = graph.column("SELECT path FROM files WHERE path BETWEEN ? AND ? AND in_graph ORDER BY path", *below(folder))
+    sizes = Counter("".join(path[len(folder) :].partition("/")[:2]) for path in paths)
+    entries = []
+    for name in page_of(sorted(sizes, key=lambda name: not name.endswith("/")), offset, for_main_list(limit)):
+        path = folder + name
+        if file := graph.file_id(path):
+            symbols = graph.in_file(file)[1:]
+            names = [node.name for node in sorted(symbols, key=lambda node: node.kind == "variable") if not node.parent and node.visibility == "public"]
+            summary = ", ".join(names[:_NAMES_OF_A_FILE]) + f" +{len(names) - _NAMES_OF_A_FILE}" * (len(names) > _NAMES_OF_A_FILE)
+            entries.append(Entry(path, "file", path, 0, summary))
+        else:
+            entries.append(Entry(path, "folder", path, 0, plural(sizes[name], "file")))
+    return entries, len(sizes)

@@ -1,0 +1,99 @@
+"""The text form of an answer: compact, cut to a budget, and saying what was left out and how to get it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+DEFAULT_TOKENS = 1800
+BYTES_PER_TOKEN = 4
+_LONGEST_LINE = 400
+_ROOM_FOR_A_HINT = 130
+# Text from a repository must not drive the reader's terminal.
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+
+
+class DefaultLimit(int):
+    """A limit that the reader did not choose."""
+
+
+def for_main_list(limit: int | None) -> int | None:
+    """An outline is the point of its answer, so by default only the budget cuts it."""
+    return 200 if isinstance(limit, DefaultLimit) else limit
+
+
+class _Section(NamedTuple):
+    heading: str
+    rows: Sequence[str]
+    rest: Callable[[int], str]
+    """Given how many rows are shown, it returns the line on how to get the others, if there are any."""
+    cut: bool
+    share: int
+
+
+class Page:
+    def __init__(self, spell: Callable[[str, object], str], tokens: int | None = None, *, cut_lists: bool = True) -> None:
+        """`spell` writes an argument the way that this interface takes it."""
+        self._spell = spell
+        self._bytes = (tokens or DEFAULT_TOKENS) * BYTES_PER_TOKEN
+        self._cut_lists = cut_lists
+        self._sections: list[_Section] = []
+        self._verbatim: str | None = None
+
+    def arguments(self, **arguments: object) -> str:
+        return " ".join(self._spell(name, value) for name, value in arguments.items())
+
+    def line(self, text: str) -> None:
+        self._sections.append(_Section(clip(text.replace("\n", " ")), (), lambda shown: "", False, 0))
+
+    def verbatim(self, text: str) -> None:
+        """Make the answer this text, which is for programs and is never cut."""
+        self._verbatim = text
+
+    def entries(self, heading: str, rows: Sequence[str], total: int, offset: int, share: int = 1, **selecting: object) -> None:
+        """Add one page of a list. `selecting` are the arguments that pick this list for the next page."""
+
+        def rest(shown: int) -> str:
+            left = total - offset - shown
+            return f"… {left:,} more: {self.arguments(**selecting, offset=offset + shown)}" if left > 0 else ""
+
+        if total:
+            rows = [row and "  " + clip(row.replace("\n", " ")) for row in rows]
+            self._sections.append(_Section(f"{heading} ({total:,}):", rows, rest, self._cut_lists, share))
+
+    def source(self, path: str, first: int, text: str, last: int) -> None:
+        """Add numbered lines. `last` is where they should end, if the text has been cut already."""
+        rows = [f"{number} {clip(line)}".rstrip() for number, line in enumerate(text.split("\n")[: self._bytes], first)]
+
+        def rest(shown: int) -> str:
+            return f"… {last - first + 1 - shown:,} more lines: show {path}:{first + shown}-{last}" if first + shown <= last else ""
+
+        self._sections.append(_Section("", rows, rest, True, 4))
+
+    def text(self) -> str:
+        if self._verbatim is not None:
+            return self._verbatim
+        sizes = [[len(row.encode()) + 1 if row else 0 for row in section.rows] for section in self._sections]
+        room = self._bytes - sum(len(s.heading.encode()) + 1 + _ROOM_FOR_A_HINT * bool(s.rows) for s in self._sections)
+        shown = [len(section.rows) for section in self._sections]
+        # The smallest sections are served first, and what they do not use goes to the larger ones.
+        to_cut = [index for index, section in enumerate(self._sections) if section.cut and section.rows]
+        shares = sum(self._sections[index].share for index in to_cut)
+        for index in sorted(to_cut, key=lambda index: sum(sizes[index]) / self._sections[index].share):
+            allowed, used = room * self._sections[index].share // shares, 0
+            for count, size in enumerate(sizes[index]):
+                if used + size > allowed and (count or len(to_cut) > 1):
+                    shown[index] = count
+                    break
+                used += size
+            room, shares = room - used, shares - self._sections[index].share
+        lines = []
+        for section, count in zip(self._sections, shown, strict=True):
+            lines += [section.heading, *section.rows[:count], section.rest(count)]
+        return "\n".join(filter(None, lines)).translate(_CONTROLS)
+
+
+def clip(text: str, length: int = _LONGEST_LINE) -> str:
+    return text if len(text) <= length else f"{text[:length]}… (+{len(text) - length:,} characters)"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,97 @@
+"""`seek`: ranked search."""
+
+import posixpath
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from outcrop import languages
+from outcrop.errors import OutcropError
+from outcrop.files.globs import covered_by
+from outcrop.graph.nodes import Node
+from outcrop.operations.definition import Offset, Result
+from outcrop.operations.page import Page, clip
+from outcrop.operations.tree import Tree
+
+Kind = Literal["file", "class", "interface", "type", "function", "method", "variable", "test"]
+
+
+class Hit(Struct):
+    id: str
+    kind: str
+    path: str
+    line: int
+    score: float
+    signature: str
+    """For a file, the line that matches best."""
+
+
+class SeekResult(Result):
+    results: list[Hit]
+    total: int
+    offset: int
+    embeddings_used: bool = False
+
+    def write(self, page: Page) -> None:
+        rows = [f"{hit.id} :{hit.line}  {clip(hit.signature, 160)}".rstrip() for hit in self.results]
+        page.entries("matches", rows, self.total, self.offset)
+        if not self.total:
+            page.line("No match. Try other words, or fewer filters; `status` lists the files that are not searched.")
+
+
+def seek(
+    tree: Tree,
+    query: Annotated[str, Meta(min_length=1, max_length=10_000, description="A name, or words for what the code does.")],
+    limit: Annotated[int, Meta(ge=1, le=100_000, description="How many results.")] = 10,
+    *,
+    path: Annotated[str | None, Meta(description="Only under this folder, or matching this glob.")] = None,
+    language: Annotated[str | None, Meta(description=f"Only {', '.join(languages.NAMES)}.")] = None,
+    kind: Annotated[Kind | None, Meta(description="Only this kind.")] = None,
+    offset: Offset = 0,
+) -> SeekResult:
+    """Find where something is defined or handled. Better than grep when you do not know the exact spelling, or would
+    get many hits: results are ranked definitions, an exact name first."""
+    from outcrop.search.ranking import terms_of
+
+    graph, files = tree.graph, _files(tree, path, language)
+    ranked, total = tree.ranker().rank(terms_of(query), offset + limit, files, kind, exact=_exact(tree, query.strip()))
+    nodes = graph.nodes(key for key, _ in ranked)
+    ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
+    return SeekResult([_hit(tree, nodes[key], score, query) for key, score in ranked[offset : offset + limit]], total, offset)
+
+
+def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:
+    if language and language.lower() not in languages.NAMES:
+        raise OutcropError("bad_argument", f"`{language}` is not a language here. Give one of: {', '.join(languages.NAMES)}.")
+    path = posixpath.normpath(path.replace("\\", "/").removeprefix(f"{tree.root}/")) if path else "."
+    if path == "." and not language:
+        return None
+    rows = tree.graph.database.execute("SELECT id, path FROM files WHERE language = coalesce(?, language)", (language and language.lower(),))
+    if path == "." or tree.graph.has_folder(f"{path}/") or tree.graph.has_file(path):
+        return [file for file, name in rows if path in (".", name) or name.startswith(f"{path}/")]
+    fits = covered_by([path])
+    return [file for file, name in rows if fits(name)]
+
+
+def _exact(tree: Tree, query: str) -> dict[int, int]:
+    """Return the nodes that the query names: 2 for its very spelling, 1 for another letter case."""
+    name = query.removesuffix("()")
+    last = name.replace("::", "/").replace("/", ".").rpartition(".")[2]
+    tail = posixpath.basename(name)
+    rows = tree.graph.database.execute(
+        """SELECT key, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
+           FROM nodes CROSS JOIN files ON id = key >> 20 WHERE name COLLATE NOCASE IN (?, ?)""",
+        (last, tail),
+    )
+    endings = (f"/{name}", f"::{name}", f".{name}")
+    folded = tuple(ending.lower() for ending in endings)
+    return {key: 1 + id.endswith(endings) for key, id in rows if id.lower().endswith(folded)}
+
+
+def _hit(tree: Tree, node: Node, score: float, query: str) -> Hit:
+    line, signature = node.line, node.signature
+    if node.kind == "file":
+        from outcrop.search.ranking import best_line
+
+        line, signature = best_line(tree.read(node.path)[1].decode(errors="replace"), query)
+    return Hit(node.id, node.kind, node.path, line, round(score, 3), signature)

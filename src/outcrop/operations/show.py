@@ -1,0 +1,169 @@
+"""`show`: a symbol's source and neighbours, or the outline of a file or folder."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from outcrop.graph.nodes import Node
+from outcrop.operations import targets
+from outcrop.operations.definition import Limit, Offset, Result, Target
+from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
+from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip
+from outcrop.operations.tree import Tree, page_of
+
+_MOST_TARGETS = 20
+_HEADINGS: dict[ListName, str] = {
+    "callers": "callers",
+    "dispatch_callers": "callers of a method that it overrides",
+    "possible_callers": "possible callers: unresolved calls of this name",
+    "references": "referenced by",
+    "callees": "callees",
+    "overrides": "overrides",
+    "overridden_by": "overridden by",
+    "bases": "bases",
+    "subclasses": "subclasses",
+    "importers": "imported by",
+    "imports": "imports",
+}
+
+
+class ShowResult(Result):
+    id: str | None
+    """None if the target is ambiguous: see `candidates`."""
+    kind: str = ""
+    path: str = ""
+    line: int = 0
+    start_line: int = 0
+    end_line: int = 0
+    signature: str = ""
+    doc: str = ""
+    visibility: str = ""
+    note: str = ""
+    """Why the file is indexed only in part."""
+    source: str = ""
+    outline: list[Entry] = []
+    candidates: list[Entry] = []
+    callers: list[Site] = []
+    dispatch_callers: list[Site] = []
+    possible_callers: list[Site] = []
+    references: list[Site] = []
+    callees: list[Site] = []
+    overrides: list[Site] = []
+    overridden_by: list[Site] = []
+    bases: list[Site] = []
+    subclasses: list[Site] = []
+    importers: list[Site] = []
+    imports: list[Site] = []
+    unresolved_callees: list[str] = []
+    """The names that it calls whose targets are unknown."""
+    totals: dict[str, int] = {}
+    """The full length of each list that was looked up."""
+    offset: int = 0
+    others: "list[ShowResult]" = []
+    """The second and later targets."""
+
+    def write(self, page: Page) -> None:
+        if self.id is None:
+            rows = [f"{entry.id} :{entry.line}  {clip(entry.signature, 120)}" for entry in self.candidates]
+            page.entries("Ambiguous; give one of these ids", rows, self.totals["candidates"], self.offset)
+        else:
+            self._write_found(page)
+        for other in self.others:
+            other.write(page)
+
+    def _write_found(self, page: Page) -> None:
+        span = f" :{self.start_line}-{self.end_line}" if self.end_line else ""
+        page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
+        # Source that is too long to show says less than its outline.
+        outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > 3000 or not self.source)
+        if self.doc and (outlined or self.doc.partition("\n")[0] not in self.source):
+            page.line(self.doc.partition("\n\n")[0])
+        if outlined:
+            if self.source and self.kind != "file":
+                page.line(f"{self.signature}  (source: show {self.path}:{self.start_line}-{self.end_line})")
+            rows = [_outline_row(entry) for entry in self.outline]
+            page.entries("outline", rows, self.totals["outline"], self.offset, share=4, only="outline")
+        elif self.source:
+            page.source(self.path, self.start_line, self.source, self.end_line)
+        for name, heading in _HEADINGS.items():
+            total = self.totals.get(name)
+            if total == 0 and (len(self.totals) == 1 or (name == "callers" and self.kind in ("function", "method"))):
+                page.line(f"{heading}: none")
+            page.entries(heading, _site_rows(getattr(self, name)), total or 0, self.offset, only=name)
+        if self.unresolved_callees:
+            page.line(f"unresolved callees: {', '.join(self.unresolved_callees)}")
+
+
+def _outline_row(entry: Entry) -> str:
+    if not entry.line:
+        return f"{entry.id}  {entry.signature}".rstrip()
+    return f"{'  ' * entry.depth}{entry.line} {clip(entry.signature, 160)}"
+
+
+def _site_rows(sites: list[Site]) -> list[str]:
+    """Sites of one symbol that follow each other share its row, and leave theirs empty."""
+    rows: list[str] = []
+    first = 0
+    for index, site in enumerate(sites):
+        if index and site.id == sites[first].id:
+            rows[first] += f",{site.line}"
+            rows.append("")
+        else:
+            first = index
+            rows.append(f"{site.id} :{site.line}")
+    return rows
+
+
+def show(
+    tree: Tree,
+    target: Annotated[
+        Target | Annotated[Sequence[Target], Meta(min_length=1, max_length=_MOST_TARGETS)],
+        Meta(description="An id (path::Class.method), name, path, path:line or path:first-last; or several."),
+    ],
+    *,
+    only: Annotated[ListName | None, Meta(description="Just this list.")] = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+    budget: Annotated[Annotated[int, Meta(ge=100, le=10**7)] | None, Meta(description="Size in tokens.")] = None,
+) -> ShowResult:
+    """Read a symbol's source with its callers, callees and overrides, or the outline of a file or folder. Better than
+    grep for who calls something: it follows imports, aliases and types, and lists unresolved calls apart."""
+    names = [target] if isinstance(target, str) else target
+    room = budget and budget * BYTES_PER_TOKEN // len(names)
+    first, *others = [_show_one(tree, targets.find(tree, name), only, offset, limit, room) for name in names]
+    first.others = others
+    return first
+
+
+def _show_one(tree: Tree, found: targets.Found, only: ListName | None, offset: int, limit: int | None, room: int | None) -> ShowResult:
+    result = ShowResult(None, offset=offset, root=tree.root)
+    if len(found.nodes) > 1:
+        result.candidates = [entry_of(node) for node in page_of(found.nodes, offset, limit)]
+        result.totals["candidates"] = len(found.nodes)
+    elif found.folder is not None:
+        result.id = result.path = found.folder or "./"
+        result.kind = "folder"
+        result.outline, result.totals["outline"] = folder_outline(tree.graph, found.folder, offset, limit)
+    else:
+        node = found.nodes[0]
+        _describe(tree, result, node, found.lines)
+        if not only:
+            source = "\n".join(tree.lines(node.path)[result.start_line - 1 : result.end_line])
+            result.source = source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
+        if not found.lines:
+            neighbours = Neighbours(tree.graph, node, offset, limit)
+            for name in [only] if only else neighbours.names():
+                entries, result.totals[name] = neighbours.page(name)
+                setattr(result, name, entries)
+            if "callees" in result.totals:
+                result.unresolved_callees = neighbours.unresolved_callees()
+    return result
+
+
+def _describe(tree: Tree, result: ShowResult, node: Node, lines: tuple[int, int] | None) -> None:
+    file = tree.graph.file(node.path)
+    result.id, result.kind, result.path, result.line = node.id, node.kind, node.path, node.line
+    result.signature, result.visibility, result.note = node.signature, node.visibility, file.reason if file else ""
+    result.start_line, result.end_line = lines or (node.start_line, node.end_line)
+    result.doc = "" if lines else node.doc

@@ -1,0 +1,103 @@
+"""`index` and `status`: what the index holds, and what it does not."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from outcrop.languages.facts import SLOT_BITS
+from outcrop.operations.definition import Limit, Offset, Result
+from outcrop.operations.page import Page, plural
+from outcrop.operations.tree import Tree, page_of
+
+
+class IndexResult(Result):
+    files: int
+    symbols: int
+    skipped_count: int
+    parsed: int
+    linked: int
+    removed: int
+
+    def write(self, page: Page) -> None:
+        work = f"parsed {self.parsed:,}, linked {self.linked:,}, removed {self.removed:,}"
+        page.line(f"{plural(self.files, 'file')}, {plural(self.symbols, 'symbol')} ({work}).")
+        if self.skipped_count:
+            page.line(f"{plural(self.skipped_count, 'file')} skipped or partial: `status` says why.")
+
+
+class Calls(Struct):
+    resolved: int
+    external: int
+    unknown: int
+
+    def __str__(self) -> str:
+        total = self.resolved + self.external + self.unknown
+        shares = [f"{getattr(self, name) / total:.0%} {name}" for name in self.__struct_fields__] if total else []
+        return ", ".join([plural(total, "call"), *shares])
+
+
+class LanguageCounts(Struct):
+    files: int
+    symbols: int
+    calls: Calls
+
+
+class SkippedFile(Struct):
+    path: str
+    reason: str
+
+
+class StatusResult(Result):
+    languages: dict[str, LanguageCounts]
+    calls: Calls
+    skipped: list[SkippedFile]
+    skipped_by_cause: dict[str, int]
+    offset: int
+    watching: bool
+    """Whether inotify narrows the check that precedes each answer."""
+    index: str
+
+    def write(self, page: Page) -> None:
+        page.line(f"== {self.root}")
+        for name, counts in self.languages.items():
+            parsed = f", {plural(counts.symbols, 'symbol')}, {counts.calls}" if counts.symbols else ""
+            page.line(f"{name}: {plural(counts.files, 'file')}{parsed}")
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in self.skipped_by_cause.items())
+        rows = [f"{file.path}: {file.reason}" for file in self.skipped]
+        page.entries(f"skipped or partial: {causes}", rows, sum(self.skipped_by_cause.values()), self.offset)
+
+
+def index(tree: Tree) -> IndexResult:
+    """Build or update the index now. Every other operation does this first, so it is never required."""
+    graph, work = tree.graph, tree.work
+    files = graph.one("SELECT count(*) FROM files WHERE in_graph")
+    skipped = graph.one("SELECT count(*) FROM files WHERE reason != ''")
+    return IndexResult(files, graph.one("SELECT count(*) FROM nodes") - files, skipped, work.parsed, work.linked, work.removed)
+
+
+def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResult:
+    """See what the index covers: counts by language, the share of calls resolved, and each file that is skipped or
+    indexed in part, with the reason."""
+    graph = tree.graph
+    rows = graph.database.execute(
+        f"""SELECT language, count(*), sum((SELECT count(*) - 1 FROM nodes WHERE key >= id << {SLOT_BITS} AND key < id + 1 << {SLOT_BITS})),
+                   total(resolved), total(external), total(unknown)
+            FROM files LEFT JOIN links ON file = id WHERE in_graph GROUP BY language ORDER BY 3 DESC, 1"""
+    ).fetchall()
+    skipped = [SkippedFile(file.path, file.reason) for file in graph.files("reason != ''")]
+    causes = Counter(map(_cause, skipped))
+    # The rare causes are the surprising ones.
+    skipped.sort(key=lambda file: (causes[_cause(file)], _cause(file)))
+    return StatusResult(
+        {name: LanguageCounts(files, symbols, Calls(*map(int, calls))) for name, files, symbols, *calls in rows},
+        Calls(*(int(sum(row[column] for row in rows)) for column in (3, 4, 5))),
+        page_of(skipped, offset, limit),
+        dict(causes.most_common()),
+        offset,
+        tree.index.watching,
+        tree.index.location or "",
+    )
+
+
+def _cause(file: SkippedFile) -> str:
+    return "link" if file.reason.startswith("link") else file.reason.partition(":")[0]

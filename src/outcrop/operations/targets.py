@@ -1,0 +1,128 @@
+"""From what a user typed to what it names: an id, a path, `path:line`, `path:first-last`, or a name."""
+
+import os
+import posixpath
+import re
+from typing import NamedTuple
+
+from outcrop.errors import OutcropError
+from outcrop.graph.nodes import Graph, Node
+from outcrop.languages.facts import SLOT_BITS
+from outcrop.operations.tree import Tree
+
+_SUGGESTIONS = 5
+_CANDIDATES_IN_A_MESSAGE = 12
+
+
+class Found(NamedTuple):
+    nodes: list[Node]
+    """More than one if the target is ambiguous; none for a folder."""
+    folder: str | None = None
+    lines: tuple[int, int] | None = None
+    """Set for a range, and for a line outside any symbol. The node is then the file."""
+
+
+def find(tree: Tree, target: str) -> Found:
+    graph, text = tree.graph, target.strip()
+    location, separator, qualified = text.partition("::")
+    if separator and (files := _files(tree, location)):
+        symbols = [node for file in files for node in graph.in_file(file.file)[1:]]
+        dotted = qualified.replace("::", ".")
+        matches = [node for node in symbols if node.qualified in (qualified, dotted)]
+        if matches := matches or [node for node in symbols if node.qualified.endswith(f".{dotted}")]:
+            return Found(_ordered(matches))
+        raise _not_found(graph, target, dotted.rpartition(".")[2], symbols)
+    path = _path(tree, text)
+    if file := graph.file_id(path):
+        return Found([graph.node(file << SLOT_BITS)])
+    if (span := re.fullmatch(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?", text)) and (files := _files(tree, span[1])):
+        return Found(files) if len(files) > 1 else _at(graph, files[0], int(span[2]), int(span[3]) if span[3] else None)
+    folder = path and f"{path}/"
+    is_folder = not folder or graph.has_folder(folder)
+    # A bare word that is both a folder and a symbol means the symbol. `name/` is the folder.
+    if not (is_folder and "/" in text) and (matches := _named(graph, text.removesuffix("()")) or _files(tree, text)):
+        return Found(_ordered(matches))
+    if is_folder:
+        return Found([], folder)
+    raise _not_found(graph, target, re.split(r"::|/", text)[-1], None)
+
+
+def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
+    """Return the one thing that a target names, as its id and the keys of all that it covers."""
+    graph, (nodes, folder, lines) = tree.graph, find(tree, target)
+    if folder is not None:
+        return folder or "./", graph.keys_below(folder)
+    if len(nodes) > 1:
+        ids = [node.id for node in nodes]
+        listed = ", ".join(ids[:_CANDIDATES_IN_A_MESSAGE]) + ", … (`show` lists all)" * (len(ids) > _CANDIDATES_IN_A_MESSAGE)
+        raise OutcropError("ambiguous_target", f"`{target}` names {len(ids)} things. Give one of: {listed}", ids)
+    if lines:
+        touched = [node for node in graph.in_file(nodes[0].file)[1:] if node.start_line <= lines[1] and lines[0] <= node.end_line]
+        around = {node.parent_key for node in touched}
+        return f"{nodes[0].id}:{lines[0]}-{lines[1]}", [node.key for node in touched if node.key not in around] or [nodes[0].key]
+    return nodes[0].id, graph.within(nodes[0])
+
+
+def _path(tree: Tree, text: str) -> str:
+    if os.path.isabs(text):
+        text = os.path.relpath(os.path.realpath(text), tree.root)
+    path = posixpath.normpath(text if tree.graph.file(text) else text.replace("\\", "/"))
+    return "" if path == "." else path
+
+
+def _files(tree: Tree, text: str) -> list[Node]:
+    """Return the file at a path, or else those whose paths end with it."""
+    graph, path = tree.graph, _path(tree, text)
+    if file := graph.file(path):
+        if not file.in_graph:
+            raise OutcropError("not_indexed", f"{path} is not indexed: {file.reason}.")
+        return [graph.node(file.id << SLOT_BITS)]
+    return [node for node in graph.named(posixpath.basename(path)) if node.kind == "file" and node.path.endswith(f"/{path}")]
+
+
+def _named(graph: Graph, text: str) -> list[Node]:
+    """Match `name`, `Outer.name` or `package.module.name`."""
+    dotted = text.replace("::", ".")
+    name = dotted.rpartition(".")[2]
+    matches = [node for node in graph.named(text) if node.name == text and node.kind != "file"]
+    if name != text or "#" in name:
+        nodes = graph.named(re.sub(r"#\d+$", "", name))
+        matches += [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]
+    if not matches and name != text:
+        files = graph.select("kind = 'file' AND name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/")
+        matches = [node for node in files if node.language != "text" and f".{_module_of(node.path)}".endswith(f".{dotted}")]
+    return list({node.key: node for node in matches}.values())
+
+
+def _module_of(path: str) -> str:
+    return posixpath.splitext(path)[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _at(graph: Graph, file: Node, first: int, last: int | None) -> Found:
+    if not 1 <= first <= file.end_line or (last is not None and last < first):
+        raise OutcropError("bad_argument", f"{file.path} has lines 1-{file.end_line}. Give a line or a range within them.")
+    if last is not None:
+        return Found([file], None, (first, min(last, file.end_line)))
+    holders = [node for node in graph.in_file(file.file)[1:] if node.start_line <= first <= node.end_line]
+    return Found(holders[-1:]) if holders else Found([file], None, (first, first))
+
+
+def _ordered(nodes: list[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: (node.in_tests, node.qualified.count("."), node.path, node.line))
+
+
+def _not_found(graph: Graph, target: str, name: str, among: list[Node] | None) -> OutcropError:
+    from rapidfuzz import fuzz, process
+
+    names = sorted({node.name for node in among}) if among is not None else graph.column("SELECT name FROM nodes INDEXED BY nodes_by_name")
+    spellings = {name, name.rpartition(".")[2]}
+    scored = [
+        (-score, near)
+        for spelling in spellings
+        for near, score, _ in process.extract(spelling, set(names), scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=20)
+    ]
+    nodes = [node for _, near in sorted(scored)[:_SUGGESTIONS] for node in among or graph.named(near) if node.name == near]
+    nodes.sort(key=lambda node: -max(fuzz.ratio(target.lower(), form.lower()) for form in (node.name, node.qualified, node.id)))
+    nearest = list(dict.fromkeys(node.id for node in nodes))[:_SUGGESTIONS]
+    way_out = f"The nearest: {', '.join(nearest)}" if nearest else "`seek` finds code by its words."
+    return OutcropError("not_found", f"Nothing in the index is called `{target[:200]}`. {way_out}", nearest)

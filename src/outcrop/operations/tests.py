@@ -1,0 +1,82 @@
+"""The tests that a walk reached, and the commands that run them."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from outcrop.graph.nodes import SLOT_MASK, Graph
+from outcrop.graph.reach import Place
+from outcrop.graph.resolver.project import Project
+from outcrop.languages import language_for
+from outcrop.languages.facts import SLOT_BITS
+
+_NAMED_IN_A_COMMAND = 2
+Reached = tuple[int, Place]
+
+
+class Test(Struct):
+    id: str
+    path: str
+    line: int
+    distance: int
+    command: str
+
+
+class TestFile(Struct):
+    path: str
+    distance: int
+    count: int
+    """How many of its tests, or groups of tests, were reached."""
+    command: str
+
+
+class Tests:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._by_file: dict[str, list[Reached]] = {}
+        self._project = Project(graph)
+        self.count = 0
+
+    def add(self, distance: int, places: Iterable[Place]) -> None:
+        """Take the tests among some places. A class or file that holds tests stands for all of them."""
+        in_tests = sorted((place for place in places if place.in_tests), key=lambda place: (place.kind != "test", place.line))
+        groups = [place.key for place in in_tests if place.kind in ("class", "file")]
+        holders = self._graph.holders_of_tests(groups) if groups else set()
+        for place in in_tests:
+            # A file that only imports the target for tests which are listed adds nothing to them.
+            if place.kind == "test" or (place.key in holders and not (place.kind == "file" and place.path in self._by_file)):
+                self._by_file.setdefault(place.path, []).append((distance, place))
+                self.count += 1
+
+    def ranked_files(self) -> list[list[Reached]]:
+        def nearness(tests: list[Reached]) -> tuple[int, int, str]:
+            return tests[0][0], -sum(distance == tests[0][0] for distance, _ in tests), tests[0][1].path
+
+        return sorted(self._by_file.values(), key=nearness)
+
+    def ranked(self) -> list[Reached]:
+        return sorted((test for tests in self.ranked_files() for test in tests), key=lambda test: test[0])
+
+    def describe(self, tests: Sequence[Reached]) -> list[Test]:
+        nodes = self._graph.nodes(place.key for _, place in tests)
+        return [
+            Test(nodes[place.key].id, place.path, place.line, distance, self._command([place]))
+            for distance, place in tests
+        ]
+
+    def describe_files(self, files: Sequence[list[Reached]]) -> list[TestFile]:
+        return [TestFile(tests[0][1].path, tests[0][0], len(tests), self._command([place for _, place in tests])) for tests in files]
+
+    def _command(self, places: list[Place]) -> str:
+        language = language_for(places[0].path)
+        assert language
+        whole = len(places) > _NAMED_IN_A_COMMAND or any(place.kind == "file" for place in places)
+        return language.test_command(self._project, places[0].path, [] if whole else [self._names(place) for place in places])
+
+    def _names(self, place: Place) -> list[str]:
+        names, parent = [place.name], place.parent
+        while parent & SLOT_MASK:
+            name, slot = self._graph.database.execute("SELECT name, parent FROM nodes WHERE key = ?", (parent,)).fetchone()
+            names.insert(0, name)
+            parent = parent >> SLOT_BITS << SLOT_BITS | slot
+        return names

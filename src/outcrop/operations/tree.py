@@ -1,0 +1,74 @@
+"""What an operation works on: one consistent view of the index, and the working tree that it describes."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from outcrop.files.git import Git
+from outcrop.graph.nodes import Graph
+from outcrop.index.barrier import Index
+from outcrop.index.contents import examine, source_and_shown
+from outcrop.index.work import Work
+
+if TYPE_CHECKING:
+    from outcrop.files.history import History
+    from outcrop.search.ranking import Ranker
+
+T = TypeVar("T")
+
+
+class Moved(Exception):
+    """A file changed after the barrier. The operation starts again."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
+class Tree:
+    """It lasts as long as its database, and keeps what is costly to derive from it."""
+
+    def __init__(self, index: Index, graph: Graph) -> None:
+        self.root = index.root
+        self.index = index
+        self.graph = graph
+        self.work = Work()
+        """What the barrier had to do before this operation."""
+        self._ranker: Ranker | None = None
+
+    @property
+    def git(self) -> Git | None:
+        return Git.around(self.root)
+
+    def read(self, path: str) -> tuple[bytes, bytes]:
+        """Return a file's source and its masked twin, from disk, having matched it to the indexed digest."""
+        file = self.graph.file(path)
+        if file is None or not file.digest:
+            return b"", b""
+        contents = examine(self.root, path, lambda path: False)
+        if contents is None or contents.digest != file.digest:
+            raise Moved(path)
+        return source_and_shown(path, contents.data or b"")
+
+    def lines(self, path: str) -> list[str]:
+        """Return a file's lines as they may be shown."""
+        return self.read(path)[1].decode(errors="replace").removesuffix("\n").split("\n")
+
+    def ranker(self) -> "Ranker":
+        from outcrop.search.ranking import Ranker
+
+        ids = self.graph.column("SELECT id FROM segments ORDER BY id")
+        if self._ranker is None or list(self._ranker.segments) != ids:
+            self._ranker = Ranker(self.graph.database, ids, self._ranker)
+        return self._ranker
+
+    @cached_property
+    def history(self) -> "History":
+        from outcrop.files.history import History
+
+        assert self.git
+        return History(self.git, os.path.join(self.index.storage.folder, "history"))
+
+
+def page_of(items: Sequence[T], offset: int, limit: int | None) -> list[T]:
+    return list(items[offset : None if limit is None else offset + limit])

@@ -1,0 +1,1 @@
+"""Lexical search: words, their postings, and the ranking."""

@@ -1,0 +1,13 @@
+"""How much a match in a file is worth, before anything is known of the query."""
+
+import re
+
+from outcrop.languages import TEXT
+
+_SIDELINE = re.compile(r"(?i)(^|/)(examples?|samples?|demos?|bench(marks?)?|fixtures?|vendor(ed)?|third[_-]party|locales?)/")
+
+
+def weight_of(path: str, language: str, is_test: bool) -> int:
+    """Return a percentage. People mostly look for the product's code, not for what exercises or describes it."""
+    weight = 60 if language == TEXT else 100
+    return weight * 6 // 10 if is_test or _SIDELINE.search(path) else weight

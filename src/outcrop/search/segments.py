@@ -1,0 +1,124 @@
+"""The postings, as a short stack of immutable segments. A file's entry in a later segment replaces its earlier ones.
+
+A unit is what a search can find: a symbol, or the part of a file that is in no symbol. A posting is 32 bits: the unit,
+the field and the count. While segments are built and merged, it sits below its word's hash in one sortable integer.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outcrop.graph.packing import Damaged
+from outcrop.languages.facts import KINDS, SLOT_BITS, Outline
+from outcrop.search.words import code_points, split
+
+BODY, NAME, PATH = range(3)
+FIELD_SHIFT, UNIT_SHIFT, COUNT_MASK = 6, 8, 63
+UNIT = np.dtype([("key", "<i8"), ("length", "<u4"), ("name_length", "u1"), ("kind", "u1"), ("weight", "u1")])
+GONE = 255
+"""The kind of a unit that only says that its file is no more."""
+_MERGE_RATIO = 8
+
+
+class Run(NamedTuple):
+    """Units, and their postings in any order."""
+
+    units: NDArray[np.void]
+    keys: NDArray[np.uint64]
+
+
+class Segment(NamedTuple):
+    units: NDArray[np.void]
+    terms: NDArray[np.uint32]
+    ends: NDArray[np.uint32]
+    """Where each term's postings end, after a leading 0."""
+    postings: NDArray[np.uint32]
+
+
+def run_of(file: int, path: str, text: str, outline: Sequence[Outline], weight: int) -> Run:
+    """Return one file's postings. Its path and its symbols' names are split with it, as extra lines."""
+    names = [symbol.name for symbol in outline[1:]]
+    # A doc comment stands outside its symbol's span, and a docstring counts once more for saying what the code is for.
+    docs = [symbol.doc.partition("\n\n")[0].replace("\n", " ") for symbol in outline[1:]]
+    stem = outline[0].name.partition(".")[0] or outline[0].name
+    whole = "\n".join([text, *(line.replace("\n", " ") for line in (path, stem, *names)), *docs])
+    lines, count = text.count("\n") + 1, len(outline)
+    owners = np.zeros(lines + 2 * count, np.uint64)
+    for unit, symbol in enumerate(outline):
+        owners[symbol.start_line - 1 : symbol.end_line] = unit << UNIT_SHIFT
+    units = np.arange(count, dtype=np.uint64) << UNIT_SHIFT
+    owners[lines:] = np.concatenate([[np.uint64(PATH << FIELD_SHIFT)], units | NAME << FIELD_SHIFT, units[1:]])
+
+    words = split(whole)
+    places = owners[np.searchsorted(np.flatnonzero(code_points(whole) == ord("\n")), words.starts)]
+    keys, counts = np.unique(words.hashes.astype(np.uint64) << 32 | places, return_counts=True)
+    lengths = np.bincount((places[: words.count] >> FIELD_SHIFT).astype(np.intp), minlength=4 * count).reshape(count, 4)
+    records = np.empty(count, UNIT)
+    records["key"] = [file << SLOT_BITS | symbol.slot for symbol in outline]
+    records["kind"] = [KINDS.index(symbol.kind) for symbol in outline]
+    records["length"], records["name_length"], records["weight"] = lengths[:, BODY], lengths[:, NAME].clip(1, 255), weight
+    return Run(records, keys | np.minimum(counts, COUNT_MASK).astype(np.uint64))
+
+
+def removal(files: Iterable[int]) -> Run:
+    return Run(np.array([(file << SLOT_BITS, 0, 0, GONE, 0) for file in files], UNIT), np.empty(0, np.uint64))
+
+
+def joined(runs: Sequence[Run]) -> Run:
+    keys = np.concatenate([run.keys for run in runs])
+    start = first_unit = 0
+    for run in runs:
+        keys[start : start + len(run.keys)] += first_unit << UNIT_SHIFT
+        start, first_unit = start + len(run.keys), first_unit + len(run.units)
+    return Run(np.concatenate([run.units for run in runs]), keys)
+
+
+def current(tables: Sequence[NDArray[np.void]]) -> NDArray[np.bool_]:
+    """Return which of the units of these segments, end to end, no later segment replaces."""
+    files = np.concatenate([units["key"] >> SLOT_BITS for units in tables])
+    ages = np.repeat(np.arange(len(tables)), [len(units) for units in tables])
+    latest = np.zeros(files.max(initial=0) + 1, np.intp)
+    np.maximum.at(latest, files, ages)
+    return np.asarray(latest[files] == ages)
+
+
+def load(database: sqlite3.Connection, segment: int) -> Segment:
+    blobs = database.execute("SELECT units, terms, ends, postings FROM segments WHERE id = ?", (segment,)).fetchone()
+    try:
+        loaded = Segment(np.frombuffer(blobs[0], UNIT), *(np.frombuffer(blob, np.uint32) for blob in blobs[1:]))
+    except (ValueError, TypeError) as error:
+        raise Damaged(str(error)) from error
+    if loaded.postings.max(initial=0) >> UNIT_SHIFT >= len(loaded.units) or len(loaded.ends) != len(loaded.terms) + 1:
+        raise Damaged("a search segment does not add up")
+    return loaded
+
+
+def append(database: sqlite3.Connection, run: Run) -> None:
+    """Add a segment, first taking in those before it that are not much larger, so that there are only ever a few."""
+    stack = database.execute("SELECT id, size FROM segments ORDER BY id").fetchall()
+    runs, size = [run], len(run.keys) + len(run.units)
+    while stack and stack[-1][1] <= size * _MERGE_RATIO:
+        segment, taken = stack.pop()
+        units, terms, ends, postings = load(database, segment)
+        runs.insert(0, Run(units, np.repeat(terms.astype(np.uint64) << 32, np.diff(ends)) | postings))
+        database.execute("DELETE FROM segments WHERE id = ?", (segment,))
+        size += taken
+    units, keys = _compacted(runs, keep_removals=bool(stack)) if len(runs) > 1 else run
+    if len(units):
+        keys.sort()
+        terms = (keys >> 32).astype(np.uint32)
+        starts = np.flatnonzero(np.concatenate([[len(terms) > 0], terms[1:] != terms[:-1]]))
+        arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), keys.astype(np.uint32))
+        row = (len(keys) + len(units), *(array.view(np.uint8).data for array in arrays))
+        database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)", row)
+
+
+def _compacted(runs: Sequence[Run], *, keep_removals: bool) -> Run:
+    units, keys = joined(runs)
+    kept = current([run.units for run in runs]) & ((units["kind"] != GONE) | keep_removals)
+    owners = keys.astype(np.uint32) >> UNIT_SHIFT
+    keys -= (np.cumsum(~kept, dtype=np.uint64) << UNIT_SHIFT)[owners] * kept[owners]
+    return Run(units[kept], keys[kept[owners]])

@@ -1,0 +1,93 @@
+"""Text to words, as array operations over whole files.
+
+A word ends at anything but a letter or digit, and at a camelCase hump. A Chinese, Japanese or Thai character is a word
+of its own. Two words that touch, or have one underscore between them, also make a pair, so that `queryset`, `QuerySet`
+and `query_set` meet, and so do runs of characters in scripts without spaces. Words are kept only as hashes.
+"""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint32]
+_OTHER, _LOWER, _UPPER, _DIGIT, _SINGLE = range(5)
+_UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0xFF66, 0xFF9F))
+_BASE = 0x01000193
+_PLAIN = ("", "s", "es", "e", "ed", "ing")
+_ENDINGS = (*_PLAIN, "er", "ers", "or", "ion", "ions", "ation", "y", "ies", "ied")
+
+
+class Words(NamedTuple):
+    hashes: Hashes
+    """The words, and then the pairs."""
+    starts: NDArray[np.intp]
+    count: int
+    """How many of them are words."""
+
+
+def split(text: str) -> Words:
+    points = code_points(f" {text} ")
+    shapes, letters = (table.take(points, mode="clip") for table in _tables())
+    before, here, after = shapes[:-2], shapes[1:-1], shapes[2:]
+    hump = (here == _UPPER) & ((before != _UPPER) | (after == _LOWER))
+    starts = np.flatnonzero((here != _OTHER) & ((before == _OTHER) | hump | (here == _SINGLE) | (before == _SINGLE)))
+    if not len(starts):
+        return Words(np.empty(0, np.uint32), starts, 0)
+    # A word's hash is a polynomial in its letters: sum them at their places in the text, then shift to its start.
+    powers, inverses = _powers(len(points).bit_length())
+    sums = np.add.reduceat(letters[1:-1] * powers[: len(here)], starts, dtype=np.uint32)
+    later = starts[1:]
+    bridged = (points[later] == ord("_")) & (shapes[later - 1] != _OTHER)
+    pairs = np.flatnonzero((before[later] != _OTHER) | bridged)
+    joined = sums[pairs] + sums[pairs + 1] * inverses.take(bridged[pairs])
+    places = np.concatenate([starts, starts[pairs]])
+    return Words(np.concatenate([sums, joined]) * inverses[places], places, len(starts))
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+
+
+@lru_cache(maxsize=1)
+def spellings(text: str) -> list[str]:
+    """Return the words of a short text in lower case."""
+    text = text.replace("\u0130", "I")
+    words = split(text)
+    starts = words.starts[: words.count].tolist()
+    return ["".join(filter(str.isalnum, text[start:end])).lower() for start, end in zip(starts, [*starts[1:], None], strict=False)]
+
+
+def inflections(word: str) -> list[str]:
+    """Return other forms that an English word may have. The index holds words unstemmed, so the query brings these."""
+    if not (word.isascii() and word.isalpha()) or len(word) < 3:
+        return []
+    stems = [word.removesuffix(ending) for ending in _ENDINGS if len(word) - len(ending) >= 3 + (ending not in _PLAIN)]
+    stem = min(stems, key=len)
+    doubled = [stem[:-1]] if stem != word and stem[-1] == stem[-2] else [stem + stem[-1] + "ed", stem + stem[-1] + "ing"]
+    endings = _ENDINGS if len(stem) > 3 else _PLAIN
+    return sorted({*(stem + ending for ending in endings), *doubled, f"{word}s"} - {word})
+
+
+@cache
+def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
+    """Return each character's shape, and its lower-case form if it belongs in a word."""
+    points = np.arange(2**16, dtype=np.uint32)
+    points[0xD800:0xE000] = 0
+    characters = points.view("U1")
+    shapes = np.where(np.strings.isalnum(characters), _LOWER, _OTHER).astype(np.uint8)
+    shapes[np.strings.isdigit(characters)] = _DIGIT
+    shapes[np.strings.isupper(characters) & (shapes != _OTHER)] = _UPPER
+    for start, end in _UNSPACED:
+        shapes[start : end + 1][shapes[start : end + 1] != _OTHER] = _SINGLE
+    # The dotted capital I is the one letter whose lower case is longer.
+    lowered = code_points(points.tobytes().decode("utf-32-le").replace("\u0130", "I").lower().replace("\u03c2", "\u03c3"))
+    return shapes, lowered * (shapes != _OTHER)
+
+
+@cache
+def _powers(bits: int) -> tuple[Hashes, Hashes]:
+    powers, inverses = (np.full(2**bits, base, np.uint32) for base in (_BASE, pow(_BASE, -1, 2**32)))
+    powers[0] = inverses[0] = 1
+    return powers.cumprod(dtype=np.uint32), inverses.cumprod(dtype=np.uint32)

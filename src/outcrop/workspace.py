@@ -1,0 +1,115 @@
+"""The library's entry point, and the one list of operations."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Mapping
+from typing import Self
+
+from outcrop.errors import OutcropError, Refusal
+from outcrop.files.git import Git
+from outcrop.graph.packing import Damaged
+from outcrop.index.barrier import Index
+from outcrop.index.work import Progress, no_progress
+from outcrop.operations import export, impact, seek, show, status, why
+from outcrop.operations.definition import Effect, Operation, R
+from outcrop.operations.tree import Moved, Tree
+
+_ATTEMPTS = 20
+
+
+class Workspace:
+    """One working tree. Every method answers about the files as they are on disk at the call. Threads may share it."""
+
+    seek = Operation(seek.seek, Effect.NONE, default_tool=True)
+    show = Operation(show.show, Effect.NONE, default_tool=True)
+    impact = Operation(impact.impact, Effect.NONE, default_tool=True)
+    why = Operation(why.why, Effect.NONE)
+    index = Operation(status.index, Effect.NONE)
+    status = Operation(status.status, Effect.NONE)
+    export = Operation(export.export, Effect.NONE)
+
+    def __init__(self, root: str, watch: bool, progress: Progress) -> None:
+        self.root = root
+        self._index = Index(root, watch=watch)
+        self._progress = progress
+        self._tree: Tree | None = None
+        self._turn = threading.Lock()
+
+    @classmethod
+    def open(cls, root: str | os.PathLike[str] | None = None, *, watch: bool = True, progress: Progress = no_progress) -> Self:
+        """Open a folder; with none, the git work tree around the current one.
+
+        With `watch`, inotify narrows the check before each answer where it can be trusted. `progress` is called during
+        long updates with what is being done, how many files are done, and how many there are.
+        """
+        location = _surroundings() if root is None else os.path.realpath(root)
+        if not os.path.isdir(location):
+            raise OutcropError("bad_root", f"{root} is not a folder. Name the folder to index.")
+        return cls(location, watch, progress)
+
+    def run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
+        """Pass the barrier, and run an operation with checked arguments on one snapshot of the index."""
+        with self._turn:
+            try:
+                try:
+                    return self._run(operation, arguments)
+                except (sqlite3.DatabaseError, Damaged) as error:
+                    if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+                        raise
+                    self._index.discard()
+                    return self._run(operation, arguments)
+            except (sqlite3.DatabaseError, Damaged, OSError) as error:
+                way_out = "Free some space or fix its permissions, or set OUTCROP_HOME to another folder."
+                raise Refusal("storage", f"The index in {self._index.storage.folder} cannot be used: {error}. {way_out}") from error
+
+    def _run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
+        if not os.path.isdir(self.root):
+            raise OutcropError("bad_root", f"{self.root} no longer exists. Open the folder where it is now.")
+        suspects: list[str] = []
+        while len(suspects) < _ATTEMPTS:
+            graph, work = self._index.refresh(self._progress, suspects[-1:])
+            if self._tree is None or self._tree.graph is not graph:
+                self._tree = Tree(self._index, graph)
+            self._tree.work = work
+            graph.database.execute("BEGIN")
+            try:
+                result = operation.function(self._tree, **arguments)
+            except Moved as moved:
+                suspects.append(moved.path)
+            else:
+                result.root = self.root
+                return result
+            finally:
+                graph.database.rollback()
+        raise Refusal("keeps_changing", f"{suspects[-1]} changes faster than it can be read. Try again, or exclude it.")
+
+    def close(self) -> None:
+        with self._turn:
+            self._index.close()
+            self._tree = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+OPERATIONS = {value.name: value for value in vars(Workspace).values() if isinstance(value, Operation)}
+
+
+def _surroundings() -> str:
+    try:
+        folder = os.path.realpath(os.getcwd())
+    except OSError as error:
+        raise OutcropError("bad_root", "The current folder no longer exists. Change to another.") from error
+    git = Git.around(folder)
+    root = git.top if git else folder
+    if os.path.dirname(root) == root or root == os.path.realpath(os.path.expanduser("~")):
+        raise Refusal(
+            "root_too_wide",
+            f"{root} is a home folder or a file-system root, which Outcrop does not index unasked. "
+            "Start it in a project, or name one with `--root PATH`.",
+        )
+    return root
