@@ -37,7 +37,9 @@ class Workspace:
         self._turn = threading.Lock()
 
     @classmethod
-    def open(cls, root: str | os.PathLike[str] | None = None, *, watch: bool = True, progress: Progress = no_progress) -> Self:
+    def open(
+        cls, root: str | os.PathLike[str] | None = None, *, watch: bool = True, progress: Progress = no_progress
+    ) -> Self:
         """Open a folder; with none, the git work tree around the current one.
 
         With `watch`, inotify narrows the check before each answer where it can be trusted. `progress` is called during
@@ -61,7 +63,9 @@ class Workspace:
                     return self._run(operation, arguments)
             except (sqlite3.DatabaseError, Damaged, OSError) as error:
                 way_out = "Free some space or fix its permissions, or set OUTCROP_HOME to another folder."
-                raise Refusal("storage", f"The index in {self._index.storage.folder} cannot be used: {error}. {way_out}") from error
+                raise Refusal(
+                    "storage", f"The index in {self._index.storage.folder} cannot be used: {error}. {way_out}"
+                ) from error
 
     def _run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
         if not os.path.isdir(self.root):

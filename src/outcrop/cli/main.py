@@ -48,7 +48,9 @@ def main(words: Sequence[str]) -> int:
     except OutcropError as error:
         message = error.message.encode(errors="backslashreplace").decode()
         if "--json" in words:
-            details = {"code": error.code, "message": message} | ({"candidates": error.candidates} if error.candidates else {})
+            details = {"code": error.code, "message": message} | (
+                {"candidates": error.candidates} if error.candidates else {}
+            )
             _print(msgspec.json.encode({"error": details}))
         else:
             print(f"outcrop: {message}", file=sys.stderr)

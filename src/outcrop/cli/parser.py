@@ -21,7 +21,9 @@ class _Parser(argparse.ArgumentParser):
 def parse(words: Sequence[str]) -> dict[str, Any]:
     """Return what was given: the `command`, the options that all commands share, and its own arguments."""
     shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS, allow_abbrev=False)
-    shared.add_argument("--root", metavar="PATH", help="The folder to work on. Default: the git work tree around this one.")
+    shared.add_argument(
+        "--root", metavar="PATH", help="The folder to work on. Default: the git work tree around this one."
+    )
     shared.add_argument("--json", action="store_true", help="Print one JSON object.")
     options, rest = shared.parse_known_args(words)
     name = rest[0] if rest else ""
@@ -40,10 +42,15 @@ _SERVE = "Serve the operations as MCP tools, on standard input and output."
 
 
 def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
-    parser = _Parser("outcrop", parents=[shared], description="A code graph that is always as fresh as your working tree.")
+    parser = _Parser(
+        "outcrop", parents=[shared], description="A code graph that is always as fresh as your working tree."
+    )
     parser.add_argument("--version", action="version", version=f"outcrop {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, description in [*((name, operation.description) for name, operation in OPERATIONS.items()), ("serve", _SERVE)]:
+    for name, description in [
+        *((name, operation.description) for name, operation in OPERATIONS.items()),
+        ("serve", _SERVE),
+    ]:
         commands.add_parser(name, help=description.partition(". ")[0].removesuffix(".") + ".")
     return parser
 
@@ -52,7 +59,9 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
     parser.description = _SERVE
     parser.add_argument("--tools", choices=["default", "all"], help="Which operations to list.")
     parser.add_argument("--read-only", action="store_true", help="Offer no operation that writes.")
-    parser.add_argument("--no-watch", action="store_true", help="Check every file before each answer, as on macOS and Windows.")
+    parser.add_argument(
+        "--no-watch", action="store_true", help="Check every file before each answer, as on macOS and Windows."
+    )
 
 
 def _add_operation(parser: argparse.ArgumentParser, operation: Operation[..., Any]) -> None:
@@ -63,7 +72,11 @@ def _add_operation(parser: argparse.ArgumentParser, operation: Operation[..., An
         settings: dict[str, Any] = {"help": described}
         required, many = parameter.default is Parameter.empty, any(get_origin(part) is Sequence for part in parts)
         if choices := next((get_args(part) for part in parts if get_origin(part) is Literal), None):
-            settings |= {"choices": choices, "metavar": parameter.name.upper(), "help": f"{described} One of: {', '.join(choices)}."}
+            settings |= {
+                "choices": choices,
+                "metavar": parameter.name.upper(),
+                "help": f"{described} One of: {', '.join(choices)}.",
+            }
         if int in parts:
             settings |= {"type": int, "metavar": "N"}
         if parameter.kind is not Parameter.KEYWORD_ONLY and (required or many):

@@ -63,7 +63,9 @@ class History:
             return
         given = "".join(f"{commit}\n" for commit in commits).encode()
         files: list[str] = []
-        for field in self._git.fields("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", given=given):
+        for field in self._git.fields(
+            "diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", given=given
+        ):
             if field in commits:
                 files = commits[field]
             else:

@@ -76,4 +76,6 @@ def decode(data: bytes, encoding: str = "utf-8-sig") -> str:
 
 def _describe_link(root: str, path: str) -> str:
     target = posixpath.normpath(posixpath.join(root, folder_of(path), from_disk(os.readlink(locate(root, path)))))
-    return f"link to {target[len(root) + 1 :] or '.'}" if f"{target}/".startswith(f"{root}/") else "link out of the root"
+    return (
+        f"link to {target[len(root) + 1 :] or '.'}" if f"{target}/".startswith(f"{root}/") else "link out of the root"
+    )

@@ -1,4 +1,4 @@
-"""Narrowing the sweep to what inotify reports. The queue is read on demand, so no timer stands between a save and an answer."""
+"""Narrowing the sweep to what inotify reports. Its queue is read on demand, so no timer can be too short."""
 
 import errno
 import os
@@ -41,7 +41,7 @@ class Watcher:
 
     def drain(self) -> set[str] | None:
         """Return the paths that may have changed since the last call, or None if this watcher has lost track."""
-        paths = set()
+        paths: set[str] = set()
         for event in self._queue.read(timeout=0):
             if event.mask & self._lost:
                 return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from outcrop.files.paths import folder_of, name_of
 from outcrop.files.stamps import Entry
 from outcrop.graph.packing import unpack
-from outcrop.languages.facts import Facts, Interface
+from outcrop.languages.facts import SLOT_BITS, Facts, Interface
 
 _ENTRY = "SELECT folder || name, stamp, rules, polled FROM entries"
 
@@ -51,7 +51,9 @@ class Catalog:
     # Entries
 
     def entry(self, path: str) -> Entry | None:
-        row = self.database.execute(f"{_ENTRY} WHERE folder = ? AND name = ?", (folder_of(path), name_of(path))).fetchone()
+        row = self.database.execute(
+            f"{_ENTRY} WHERE folder = ? AND name = ?", (folder_of(path), name_of(path))
+        ).fetchone()
         return Entry._make(row) if row else None
 
     def entries_in(self, folder: str) -> list[str]:
@@ -63,7 +65,9 @@ class Catalog:
         return [*map(Entry._make, rows), *filter(None, [self.entry(folder)] if folder else [])]
 
     def stamps(self, *, polled_only: bool = False) -> list[tuple[str, int]]:
-        return self.database.execute(f"SELECT folder || name, stamp FROM entries {'WHERE polled' * polled_only}").fetchall()
+        return self.database.execute(
+            f"SELECT folder || name, stamp FROM entries {'WHERE polled' * polled_only}"
+        ).fetchall()
 
     def folders(self) -> list[str]:
         return self.column("SELECT folder || name FROM entries WHERE (name = '' OR name GLOB '*/') AND NOT rules")
@@ -88,7 +92,7 @@ class Catalog:
         return bool(self.one("SELECT 1 FROM files WHERE path BETWEEN ? AND ? AND in_graph", *below(path)))
 
     def files_named(self, name: str) -> Sequence[str]:
-        query = """SELECT path FROM nodes JOIN files ON id = key >> 20
+        query = f"""SELECT path FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS}
                    WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND kind = 'file' ORDER BY path"""
         return self.column(query, name)
 
@@ -119,7 +123,9 @@ class Catalog:
         return [rows[row][0] for row in set(np.searchsorted(ends, hits, side="right").tolist())]
 
     def _packed_facts(self, file: int) -> bytes | None:
-        packed: bytes | None = self.one("SELECT packed FROM files JOIN facts ON facts.id = facts WHERE files.id = ?", file)
+        packed: bytes | None = self.one(
+            "SELECT packed FROM files JOIN facts ON facts.id = facts WHERE files.id = ?", file
+        )
         return packed
 
 

@@ -11,6 +11,8 @@ from outcrop.graph.packing import unpack
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 
 SLOT_MASK = 2**SLOT_BITS - 1
+NODES_AND_FILES = f"nodes CROSS JOIN files ON id = key >> {SLOT_BITS}"
+IN_FILE = f"key BETWEEN id << {SLOT_BITS} AND id << {SLOT_BITS} | {SLOT_MASK}"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -59,7 +61,7 @@ class Edge(NamedTuple):
 
 class Graph(Catalog):
     def select(self, condition: str, *arguments: object) -> list[Node]:
-        query = f"SELECT nodes.*, path, language, is_test FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS} WHERE {condition}"
+        query = f"SELECT nodes.*, path, language, is_test FROM {NODES_AND_FILES} WHERE {condition}"
         return [Node(*row) for row in self.database.execute(query, arguments)]
 
     def nodes(self, keys: Iterable[int]) -> dict[int, Node]:
@@ -78,15 +80,16 @@ class Graph(Catalog):
         return sorted(nodes, key=lambda node: (node.kind != "file", node.start_line, node.start_column, -node.end_line))
 
     def keys_below(self, folder: str) -> list[int]:
-        query = f"""SELECT key FROM files CROSS JOIN nodes ON key BETWEEN id << {SLOT_BITS} AND id << {SLOT_BITS} | {SLOT_MASK}
-                    WHERE path BETWEEN ? AND ?"""
+        query = f"SELECT key FROM files CROSS JOIN nodes ON {IN_FILE} WHERE path BETWEEN ? AND ?"
         return self.column(query, *below(folder))
 
     def within(self, node: Node) -> list[int]:
         """Return the keys of a node and of all that it contains."""
         base = node.key & ~SLOT_MASK
         children: dict[int, list[int]] = {}
-        for key, parent in self.database.execute("SELECT key, parent FROM nodes WHERE key > ? AND key <= ?", (base, base | SLOT_MASK)):
+        for key, parent in self.database.execute(
+            "SELECT key, parent FROM nodes WHERE key > ? AND key <= ?", (base, base | SLOT_MASK)
+        ):
             children.setdefault(base | parent, []).append(key)
         keys = [node.key]
         for key in keys:
@@ -103,15 +106,24 @@ class Graph(Catalog):
     def edges_to(self, keys: Iterable[int], *kinds: int) -> list[Edge]:
         """Return the edges into these nodes; if kinds are given, only of those."""
         only = f"AND kind IN ({', '.join(map(str, kinds))})" if kinds else ""
-        return list(map(Edge._make, self.database.execute(f"SELECT * FROM edges WHERE target {IN_LIST} {only}", (as_list(keys),))))
+        return list(
+            map(
+                Edge._make,
+                self.database.execute(f"SELECT * FROM edges WHERE target {IN_LIST} {only}", (as_list(keys),)),
+            )
+        )
 
-    def page_of_edges_to(self, keys: Iterable[int], kind: int, offset: int, limit: int | None) -> tuple[list[Edge], int]:
-        """Return some edges of one kind into these nodes, the product's code before the tests, and how many there are."""
+    def page_of_edges_to(
+        self, keys: Iterable[int], kind: int, offset: int, limit: int | None
+    ) -> tuple[list[Edge], int]:
+        """Return some edges of one kind into these nodes, those from tests last, and how many there are."""
         condition, arguments = f"WHERE target {IN_LIST} AND kind = ?", (as_list(keys), kind)
         total = self.one(f"SELECT count(*) FROM edges {condition}", *arguments)
         query = f"""SELECT edges.* FROM edges CROSS JOIN files ON id = source >> {SLOT_BITS} {condition}
                     ORDER BY is_test, path, line, source LIMIT ? OFFSET ?"""
-        rows = self.database.execute(query, (*arguments, -1 if limit is None else limit, offset)) if total > offset else ()
+        rows = (
+            self.database.execute(query, (*arguments, -1 if limit is None else limit, offset)) if total > offset else ()
+        )
         return list(map(Edge._make, rows)), total
 
     def overridden_by(self, keys: Iterable[int]) -> list[Edge]:

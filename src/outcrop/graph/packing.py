@@ -1,6 +1,8 @@
 """Records as compressed, checksummed blobs."""
 
-from typing import TypeVar
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import msgspec
 import zstandard
@@ -18,6 +20,12 @@ def pack(record: object) -> bytes:
 
 def unpack(packed: bytes, kind: type[T]) -> T:
     try:
-        return msgspec.msgpack.decode(zstandard.decompress(packed), type=kind)
+        record: T = _decoder(cast(Hashable, kind))(zstandard.decompress(packed))
     except (zstandard.ZstdError, msgspec.DecodeError, TypeError, MemoryError) as error:
         raise Damaged(str(error)) from error
+    return record
+
+
+@cache
+def _decoder(kind: Hashable) -> Callable[[bytes], Any]:
+    return msgspec.msgpack.Decoder(kind).decode

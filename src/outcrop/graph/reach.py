@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from outcrop.graph.nodes import IN_LIST, SLOT_MASK, Edge, Graph, as_list
+from outcrop.graph.nodes import IN_LIST, NODES_AND_FILES, SLOT_MASK, Edge, Graph, as_list
 from outcrop.languages import CONSTRUCTORS
-from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.languages.facts import EdgeKind
 
 CONTAINS = len(EdgeKind.NAMES)
 EDGE_NAMES = (*EdgeKind.NAMES, "contains")
@@ -34,7 +34,7 @@ class Step(NamedTuple):
 
 def places(graph: Graph, keys: Iterable[int]) -> list[Place]:
     query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test
-                FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS} WHERE key {IN_LIST}"""
+                FROM {NODES_AND_FILES} WHERE key {IN_LIST}"""
     return list(map(Place._make, graph.database.execute(query, (as_list(keys),))))
 
 
@@ -62,7 +62,9 @@ def constructed(graph: Graph, constructors: Iterable[Place]) -> dict[int, int]:
     return standing_for
 
 
-def dependents(graph: Graph, seeds: list[Place], first: Iterable[Edge] = (), *, through_everything: bool = False) -> Iterator[dict[Place, Step]]:
+def dependents(
+    graph: Graph, seeds: list[Place], first: Iterable[Edge] = (), *, through_everything: bool = False
+) -> Iterator[dict[Place, Step]]:
     """Yield the dependents at each distance. `first` are edges into nodes that no longer exist."""
     seen = {place.key for place in seeds}
     steps = [Step(edge, edge.target) for edge in first] + _steps(graph, seeds, with_overrides=True)
@@ -93,7 +95,9 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     if classes := constructed(graph, [place for place in methods if place.name in CONSTRUCTORS]):
         steps += [Step(edge, classes[edge.target]) for edge in graph.edges_to(classes, EdgeKind.CALLS)]
     nested = [place for place in frontier if place.parent & SLOT_MASK and place.kind != "test"]
-    classes_around = {place.key for place in places(graph, {place.parent for place in nested}) if place.kind in ("class", "interface")}
+    classes_around = {
+        place.key for place in places(graph, {place.parent for place in nested}) if place.kind in ("class", "interface")
+    }
     return steps + [
         Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)
         for place in nested

@@ -40,7 +40,10 @@ class Writer(Catalog):
     def set_entries(self, entries: Iterable[Entry], gone: Iterable[str]) -> None:
         run = self.database.executemany
         run("DELETE FROM entries WHERE folder = ? AND name = ?", [(folder_of(path), name_of(path)) for path in gone])
-        run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", [(folder_of(path), name_of(path), *rest) for path, *rest in entries])
+        run(
+            "REPLACE INTO entries VALUES (?, ?, ?, ?, ?)",
+            [(folder_of(path), name_of(path), *rest) for path, *rest in entries],
+        )
 
     def cached_facts(self, key: str) -> bytes | None:
         packed: bytes | None = self.one("SELECT packed FROM facts WHERE key = ?", key)
@@ -48,7 +51,9 @@ class Writer(Catalog):
 
     def add_facts(self, key: str, packed: bytes) -> int:
         known = self.one("SELECT id FROM facts WHERE key = ?", key)
-        return int(known or self.database.execute("INSERT INTO facts VALUES (NULL, ?, ?)", (key, packed)).lastrowid or 0)
+        return int(
+            known or self.database.execute("INSERT INTO facts VALUES (NULL, ?, ?)", (key, packed)).lastrowid or 0
+        )
 
     def prune_facts(self) -> None:
         """Of the facts that no file has now, keep enough of the newest for a switch back to another branch."""
@@ -61,7 +66,9 @@ class Writer(Catalog):
 
     def remove_file(self, file: int) -> None:
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
-        self.database.execute("DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS))
+        self.database.execute(
+            "DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS)
+        )
 
     def set_links(self, rows: LinkRows) -> None:
         """Replace a file's links, touching only the rows that differ."""

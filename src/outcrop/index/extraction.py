@@ -13,6 +13,7 @@ from outcrop.languages import all_languages, language_for, name_for, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
 from outcrop.search import segments
 from outcrop.search.priors import weight_of
+from outcrop.search.segments import Document
 
 
 class Job(NamedTuple):
@@ -41,11 +42,12 @@ class Extracted(NamedTuple):
 def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
     """A file that is gone gives nothing."""
     redacted = covered_by(batch.redact)
-    results, runs = [], [segments.removal([])]
+    results: list[Extracted] = []
+    documents: list[Document] = []
     for job in batch.jobs:
         if contents := examine(batch.root, job.path, redacted):
-            results.append(_extract_file(job, contents, runs))
-    return results, segments.joined(runs)
+            results.append(_extract_file(job, contents, documents))
+    return results, segments.joined(list(segments.runs_of(documents)))
 
 
 def parse(task: tuple[str, bytes]) -> bytes:
@@ -59,7 +61,7 @@ def parse(task: tuple[str, bytes]) -> bytes:
         return b""
 
 
-def _extract_file(job: Job, contents: Contents, runs: list[segments.Run]) -> Extracted:
+def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Extracted:
     path, name, language = job.path, name_of(job.path), language_for(job.path)
     source, shown = source_and_shown(path, contents.data) if contents.data else (b"", b"")
     reason, facts = contents.reason or job.failure, None
@@ -88,7 +90,7 @@ def _extract_file(job: Job, contents: Contents, runs: list[segments.Run]) -> Ext
     outline[0].name = name
     if not is_test:
         _demote_tests(outline)
-    runs.append(segments.run_of(job.file, path, text, outline, weight_of(path, file.language, is_test)))
+    documents.append(Document(job.file, path, text, outline, weight_of(path, file.language, is_test)))
     base = job.file << SLOT_BITS
     return Extracted(file, packed, [(base | symbol.slot, *astuple(symbol)[1:]) for symbol in outline], parsed)
 

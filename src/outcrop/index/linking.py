@@ -1,7 +1,9 @@
 """Linking many files: in this process, or shared among workers when they can read the database too."""
 
+import gc
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,31 +13,49 @@ from outcrop.graph.writer import LinkRows
 from outcrop.index import workers
 
 _BATCH = 40
+_MOST_REMEMBERED = 30_000
 Files = Sequence[tuple[int, str]]
 
 
-def link_here(catalog: Catalog, files: Files, linker: Linker | None = None) -> Iterator[LinkRows]:
-    linker = linker or Linker(catalog)
-    for file, path in files:
-        if facts := catalog.facts(file):
-            yield LinkRows.of(file, *linker.link(path, facts))
+class _Session:
+    """Links file after file, forgetting what it has worked out now and then, so that its memory stays bounded."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._linker = Linker(catalog)
+
+    def link(self, files: Files) -> Iterator[LinkRows]:
+        for file, path in files:
+            if self._linker.remembered > _MOST_REMEMBERED:
+                self._linker = Linker(self._catalog)
+                gc.collect()
+            if facts := self._catalog.facts(file):
+                yield LinkRows.of(file, *self._linker.link(path, facts))
 
 
-def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[LinkRows]:
+def link_here(catalog: Catalog, files: Files) -> Iterator[LinkRows]:
+    return _Session(catalog).link(files)
+
+
+@contextmanager
+def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[Iterator[LinkRows]]:
     """The file at `location` must hold all the facts, and stay as it is until this is done."""
     # Neighbouring files need the same answers, so a batch keeps them together.
     batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
-    for batch, rows in workers.spread(lambda batch: (batch, workers.call(_link, (location, batch))), batches):
-        yield from link_here(catalog, batch) if rows is None else rows
+    try:
+        with workers.spread(lambda batch: (batch, workers.call(_link, (location, batch))), batches) as results:
+            yield (
+                rows for batch, linked in results for rows in (link_here(catalog, batch) if linked is None else linked)
+            )
+    finally:
+        workers.retire()
 
 
 def _link(task: tuple[str, Files]) -> list[LinkRows]:
     location, files = task
-    catalog, linker = _open(location)
-    return list(link_here(catalog, files, linker))
+    return list(_open(location).link(files))
 
 
 @lru_cache(maxsize=1)
-def _open(location: str) -> tuple[Catalog, Linker]:
-    catalog = Catalog(sqlite3.connect(f"{Path(location).as_uri()}?immutable=1", uri=True))
-    return catalog, Linker(catalog)
+def _open(location: str) -> _Session:
+    return _Session(Catalog(sqlite3.connect(f"{Path(location).as_uri()}?immutable=1", uri=True)))

@@ -1,7 +1,8 @@
 """Replacing files in the index: extract them, store them, then link them and all that they reach."""
 
 from collections.abc import Iterator
-from itertools import count
+from contextlib import contextmanager
+from itertools import chain, count
 
 from outcrop.errors import Refusal
 from outcrop.files.paths import folders_above
@@ -9,7 +10,7 @@ from outcrop.files.settings import Settings
 from outcrop.graph.catalog import File
 from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.graph.resolver import reads
-from outcrop.graph.writer import Writer
+from outcrop.graph.writer import LinkRows, Writer
 from outcrop.index import linking, workers
 from outcrop.index.contents import facts_key
 from outcrop.index.extraction import Batch, Extracted, Job, extract
@@ -40,12 +41,19 @@ class Pipeline:
         interfaces = {file.id: writer.interface(file.id) for file in old.values()}
         unused_ids = count((writer.one("SELECT max(id) FROM files") or 0) + 1)
         jobs = [
-            Job(old[path].id if path in old else next(unused_ids), path, digest, writer.cached_facts(facts_key(path, digest)))
+            Job(
+                old[path].id if path in old else next(unused_ids),
+                path,
+                digest,
+                writer.cached_facts(facts_key(path, digest)),
+            )
             for path, digest in sorted(new.items())
         ]
         for file in old.values():
             writer.remove_file(file.id)
-        stored = self._store(jobs, [file.id for file in old.values() if file.in_graph])
+        stored, runs = self._store(jobs)
+        searchable = {file.id for file in stored.values() if file.in_graph}
+        runs.append(segments.removal(file.id for file in old.values() if file.in_graph and file.id not in searchable))
 
         changed = {reads.path_key(folder) for folder in folders if writer.has_folder(folder) != had_folder[folder]}
         for path in old.keys() | stored.keys() if anything_linked else ():
@@ -59,30 +67,33 @@ class Pipeline:
         for path, file in old.items():
             if file.facts and not (path in stored and stored[path].facts):
                 writer.remove_links(file.id)
-        self._link({file.id for file in stored.values()}.union(writer.readers_of(changed)))
+        with self._linking(searchable.union(writer.readers_of(changed))) as (linked, total):
+            segments.append(writer.database, runs)  # While the workers, if there are any, are busy.
+            for rows in linked:
+                writer.set_links(rows)
+                self._work.linked += 1
+                self._progress("Linking", self._work.linked, total)
+        workers.retire(keep=1)
 
         if len(jobs) > _BATCH or writer.generation() % 100 == 0:
             writer.prune_facts()
         self._work.removed = len(old.keys() - stored.keys())
         return self._work
 
-    def _store(self, jobs: list[Job], replaced: list[int]) -> dict[str, File]:
+    def _store(self, jobs: list[Job]) -> tuple[dict[str, File], list[segments.Run]]:
         stored: dict[str, File] = {}
         runs = []
         batches = [jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH)]
-        for parts in workers.spread(lambda batch: list(self._extract(batch)), batches):
-            for results, run in parts:
+        with workers.spread(lambda batch: list(self._extract(batch)), batches) as finished:
+            for results, run in chain.from_iterable(finished):
                 runs.append(run)
                 for file, packed, nodes, parsed in results:
                     facts = self._writer.add_facts(facts_key(file.path, file.digest), packed) if packed else None
                     stored[file.path] = file._replace(facts=facts)
                     self._writer.add_file(stored[file.path], nodes)
                     self._work.parsed += parsed
-            self._progress("Reading", len(stored), len(jobs))
-        runs.append(segments.removal(set(replaced) - {file.id for file in stored.values() if file.in_graph}))
-        runs = [segments.joined(runs)]
-        segments.append(self._writer.database, runs[0])
-        return stored
+                self._progress("Reading", len(stored), len(jobs))
+        return stored, runs
 
     def _extract(self, jobs: list[Job]) -> Iterator[tuple[list[Extracted], segments.Run]]:
         if result := workers.call(extract, Batch(self._root, self._settings.redact, jobs), PARSE_SECONDS):
@@ -95,22 +106,17 @@ class Pipeline:
         else:
             raise Refusal("no_worker", f"Workers keep dying on {jobs[0].path}. Check that the machine has free memory.")
 
-    def _link(self, ids: set[int]) -> None:
+    @contextmanager
+    def _linking(self, ids: set[int]) -> Iterator[tuple[Iterator[LinkRows], int]]:
         database = self._writer.database
-        files = database.execute(f"SELECT id, path FROM files WHERE facts AND id {IN_LIST} ORDER BY path", (as_list(ids),)).fetchall()
-        shared = bool(self._draft) and len(files) > _MANY_FILES
-        if shared:
-            # Workers read the file as it is now. What is written from here on stays in memory until the last commit.
-            for statement in ("COMMIT", "PRAGMA cache_spill = OFF", "BEGIN"):
-                database.execute(statement)
-            linked = linking.link_in_workers(self._writer, files, self._draft)
-        else:
-            linked = linking.link_here(self._writer, files)
-        try:
-            for rows in linked:
-                self._writer.set_links(rows)
-                self._work.linked += 1
-                if self._work.linked % _BATCH == 0:
-                    self._progress("Linking", self._work.linked, len(files))
-        finally:
-            workers.retire(keep=0 if shared else 1)
+        files = database.execute(
+            f"SELECT id, path FROM files WHERE facts AND id {IN_LIST} ORDER BY path", (as_list(ids),)
+        ).fetchall()
+        if not self._draft or len(files) < _MANY_FILES:
+            yield linking.link_here(self._writer, files), len(files)
+            return
+        # Workers read the file as it is now. What is written from here on stays in memory until the last commit.
+        for statement in ("COMMIT", "PRAGMA cache_spill = OFF", "BEGIN"):
+            database.execute(statement)
+        with linking.link_in_workers(self._writer, files, self._draft) as linked:
+            yield linked, len(files)

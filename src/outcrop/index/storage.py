@@ -90,7 +90,9 @@ class Storage:
                 if entry.name.startswith(_version()):
                     unwanted = not (keep and (entry.path.startswith(keep) or entry.path == self._pointer))
                 else:
-                    unwanted = entry.name != "lock" and time.time() - entry.stat().st_mtime > _OTHER_VERSIONS_KEPT_SECONDS
+                    unwanted = (
+                        entry.name != "lock" and time.time() - entry.stat().st_mtime > _OTHER_VERSIONS_KEPT_SECONDS
+                    )
                 if unwanted:
                     os.remove(entry.path)
 
@@ -98,7 +100,9 @@ class Storage:
 def connect(location: str) -> sqlite3.Connection:
     database = sqlite3.connect(location, timeout=60, isolation_level=None, check_same_thread=False)
     try:
-        database.executescript("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -16000")
+        database.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -16000"
+        )
     except sqlite3.Error:
         database.close()
         raise

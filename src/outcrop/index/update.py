@@ -11,13 +11,18 @@ from outcrop.index.contents import examine
 from outcrop.index.work import Progress, Work
 
 
-def update(writer: Writer, root: str, changed: Collection[str], progress: Progress, draft: str = "") -> tuple[Listing, Work]:
-    """Bring the index up to date, in the open transaction. `draft` is its file, if no one else can be reading it yet."""
+def update(
+    writer: Writer, root: str, changed: Collection[str], progress: Progress, draft: str = ""
+) -> tuple[Listing, Work]:
+    """Bring the index up to date, in the open transaction. `draft` is its file, if that is not yet live."""
     settings = read_settings(root)
     listing = relist(root, settings, writer, changed)
     writer.set_entries(listing.entries.values(), listing.gone)
     touched = [*listing.gone, *listing.entries]
-    known = {file.path: file for file in (writer.files() if listing.whole else writer.files(f"path {IN_LIST}", as_list(touched)))}
+    known = {
+        file.path: file
+        for file in (writer.files() if listing.whole else writer.files(f"path {IN_LIST}", as_list(touched)))
+    }
     same_rules = writer.one("SELECT redact FROM state") == repr(settings.redact)
     writer.database.execute("UPDATE state SET generation = generation + 1, redact = ?", (repr(settings.redact),))
 

@@ -11,8 +11,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from outcrop.errors import Refusal
@@ -21,6 +21,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
+# No idle threads for numpy; and glibc keeps the memory of one file's arrays for the next, not faulting it in again.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TRIM_THRESHOLD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**23)}
 _START = "import sys; sys.path[:] = sys.argv[1:]; from outcrop.index.worker import serve; serve()"
 
 
@@ -34,7 +36,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | _ENVIRONMENT,
         )
         self._started = False
 
@@ -111,15 +113,15 @@ def call(function: Callable[[Task], Result], task: Task, patience: float = 0) ->
     return result
 
 
-def spread(run: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Yield `run(task)` for each task as it finishes, with as many at once as there can be workers."""
+@contextmanager
+def spread(run: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Iterator[Result]]:
+    """Start `run(task)` for each task, as many at once as there can be workers. Give the results as they finish."""
     if len(tasks) < 2:
-        yield from map(run, tasks)
+        yield map(run, tasks)
         return
     threads = ThreadPoolExecutor(capacity())
     try:
-        for done in as_completed([threads.submit(run, task) for task in tasks]):
-            yield done.result()
+        yield map(Future.result, as_completed({threads.submit(run, task) for task in tasks}))
     finally:
         threads.shutdown(cancel_futures=True)
 

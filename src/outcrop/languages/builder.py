@@ -18,17 +18,23 @@ class Field(Struct):
 
     def term(self, table: TermTable) -> int:
         known = self.declared + self.assigned
-        return table.add(known[0] if len(known) == 1 else first(union(self.declared), union(self.assigned))) if known else 0
+        return (
+            table.add(known[0] if len(known) == 1 else first(union(self.declared), union(self.assigned)))
+            if known
+            else 0
+        )
 
 
 class Draft:
     """A definition under construction. See `Definition` for the fields."""
 
-    __slots__ = ("bases", "expr", "holds", "members", "outline", "statics", "type_parameters", "value")
+    __slots__ = ("bases", "expr", "holds", "members", "outline", "receiver", "statics", "type_parameters", "value")
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self.expr = Expr(Op.SYMBOL, None, "", (), outline.slot)
+        self.receiver = Expr(Op.SELF, self.expr)
+        """What `self` or `this` is in its methods."""
         self.value = Field([], [])
         """For a function, its overloads count as declared and its implementation as assigned."""
         self.holds = False
@@ -72,7 +78,9 @@ class Builder:
         sites: list[Site] = []
         referred = set()
         for kind, owner, expr, line, name in self.sites:
-            term = add(expr)
+            term = expr.position
+            if term < 0:
+                term = add(expr)
             if kind == EdgeKind.REFERENCES:
                 if not term or (owner, term) in referred:
                     continue

@@ -17,13 +17,23 @@ class Expr(Struct, eq=False):
     number: int = 0
     position: int = -1
     """Where its term is in the table, once it is there."""
+    members: "dict[str, Expr] | None" = None
+    """The members that have been read of it, so that `self.name` is one expression however often it is written."""
 
 
 UNKNOWN = Expr(Op.UNKNOWN, position=0)
 
 
 def member(subject: Expr, name: str) -> Expr:
-    return UNKNOWN if subject is UNKNOWN else Expr(Op.MEMBER, subject, name)
+    if subject is UNKNOWN:
+        return UNKNOWN
+    members = subject.members
+    if members is None:
+        members = subject.members = {}
+    elif name in members:
+        return members[name]
+    value = members[name] = Expr(Op.MEMBER, subject, name)
+    return value
 
 
 def call(callee: Expr, *arguments: Expr) -> Expr:
@@ -83,7 +93,9 @@ class TermTable:
             if not subject and op not in _MEANINGFUL_ALONE:
                 return 0
         if expr.arguments:
-            arguments = tuple([self.add(argument) for argument in expr.arguments])
+            arguments = tuple(
+                [argument.position if argument.position >= 0 else self.add(argument) for argument in expr.arguments]
+            )
             if op == Op.UNION or op == Op.FIRST:
                 arguments = tuple(dict.fromkeys(filter(None, arguments)))
                 if len(arguments) < 2:

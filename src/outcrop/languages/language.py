@@ -1,11 +1,13 @@
 """What a language gives Outcrop: an extractor, its module rules and its few quirks."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Hashable, Sequence
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from outcrop.languages.facts import Facts
+
+T = TypeVar("T")
 
 
 class Project(Protocol):
@@ -16,6 +18,9 @@ class Project(Protocol):
     def files_named(self, name: str) -> Sequence[str]: ...
     def config(self, path: str) -> str | None:
         """Return the text of a file that some language's `is_config` accepts."""
+
+    def remembered(self, work: Callable[..., tuple[T, ...]], *arguments: str) -> tuple[T, ...]:
+        """Return `work(self, *arguments)`, working it out only once."""
 
 
 class Module(Struct, frozen=True):
@@ -32,7 +37,7 @@ class External(Struct, frozen=True):
     """0 for a module or what it exports, 1 for an instance of a class, 2 for a member of such an instance."""
 
 
-class Language(Protocol):
+class Language(Hashable, Protocol):
     """A language is a module with these attributes."""
 
     __file__: str

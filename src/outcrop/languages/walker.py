@@ -4,16 +4,16 @@ An extractor is a `Walker` with one method for each kind of node that it cares a
 execution, and each method returns the value of its node. It costs no more than reading a query's captures would.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, ClassVar, TypeVar
+from functools import cache, lru_cache
+from typing import Any, ClassVar, TypeVar, cast
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser
 
 from outcrop.languages.builder import Builder, Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, labelled
+from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member
 from outcrop.languages.facts import EdgeKind, Facts, Op, Outline
 from outcrop.languages.scopes import Changes, Flow, Narrowings, Scope
 
@@ -22,6 +22,8 @@ Narrowing = tuple[int, Node, Expr]
 """What a test shows: `Op.NARROWED` or `Op.EXCLUDED`, the name or path that was tested, and the type."""
 
 _SIGNATURE_LIMIT = 400
+_SPECIAL = frozenset(("__class__", "constructor", "import", "new", "prototype", "super"))
+"""Parts of a path that some language gives a meaning of its own."""
 _NAMING = (Op.UNION, Op.SYMBOL, Op.MEMBER, Op.FIRST)
 
 
@@ -57,6 +59,8 @@ class Frame:
 class Walker:
     ENDINGS: ClassVar[frozenset[str]]
     """The kinds of statement after which control does not go on."""
+    RECEIVER: ClassVar[str] = ""
+    """The keyword for a method's receiver, where the language has one."""
     CONTEXTUAL: ClassVar[frozenset[str]]
     """The kinds of expression that take types from where they stand."""
 
@@ -72,7 +76,7 @@ class Walker:
         self.scopes = [self.module]
         self.frame = Frame(None, self.builder.file, self.module)
         self.expected = UNKNOWN
-        self.handlers = _handlers(type(self), grammar)
+        self.handlers = _handlers(cast(Hashable, type(self)), grammar)
 
     def extract(self) -> Facts:
         root = Parser(self.grammar).parse(self.source).root_node
@@ -118,6 +122,14 @@ class Walker:
 
     def code_children(self, node: Node | None) -> list[Node]:
         return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+    @handles("expression_statement")
+    def statement(self, node: Node) -> None:
+        if node.child_count == 1:
+            child = node.child(0)
+            self.handlers[child.kind_id](self, child)
+        else:
+            self.visit_children(node)
 
     # Scopes and flow
 
@@ -205,7 +217,9 @@ class Walker:
         (start_line, start_column), (end_line, end_column) = whole.start_point, whole.end_point
         parent, line = self.frame.owner.outline.slot, token.start_point[0] + 1
         span = (start_line + 1, start_column, end_line + 1, end_column)
-        return self.builder.define(Outline(0, parent, name, "", kind, line, *span, self.signature(*header), "", "public"))
+        return self.builder.define(
+            Outline(0, parent, name, "", kind, line, *span, self.signature(*header), "", "public")
+        )
 
     def extend(self, draft: Draft, token: Node, whole: Node, header: tuple[int, int]) -> None:
         """Move a definition on to its next overload, so that it ends up at the implementation."""
@@ -223,30 +237,54 @@ class Walker:
         text = self.shown[start : min(end, start + 4 * _SIGNATURE_LIMIT)].decode(errors="ignore")
         if "\n" in text:
             text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        return text.removesuffix("=> ").rstrip(" :;{") if len(text) <= _SIGNATURE_LIMIT else text[:_SIGNATURE_LIMIT] + "…"
+        return (
+            text.removesuffix("=> ").rstrip(" :;{") if len(text) <= _SIGNATURE_LIMIT else text[:_SIGNATURE_LIMIT] + "…"
+        )
 
     def site(self, kind: int, value: Expr, token: Node, name: str) -> None:
         self.sites.append((kind, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))
 
-    def use_name(self, token: Node) -> Expr:
-        """Read a name, and record that the code refers to it."""
-        name = self.shown[token.start_byte : token.end_byte].decode()
-        value = self.read(name)
-        if value.op in _NAMING:
-            self.sites.append((EdgeKind.REFERENCES, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))
+    def use_path(self, node: Node, kind: int = EdgeKind.REFERENCES) -> Expr | None:
+        """Read a name, or a path such as `a.b.c`, and record a site of this kind for its last part.
+
+        Return None for any other node. Paths are most of all code, and their text is quicker to split than their tree.
+        """
+        start, end = node.byte_range
+        path = _split_path(self.shown[start:end]) if end - start < 80 else None
+        frame = self.frame
+        if path is None or (path[1] and frame.narrowed.names):
+            return None
+        name, attributes = path
+        value = frame.receiver if name == self.RECEIVER else frame.scope.names.get(name) or frame.scope.lookup(name)
+        if frame.narrowed.names:
+            value = frame.narrowed.of_name(name, value)
+        sites, owner, line = self.sites, frame.owner.outline.slot, 0
+        for attribute in attributes:
+            if value.op in _NAMING:
+                line = line or node.start_point[0] + 1
+                sites.append((EdgeKind.REFERENCES, owner, value, line, name))
+            value, name = member(value, attribute), attribute
+        if kind == EdgeKind.CALLS or value.op in _NAMING:
+            sites.append((kind, owner, value, line or node.start_point[0] + 1, name))
+        return value
+
+    @handles("identifier", "shorthand_property_identifier")
+    def use_name(self, token: Node, kind: int = EdgeKind.REFERENCES) -> Expr:
+        value = self.use_path(token, kind)
+        if value is None:
+            value = self.read(self.text(token))
+            self.site(kind, value, token, self.text(token))
         return value
 
     def use_member(self, kind: int, node: Node, receiver: Expr, token: Node | None) -> Expr:
         """Read the member that `token` names, and record the reference or call."""
-        if token is None:
+        if token is None or (receiver is UNKNOWN and kind != EdgeKind.CALLS and not self.frame.narrowed.names):
             return UNKNOWN
-        frame = self.frame
-        name = self.shown[token.start_byte : token.end_byte].decode()
-        value = UNKNOWN if receiver is UNKNOWN else Expr(Op.MEMBER, receiver, name)
-        if value is not UNKNOWN or kind == EdgeKind.CALLS:
-            self.sites.append((kind, frame.owner.outline.slot, value, token.start_point[0] + 1, name))
-        if frame.narrowed.names and node.end_byte - node.start_byte < 100:
-            return frame.narrowed.names.get(self.text(node), value)
+        name = self.text(token)
+        value = member(receiver, name)
+        self.site(kind, value, token, name)
+        if self.frame.narrowed.names and node.end_byte - node.start_byte < 100:
+            return self.frame.narrowed.names.get(self.text(node), value)
         return value
 
     def argument(self, node: Node | None, callee: Expr, before: list[Expr], count: int, label: str = "") -> Expr:
@@ -260,8 +298,16 @@ class Walker:
         return Expr(Op.FUNCTION, returns, "", tuple([labelled(*parameter) for parameter in parameters]), required)
 
 
+@lru_cache(maxsize=2**14)
+def _split_path(text: bytes) -> tuple[str, tuple[str, ...]] | None:
+    name, *attributes = text.decode(errors="replace").split(".")
+    if name.isidentifier() and all(map(str.isidentifier, attributes)) and _SPECIAL.isdisjoint((name, *attributes)):
+        return name, tuple(attributes)
+    return None
+
+
 @cache
-def _handlers(walker: type[Walker], grammar: Grammar) -> list[Callable[[Any, Node], Expr | None]]:
+def _handlers(walker: Any, grammar: Grammar) -> list[Callable[[Any, Node], Expr | None]]:
     """Return the method for each kind of node, by its id."""
     methods = (getattr(walker, name) for name in dir(walker))
     by_kind = {kind: method for method in methods for kind in getattr(method, "kinds", ())}

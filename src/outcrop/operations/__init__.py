@@ -1,1 +1,1 @@
-"""The operations. Each is one function with typed arguments and a typed result, from which every interface is derived."""
+"""The operations. Each is one typed function, from which every interface is derived."""

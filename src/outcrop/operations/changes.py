@@ -65,14 +65,16 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
             old_source = source_and_shown(path, stored[path])[0]
             if old_source == source:  # Only its line endings differ.
                 continue
-            old = before[path] = Before(file.id if file else unused + len(before), old_source, _parse(path, stored[path]))
+            old = before[path] = Before(
+                file.id if file else unused + len(before), old_source, _parse(path, stored[path])
+            )
         symbols.update(_compare(path, old, file, source or b"", tree.graph.facts(file.id) if file else None))
     deleted = {key for key, change in symbols.items() if change.change == "deleted"}
     return Changes(symbols, edges_into(tree.graph, deleted, before) if deleted else [])
 
 
 def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[set[str], dict[str, bytes]]:
-    """Return the paths that the base commit has, and its contents for those that differ. A nested repository has its own."""
+    """Return the base commit's paths, and its contents for those that differ. A nested repository has its own base."""
     git = tree.git
     if git is None:
         raise OutcropError("no_repository", "This folder is not in git, so there is no change to read. Name a target.")
@@ -81,7 +83,8 @@ def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[s
     for folder in nested:
         if (inner := Git.around(locate(tree.root, folder))) and inner.common != git.common:
             repositories.append((folder, inner, inner.commit("HEAD")))
-    committed, stored = set(), {}
+    committed: set[str] = set()
+    stored: dict[str, bytes] = {}
     for folder, repository, commit in repositories:
         blobs = {folder + path: blob for path, blob in repository.tree(commit).items()} if commit else {}
         committed.update(blobs)
@@ -113,7 +116,9 @@ def _parse(path: str, data: bytes) -> Facts | None:
     return unpack(packed, Facts) if isinstance(packed, bytes) and packed else None
 
 
-def _compare(path: str, old: Before | None, file: File | None, source: bytes, facts: Facts | None) -> Iterator[tuple[int, Change]]:
+def _compare(
+    path: str, old: Before | None, file: File | None, source: bytes, facts: Facts | None
+) -> Iterator[tuple[int, Change]]:
     base = (file.id if file else old.file if old else 0) << SLOT_BITS
     if not (old and file):
         yield base, Change(path, path, "deleted" if old else "added")

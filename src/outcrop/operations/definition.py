@@ -49,7 +49,9 @@ class Runner(Protocol):
 class Operation(Generic[P, R_co]):
     """A function of a `Tree`. As an attribute of `Workspace`, it is a method of the same name and arguments."""
 
-    def __init__(self, function: Callable[Concatenate[Tree, P], R_co], effect: Effect, *, default_tool: bool = False) -> None:
+    def __init__(
+        self, function: Callable[Concatenate[Tree, P], R_co], effect: Effect, *, default_tool: bool = False
+    ) -> None:
         self.function: Callable[..., R_co] = function
         self.effect = effect
         self.default_tool = default_tool
@@ -64,7 +66,11 @@ class Operation(Generic[P, R_co]):
     @cached_property
     def arguments_type(self) -> type[msgspec.Struct]:
         fields = [
-            (parameter.name, parameter.annotation, msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default)
+            (
+                parameter.name,
+                parameter.annotation,
+                msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default,
+            )
             for parameter in self.parameters
         ]
         return msgspec.defstruct(self.name, fields, kw_only=True, forbid_unknown_fields=True)
@@ -82,7 +88,9 @@ class Operation(Generic[P, R_co]):
     def text(self, runner: Runner, arguments: Mapping[str, object], spell: Callable[[str, object], str]) -> str:
         """Run the operation for a reader: lists come a page at a time, and the whole fits a budget."""
         checked = self.checked(arguments)
-        page = Page(spell, checked.get("budget"), cut_lists=arguments.get("limit") is None or bool(checked.get("budget")))
+        page = Page(
+            spell, checked.get("budget"), cut_lists=arguments.get("limit") is None or bool(checked.get("budget"))
+        )
         if checked.get("limit", 0) is None:
             checked["limit"] = DefaultLimit(_ONE_LIST if checked.get("only") else _EACH_OF_MANY_LISTS)
         runner.run(self, checked).write(page)

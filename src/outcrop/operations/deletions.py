@@ -1,4 +1,4 @@
-"""Who used a symbol that is gone: found by linking against the changed files as they were, so no old index is needed."""
+"""Who used a symbol that is gone: found by linking against the changed files as they were, with no old index."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -56,11 +56,19 @@ def edges_into(graph: Graph, deleted: Collection[int], before: "Mapping[str, Bef
     return edges
 
 
-def _still_there(graph: Graph, file: int, old: list[tuple[int, int, int, int, str]]) -> list[tuple[int, int, int, int, str]]:
+def _still_there(
+    graph: Graph, file: int, old: list[tuple[int, int, int, int, str]]
+) -> list[tuple[int, int, int, int, str]]:
     """Keep the edges of an edited file whose source still has that name in it and reaches nothing by it."""
     facts, linked = graph.facts(file), graph.links(file)
-    reached = {(slot, name) for _, slot, _, _, name in linked.edges} | {(slot, name) for slot, _, name, external, _ in linked.open_calls if external}
-    lines = {(slot, name): line for _, slot, _, line, name in reversed(facts.sites if facts else []) if (slot, name) not in reached}
+    reached = {(slot, name) for _, slot, _, _, name in linked.edges} | {
+        (slot, name) for slot, _, name, external, _ in linked.open_calls if external
+    }
+    lines = {
+        (slot, name): line
+        for _, slot, _, line, name in reversed(facts.sites if facts else [])
+        if (slot, name) not in reached
+    }
     return [
         (kind, slot, target, lines[slot, name], name)
         for kind, slot, target, _, name in old

@@ -47,7 +47,9 @@ def export(tree: Tree) -> ExportResult:
     files = graph.files("in_graph")
     nodes = [node for file in files for node in graph.in_file(file.id)]
     ids = {node.key: node.id for node in nodes}
-    edges = [ExportedEdge("contains", ids[node.parent_key], node.id, node.line) for node in nodes if node.kind != "file"]
+    edges = [
+        ExportedEdge("contains", ids[node.parent_key], node.id, node.line) for node in nodes if node.kind != "file"
+    ]
     for file in files:
         edges += sorted(
             ExportedEdge(EdgeKind.NAMES[kind], ids[file.id << SLOT_BITS | slot], ids[target], line, name)

@@ -66,9 +66,18 @@ class ImpactResult(Result):
         rows: dict[ListName, tuple[str, list[str]]] = {
             "changes": ("changed", [f"{change.change} {change.id}" for change in self.changes]),
             "dependents": ("dependents, by distance", [_row(dependent, self.targets) for dependent in self.dependents]),
-            "test_files": ("test files, by distance", [f"{t.distance} {t.path} ({plural(t.count, 'test')}): {t.command}" for t in self.test_files]),
-            "tests": ("tests, by distance", [] if self.test_files else [f"{t.distance} {t.id}: {t.command}" for t in self.tests]),
-            "changes_with": ("usually changes with", [f"{c.path} ({c.together} of {c.of} commits)" for c in self.changes_with]),
+            "test_files": (
+                "test files, by distance",
+                [f"{t.distance} {t.path} ({plural(t.count, 'test')}): {t.command}" for t in self.test_files],
+            ),
+            "tests": (
+                "tests, by distance",
+                [] if self.test_files else [f"{t.distance} {t.id}: {t.command}" for t in self.tests],
+            ),
+            "changes_with": (
+                "usually changes with",
+                [f"{c.path} ({c.together} of {c.of} commits)" for c in self.changes_with],
+            ),
         }
         for name, (heading, lines) in rows.items():
             if lines:
@@ -78,7 +87,7 @@ class ImpactResult(Result):
                 page.line(f"{name}: none found")
         if self.possible_callers:
             counts = ", ".join(f"{name} ({count:,})" for name, count in islice(self.possible_callers.items(), 8))
-            page.line(f"Not followed: unresolved calls named {counts}. List them with show {page.arguments(only='possible_callers')}.")
+            page.line(f"Not followed: unresolved calls of {counts}. See show {page.arguments(only='possible_callers')}")
         if not self.complete:
             page.line(f"Stopped at distance {self.depth}; further: {page.arguments(depth=self.depth + 1)}")
 
@@ -112,7 +121,9 @@ def impact(
     broken: list[Edge] = []
     if not found:
         changes, broken = changes_since(tree, since)
-    keys = [key for keys in found.values() for key in keys] + [key for key, change in changes.items() if change.change != "deleted"]
+    keys = [key for keys in found.values() for key in keys] + [
+        key for key, change in changes.items() if change.change != "deleted"
+    ]
     seeds = reach.places(graph, keys)
 
     tests = Tests(graph)
@@ -133,7 +144,9 @@ def impact(
 
     totals: dict[str, int] = {}
     paths = {place.path for place in seeds} | {change.path for change in changes.values()}
-    companions = [Companion(*row) for row in tree.history.companions(paths) if graph.has_file(row[0])] if tree.git else []
+    companions = (
+        [Companion(*row) for row in tree.history.companions(paths) if graph.has_file(row[0])] if tree.git else []
+    )
     order = ("deleted", "signature", "body", "added")
     return ImpactResult(
         targets=list(found),
@@ -155,7 +168,7 @@ def _ranked(level: Iterable[Place]) -> list[Place]:
     places = sorted(level, key=lambda place: (place.path, place.line, place.key & SLOT_MASK))
     sizes = Counter(place.path for place in places)
     turns: Counter[str] = Counter()
-    ranked = []
+    ranked: list[tuple[bool, int, int, Place]] = []
     for place in places:
         # An import says nothing more once a symbol of that file is listed.
         if place.kind != "test" and (place.kind != "file" or sizes[place.path] == 1):
@@ -166,10 +179,17 @@ def _ranked(level: Iterable[Place]) -> list[Place]:
 
 def _dependents(tree: Tree, reached: list[tuple[int, Place, Step]], changes: dict[int, Change]) -> list[Dependent]:
     keys = {key for _, place, step in reached for key in (place.key, step.reaches, step.edge.target)}
-    ids = {key: change.id for key, change in changes.items()} | {key: node.id for key, node in tree.graph.nodes(keys).items()}
+    ids = {key: change.id for key, change in changes.items()} | {
+        key: node.id for key, node in tree.graph.nodes(keys).items()
+    }
     return [
         Dependent(
-            ids[place.key], place.path, edge.line, distance, reach.EDGE_NAMES[edge.kind], ids[reaches],
+            ids[place.key],
+            place.path,
+            edge.line,
+            distance,
+            reach.EDGE_NAMES[edge.kind],
+            ids[reaches],
             None if edge.target == reaches else ids[edge.target],
         )
         for distance, place, (edge, reaches) in reached

@@ -35,7 +35,12 @@ _INCOMING = {
     "subclasses": EdgeKind.INHERITS,
     "importers": EdgeKind.IMPORTS,
 }
-_OUTGOING = {"callees": EdgeKind.CALLS, "overrides": EdgeKind.OVERRIDES, "bases": EdgeKind.INHERITS, "imports": EdgeKind.IMPORTS}
+_OUTGOING = {
+    "callees": EdgeKind.CALLS,
+    "overrides": EdgeKind.OVERRIDES,
+    "bases": EdgeKind.INHERITS,
+    "imports": EdgeKind.IMPORTS,
+}
 _USED: tuple[ListName, ...] = ("callers", "possible_callers", "references", "callees")
 _LISTS: dict[str, tuple[ListName, ...]] = {
     "file": ("outline", "importers", "imports", "callees"),
@@ -49,7 +54,7 @@ _NAMES_OF_A_FILE = 8
 
 
 class Site(Struct, gc=False):
-    """A neighbour. The line is that of the site for an edge that comes in, and of the definition for one that goes out."""
+    """A neighbour, with the line where it uses the node; for one that the node uses, the line of its definition."""
 
     id: str
     path: str
@@ -89,14 +94,20 @@ class Neighbours:
         if name == "possible_callers":
             return self._possible_callers()
         if name == "callers":
-            return self._incoming([key, *(reach.constructed(graph, reach.places(graph, [key])) if constructs else ())], EdgeKind.CALLS)
+            return self._incoming(
+                [key, *(reach.constructed(graph, reach.places(graph, [key])) if constructs else ())], EdgeKind.CALLS
+            )
         if name == "dispatch_callers":
             return self._incoming([] if constructs else list(reach.overridden(graph, [key])), EdgeKind.CALLS)
         return self._incoming([key], _INCOMING[name]) if name in _INCOMING else self._outgoing(_OUTGOING[name])
 
     def unresolved_callees(self) -> list[str]:
         slot = self._node.key & SLOT_MASK
-        return list(dict.fromkeys(name for owner, _, name, external, _ in self._links.open_calls if owner == slot and not external))
+        return list(
+            dict.fromkeys(
+                name for owner, _, name, external, _ in self._links.open_calls if owner == slot and not external
+            )
+        )
 
     @cached_property
     def _links(self) -> Links:
@@ -118,8 +129,16 @@ class Neighbours:
         start = 0
         for file, count in self._graph.open_calls(name):
             if start < wanted.stop and start + count > wanted.start:
-                calls = sorted((line, slot) for slot, line, called, _, doubtful in self._graph.links(file).open_calls if doubtful and called == name)
-                found += [(file << SLOT_BITS | slot, line) for index, (line, slot) in enumerate(calls, start) if index in wanted]
+                calls = sorted(
+                    (line, slot)
+                    for slot, line, called, _, doubtful in self._graph.links(file).open_calls
+                    if doubtful and called == name
+                )
+                found += [
+                    (file << SLOT_BITS | slot, line)
+                    for index, (line, slot) in enumerate(calls, start)
+                    if index in wanted
+                ]
             start += count
         return self._sites(found), start
 
@@ -153,8 +172,14 @@ def folder_outline(graph: Graph, folder: str, offset: int, limit: int | None) ->
         path = folder + name
         if file := graph.file_id(path):
             symbols = graph.in_file(file)[1:]
-            names = [node.name for node in sorted(symbols, key=lambda node: node.kind == "variable") if not node.parent and node.visibility == "public"]
-            summary = ", ".join(names[:_NAMES_OF_A_FILE]) + f" +{len(names) - _NAMES_OF_A_FILE}" * (len(names) > _NAMES_OF_A_FILE)
+            names = [
+                node.name
+                for node in sorted(symbols, key=lambda node: node.kind == "variable")
+                if not node.parent and node.visibility == "public"
+            ]
+            summary = ", ".join(names[:_NAMES_OF_A_FILE]) + f" +{len(names) - _NAMES_OF_A_FILE}" * (
+                len(names) > _NAMES_OF_A_FILE
+            )
             entries.append(Entry(path, "file", path, 0, summary))
         else:
             entries.append(Entry(path, "folder", path, 0, plural(sizes[name], "file")))

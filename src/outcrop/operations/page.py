@@ -30,7 +30,9 @@ class _Section(NamedTuple):
 
 
 class Page:
-    def __init__(self, spell: Callable[[str, object], str], tokens: int | None = None, *, cut_lists: bool = True) -> None:
+    def __init__(
+        self, spell: Callable[[str, object], str], tokens: int | None = None, *, cut_lists: bool = True
+    ) -> None:
         """`spell` writes an argument the way that this interface takes it."""
         self._spell = spell
         self._bytes = (tokens or DEFAULT_TOKENS) * BYTES_PER_TOKEN
@@ -48,7 +50,9 @@ class Page:
         """Make the answer this text, which is for programs and is never cut."""
         self._verbatim = text
 
-    def entries(self, heading: str, rows: Sequence[str], total: int, offset: int, share: int = 1, **selecting: object) -> None:
+    def entries(
+        self, heading: str, rows: Sequence[str], total: int, offset: int, share: int = 1, **selecting: object
+    ) -> None:
         """Add one page of a list. `selecting` are the arguments that pick this list for the next page."""
 
         def rest(shown: int) -> str:
@@ -64,7 +68,11 @@ class Page:
         rows = [f"{number} {clip(line)}".rstrip() for number, line in enumerate(text.split("\n")[: self._bytes], first)]
 
         def rest(shown: int) -> str:
-            return f"… {last - first + 1 - shown:,} more lines: show {path}:{first + shown}-{last}" if first + shown <= last else ""
+            return (
+                f"… {last - first + 1 - shown:,} more lines: show {path}:{first + shown}-{last}"
+                if first + shown <= last
+                else ""
+            )
 
         self._sections.append(_Section("", rows, rest, True, 4))
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from outcrop import languages
 from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
-from outcrop.graph.nodes import Node
+from outcrop.graph.nodes import NODES_AND_FILES, Node
 from outcrop.operations.definition import Offset, Result
 from outcrop.operations.page import Page, clip
 from outcrop.operations.tree import Tree
@@ -41,7 +41,9 @@ class SeekResult(Result):
 
 def seek(
     tree: Tree,
-    query: Annotated[str, Meta(min_length=1, max_length=10_000, description="A name, or words for what the code does.")],
+    query: Annotated[
+        str, Meta(min_length=1, max_length=10_000, description="A name, or words for what the code does.")
+    ],
     limit: Annotated[int, Meta(ge=1, le=100_000, description="How many results.")] = 10,
     *,
     path: Annotated[str | None, Meta(description="Only under this folder, or matching this glob.")] = None,
@@ -57,16 +59,22 @@ def seek(
     ranked, total = tree.ranker().rank(terms_of(query), offset + limit, files, kind, exact=_exact(tree, query.strip()))
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
-    return SeekResult([_hit(tree, nodes[key], score, query) for key, score in ranked[offset : offset + limit]], total, offset)
+    return SeekResult(
+        [_hit(tree, nodes[key], score, query) for key, score in ranked[offset : offset + limit]], total, offset
+    )
 
 
 def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:
     if language and language.lower() not in languages.NAMES:
-        raise OutcropError("bad_argument", f"`{language}` is not a language here. Give one of: {', '.join(languages.NAMES)}.")
+        raise OutcropError(
+            "bad_argument", f"`{language}` is not a language here. Give one of: {', '.join(languages.NAMES)}."
+        )
     path = posixpath.normpath(path.replace("\\", "/").removeprefix(f"{tree.root}/")) if path else "."
     if path == "." and not language:
         return None
-    rows = tree.graph.database.execute("SELECT id, path FROM files WHERE language = coalesce(?, language)", (language and language.lower(),))
+    rows = tree.graph.database.execute(
+        "SELECT id, path FROM files WHERE language = coalesce(?, language)", (language and language.lower(),)
+    )
     if path == "." or tree.graph.has_folder(f"{path}/") or tree.graph.has_file(path):
         return [file for file, name in rows if path in (".", name) or name.startswith(f"{path}/")]
     fits = covered_by([path])
@@ -79,8 +87,8 @@ def _exact(tree: Tree, query: str) -> dict[int, int]:
     last = name.replace("::", "/").replace("/", ".").rpartition(".")[2]
     tail = posixpath.basename(name)
     rows = tree.graph.database.execute(
-        """SELECT key, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
-           FROM nodes CROSS JOIN files ON id = key >> 20 WHERE name COLLATE NOCASE IN (?, ?)""",
+        f"""SELECT key, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
+           FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?)""",
         (last, tail),
     )
     endings = (f"/{name}", f"::{name}", f".{name}")

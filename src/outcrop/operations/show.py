@@ -136,7 +136,9 @@ def show(
     return first
 
 
-def _show_one(tree: Tree, found: targets.Found, only: ListName | None, offset: int, limit: int | None, room: int | None) -> ShowResult:
+def _show_one(
+    tree: Tree, found: targets.Found, only: ListName | None, offset: int, limit: int | None, room: int | None
+) -> ShowResult:
     result = ShowResult(None, offset=offset, root=tree.root)
     if len(found.nodes) > 1:
         result.candidates = [entry_of(node) for node in page_of(found.nodes, offset, limit)]
@@ -150,7 +152,9 @@ def _show_one(tree: Tree, found: targets.Found, only: ListName | None, offset: i
         _describe(tree, result, node, found.lines)
         if not only:
             source = "\n".join(tree.lines(node.path)[result.start_line - 1 : result.end_line])
-            result.source = source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
+            result.source = (
+                source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
+            )
         if not found.lines:
             neighbours = Neighbours(tree.graph, node, offset, limit)
             for name in [only] if only else neighbours.names():

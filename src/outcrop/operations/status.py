@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from outcrop.languages.facts import SLOT_BITS
+from outcrop.graph.nodes import IN_FILE
 from outcrop.operations.definition import Limit, Offset, Result
 from outcrop.operations.page import Page, plural
 from outcrop.operations.tree import Tree, page_of
@@ -72,7 +72,9 @@ def index(tree: Tree) -> IndexResult:
     graph, work = tree.graph, tree.work
     files = graph.one("SELECT count(*) FROM files WHERE in_graph")
     skipped = graph.one("SELECT count(*) FROM files WHERE reason != ''")
-    return IndexResult(files, graph.one("SELECT count(*) FROM nodes") - files, skipped, work.parsed, work.linked, work.removed)
+    return IndexResult(
+        files, graph.one("SELECT count(*) FROM nodes") - files, skipped, work.parsed, work.linked, work.removed
+    )
 
 
 def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResult:
@@ -80,7 +82,7 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
     indexed in part, with the reason."""
     graph = tree.graph
     rows = graph.database.execute(
-        f"""SELECT language, count(*), sum((SELECT count(*) - 1 FROM nodes WHERE key >= id << {SLOT_BITS} AND key < id + 1 << {SLOT_BITS})),
+        f"""SELECT language, count(*), sum((SELECT count(*) - 1 FROM nodes WHERE {IN_FILE})),
                    total(resolved), total(external), total(unknown)
             FROM files LEFT JOIN links ON file = id WHERE in_graph GROUP BY language ORDER BY 3 DESC, 1"""
     ).fetchall()

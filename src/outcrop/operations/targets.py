@@ -54,12 +54,20 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
         return folder or "./", graph.keys_below(folder)
     if len(nodes) > 1:
         ids = [node.id for node in nodes]
-        listed = ", ".join(ids[:_CANDIDATES_IN_A_MESSAGE]) + ", … (`show` lists all)" * (len(ids) > _CANDIDATES_IN_A_MESSAGE)
+        listed = ", ".join(ids[:_CANDIDATES_IN_A_MESSAGE]) + ", … (`show` lists all)" * (
+            len(ids) > _CANDIDATES_IN_A_MESSAGE
+        )
         raise OutcropError("ambiguous_target", f"`{target}` names {len(ids)} things. Give one of: {listed}", ids)
     if lines:
-        touched = [node for node in graph.in_file(nodes[0].file)[1:] if node.start_line <= lines[1] and lines[0] <= node.end_line]
+        touched = [
+            node
+            for node in graph.in_file(nodes[0].file)[1:]
+            if node.start_line <= lines[1] and lines[0] <= node.end_line
+        ]
         around = {node.parent_key for node in touched}
-        return f"{nodes[0].id}:{lines[0]}-{lines[1]}", [node.key for node in touched if node.key not in around] or [nodes[0].key]
+        return f"{nodes[0].id}:{lines[0]}-{lines[1]}", [node.key for node in touched if node.key not in around] or [
+            nodes[0].key
+        ]
     return nodes[0].id, graph.within(nodes[0])
 
 
@@ -77,7 +85,9 @@ def _files(tree: Tree, text: str) -> list[Node]:
         if not file.in_graph:
             raise OutcropError("not_indexed", f"{path} is not indexed: {file.reason}.")
         return [graph.node(file.id << SLOT_BITS)]
-    return [node for node in graph.named(posixpath.basename(path)) if node.kind == "file" and node.path.endswith(f"/{path}")]
+    return [
+        node for node in graph.named(posixpath.basename(path)) if node.kind == "file" and node.path.endswith(f"/{path}")
+    ]
 
 
 def _named(graph: Graph, text: str) -> list[Node]:
@@ -89,8 +99,12 @@ def _named(graph: Graph, text: str) -> list[Node]:
         nodes = graph.named(re.sub(r"#\d+$", "", name))
         matches += [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]
     if not matches and name != text:
-        files = graph.select("kind = 'file' AND name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/")
-        matches = [node for node in files if node.language != "text" and f".{_module_of(node.path)}".endswith(f".{dotted}")]
+        files = graph.select(
+            "kind = 'file' AND name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/"
+        )
+        matches = [
+            node for node in files if node.language != "text" and f".{_module_of(node.path)}".endswith(f".{dotted}")
+        ]
     return list({node.key: node for node in matches}.values())
 
 
@@ -100,7 +114,9 @@ def _module_of(path: str) -> str:
 
 def _at(graph: Graph, file: Node, first: int, last: int | None) -> Found:
     if not 1 <= first <= file.end_line or (last is not None and last < first):
-        raise OutcropError("bad_argument", f"{file.path} has lines 1-{file.end_line}. Give a line or a range within them.")
+        raise OutcropError(
+            "bad_argument", f"{file.path} has lines 1-{file.end_line}. Give a line or a range within them."
+        )
     if last is not None:
         return Found([file], None, (first, min(last, file.end_line)))
     holders = [node for node in graph.in_file(file.file)[1:] if node.start_line <= first <= node.end_line]
@@ -114,15 +130,25 @@ def _ordered(nodes: list[Node]) -> list[Node]:
 def _not_found(graph: Graph, target: str, name: str, among: list[Node] | None) -> OutcropError:
     from rapidfuzz import fuzz, process
 
-    names = sorted({node.name for node in among}) if among is not None else graph.column("SELECT name FROM nodes INDEXED BY nodes_by_name")
+    names = (
+        sorted({node.name for node in among})
+        if among is not None
+        else graph.column("SELECT name FROM nodes INDEXED BY nodes_by_name")
+    )
     spellings = {name, name.rpartition(".")[2]}
     scored = [
         (-score, near)
         for spelling in spellings
-        for near, score, _ in process.extract(spelling, set(names), scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=20)
+        for near, score, _ in process.extract(
+            spelling, set(names), scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=20
+        )
     ]
-    nodes = [node for _, near in sorted(scored)[:_SUGGESTIONS] for node in among or graph.named(near) if node.name == near]
-    nodes.sort(key=lambda node: -max(fuzz.ratio(target.lower(), form.lower()) for form in (node.name, node.qualified, node.id)))
+    nodes = [
+        node for _, near in sorted(scored)[:_SUGGESTIONS] for node in among or graph.named(near) if node.name == near
+    ]
+    nodes.sort(
+        key=lambda node: -max(fuzz.ratio(target.lower(), form.lower()) for form in (node.name, node.qualified, node.id))
+    )
     nearest = list(dict.fromkeys(node.id for node in nodes))[:_SUGGESTIONS]
     way_out = f"The nearest: {', '.join(nearest)}" if nearest else "`seek` finds code by its words."
     return OutcropError("not_found", f"Nothing in the index is called `{target[:200]}`. {way_out}", nearest)

@@ -39,12 +39,16 @@ class Tests:
 
     def add(self, distance: int, places: Iterable[Place]) -> None:
         """Take the tests among some places. A class or file that holds tests stands for all of them."""
-        in_tests = sorted((place for place in places if place.in_tests), key=lambda place: (place.kind != "test", place.line))
+        in_tests = sorted(
+            (place for place in places if place.in_tests), key=lambda place: (place.kind != "test", place.line)
+        )
         groups = [place.key for place in in_tests if place.kind in ("class", "file")]
         holders = self._graph.holders_of_tests(groups) if groups else set()
         for place in in_tests:
             # A file that only imports the target for tests which are listed adds nothing to them.
-            if place.kind == "test" or (place.key in holders and not (place.kind == "file" and place.path in self._by_file)):
+            if place.kind == "test" or (
+                place.key in holders and not (place.kind == "file" and place.path in self._by_file)
+            ):
                 self._by_file.setdefault(place.path, []).append((distance, place))
                 self.count += 1
 
@@ -65,18 +69,25 @@ class Tests:
         ]
 
     def describe_files(self, files: Sequence[list[Reached]]) -> list[TestFile]:
-        return [TestFile(tests[0][1].path, tests[0][0], len(tests), self._command([place for _, place in tests])) for tests in files]
+        return [
+            TestFile(tests[0][1].path, tests[0][0], len(tests), self._command([place for _, place in tests]))
+            for tests in files
+        ]
 
     def _command(self, places: list[Place]) -> str:
         language = language_for(places[0].path)
         assert language
         whole = len(places) > _NAMED_IN_A_COMMAND or any(place.kind == "file" for place in places)
-        return language.test_command(self._project, places[0].path, [] if whole else [self._names(place) for place in places])
+        return language.test_command(
+            self._project, places[0].path, [] if whole else [self._names(place) for place in places]
+        )
 
     def _names(self, place: Place) -> list[str]:
         names, parent = [place.name], place.parent
         while parent & SLOT_MASK:
-            name, slot = self._graph.database.execute("SELECT name, parent FROM nodes WHERE key = ?", (parent,)).fetchone()
+            name, slot = self._graph.database.execute(
+                "SELECT name, parent FROM nodes WHERE key = ?", (parent,)
+            ).fetchone()
             names.insert(0, name)
             parent = parent >> SLOT_BITS << SLOT_BITS | slot
         return names

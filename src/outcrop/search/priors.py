@@ -4,7 +4,9 @@ import re
 
 from outcrop.languages import TEXT
 
-_SIDELINE = re.compile(r"(?i)(^|/)(examples?|samples?|demos?|bench(marks?)?|fixtures?|vendor(ed)?|third[_-]party|locales?)/")
+_SIDELINE = re.compile(
+    r"(?i)(^|/)(examples?|samples?|demos?|bench(marks?)?|fixtures?|vendor(ed)?|third[_-]party|locales?)/"
+)
 
 
 def weight_of(path: str, language: str, is_test: bool) -> int:

@@ -1,8 +1,10 @@
 """Ranking units for a query: BM25 over each one's text and name, and over its file's text and path."""
 
 import math
+import re
 import sqlite3
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +22,9 @@ _INFLECTED, _PAIR = 0.5, 0.6
 _EACH_FURTHER_RESULT_OF_A_FILE = 0.75
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.6
 _MOST_TERMS, _LINES_TRIED = 64, 50
-_FILLERS = frozenset("a an and are as at be by do does for how in is it of on or that the this to was what where which who with".split())  # noqa: SIM905
+_FILLERS = re.compile(
+    "an?|and|are|as|at|be|by|do|does|for|how|i[nst]|o[fnr]|that|the|this|to|was|wh(at|ere|ich|o)|with"
+)
 
 
 class Term(NamedTuple):
@@ -33,11 +37,11 @@ def terms_of(query: str) -> list[Term]:
     spelled = words.spellings(query)
     groups = [[word, *words.inflections(word)] for word in _wanted(spelled)]
     # Neighbours in a sentence may be one identifier in the code.
-    pairs = dict.fromkeys(f"{left}_{right}" for left, right in zip(spelled, spelled[1:_MOST_TERMS], strict=False))
+    pairs = dict.fromkeys(f"{left}_{right}" for left, right in pairwise(spelled[:_MOST_TERMS]))
     forms = words.split(" ".join([form for group in groups for form in group] + list(pairs)))
-    hashes = iter(forms.hashes[: forms.count].tolist())
+    hashes = iter(forms.hashes[: forms.size].tolist())
     terms = [Term([next(hashes, 0) for _ in group], 1.0) for group in groups]
-    return terms + [Term([pair], _PAIR) for pair in forms.hashes[forms.count :].tolist()]
+    return terms + [Term([pair], _PAIR) for pair in forms.hashes[forms.size :].tolist()]
 
 
 class Ranker:
@@ -48,7 +52,8 @@ class Ranker:
         self.segments: dict[int, segments.Segment] = {id: kept.get(id) or segments.load(database, id) for id in ids}
         tables = [segment.units for segment in self.segments.values()] or [np.empty(0, segments.UNIT)]
         self._keys, self._kinds, lengths, name_lengths, weights = (
-            np.concatenate([units[field] for units in tables]) for field in ("key", "kind", "length", "name_length", "weight")
+            np.concatenate([units[field] for units in tables])
+            for field in ("key", "kind", "length", "name_length", "weight")
         )
         self._live = segments.current(tables) & (self._kinds != GONE)
         self._files = self._keys >> SLOT_BITS
@@ -106,7 +111,9 @@ class Ranker:
         own[holders] += _NAME * rarity * np.minimum(totals, 1) * self._name_shares[holders]
 
         holders, totals = _summed(units[in_path], strengths[in_path])
-        shared[self._files[holders]] += _PATH * term.weight * _rarity(len(holders), self._file_count) * np.minimum(totals, 1) / 2
+        shared[self._files[holders]] += (
+            _PATH * term.weight * _rarity(len(holders), self._file_count) * np.minimum(totals, 1) / 2
+        )
         own[holders] += 1e-6
 
     def _postings(self, term: Term) -> tuple[NDArray[np.uint32], Scores]:
@@ -157,7 +164,7 @@ def best_line(text: str, query: str) -> tuple[int, str]:
 def _wanted(spelled: list[str]) -> list[str]:
     """In a sentence a filler says nothing. In `is_valid` it is kept by the pair."""
     distinct = list(dict.fromkeys(spelled))
-    return ([word for word in distinct if word not in _FILLERS] or distinct)[:_MOST_TERMS]
+    return ([word for word in distinct if not _FILLERS.fullmatch(word)] or distinct)[:_MOST_TERMS]
 
 
 def _top(keys: NDArray[np.int64], scores: Scores, count: int) -> list[tuple[int, float]]:
@@ -185,5 +192,5 @@ def _rarity(holders: int, population: int) -> float:
     return math.log(1 + (population - holders + 0.5) / (holders + 0.5))
 
 
-def _saturated(counts: Scores, norms: Scores) -> Scores:
-    return counts / (counts + norms)
+def _saturated(counts: NDArray[np.number], norms: Scores) -> Scores:
+    return np.asarray(counts / (counts + norms), np.float64)

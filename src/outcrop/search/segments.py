@@ -5,15 +5,16 @@ the field and the count. While segments are built and merged, it sits below its 
 """
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from outcrop.files.paths import name_of
 from outcrop.graph.packing import Damaged
 from outcrop.languages.facts import KINDS, SLOT_BITS, Outline
-from outcrop.search.words import code_points, split
+from outcrop.search.words import split
 
 BODY, NAME, PATH = range(3)
 FIELD_SHIFT, UNIT_SHIFT, COUNT_MASK = 6, 8, 63
@@ -21,6 +22,7 @@ UNIT = np.dtype([("key", "<i8"), ("length", "<u4"), ("name_length", "u1"), ("kin
 GONE = 255
 """The kind of a unit that only says that its file is no more."""
 _MERGE_RATIO = 8
+_CHARACTERS_AT_A_TIME = 50_000
 
 
 class Run(NamedTuple):
@@ -38,29 +40,66 @@ class Segment(NamedTuple):
     postings: NDArray[np.uint32]
 
 
-def run_of(file: int, path: str, text: str, outline: Sequence[Outline], weight: int) -> Run:
-    """Return one file's postings. Its path and its symbols' names are split with it, as extra lines."""
-    names = [symbol.name for symbol in outline[1:]]
-    # A doc comment stands outside its symbol's span, and a docstring counts once more for saying what the code is for.
-    docs = [symbol.doc.partition("\n\n")[0].replace("\n", " ") for symbol in outline[1:]]
-    stem = outline[0].name.partition(".")[0] or outline[0].name
-    whole = "\n".join([text, *(line.replace("\n", " ") for line in (path, stem, *names)), *docs])
-    lines, count = text.count("\n") + 1, len(outline)
-    owners = np.zeros(lines + 2 * count, np.uint64)
-    for unit, symbol in enumerate(outline):
-        owners[symbol.start_line - 1 : symbol.end_line] = unit << UNIT_SHIFT
-    units = np.arange(count, dtype=np.uint64) << UNIT_SHIFT
-    owners[lines:] = np.concatenate([[np.uint64(PATH << FIELD_SHIFT)], units | NAME << FIELD_SHIFT, units[1:]])
+class Document(NamedTuple):
+    file: int
+    path: str
+    text: str
+    outline: Sequence[Outline]
+    weight: int
 
-    words = split(whole)
-    places = owners[np.searchsorted(np.flatnonzero(code_points(whole) == ord("\n")), words.starts)]
-    keys, counts = np.unique(words.hashes.astype(np.uint64) << 32 | places, return_counts=True)
-    lengths = np.bincount((places[: words.count] >> FIELD_SHIFT).astype(np.intp), minlength=4 * count).reshape(count, 4)
-    records = np.empty(count, UNIT)
-    records["key"] = [file << SLOT_BITS | symbol.slot for symbol in outline]
-    records["kind"] = [KINDS.index(symbol.kind) for symbol in outline]
-    records["length"], records["name_length"], records["weight"] = lengths[:, BODY], lengths[:, NAME].clip(1, 255), weight
-    return Run(records, keys | np.minimum(counts, COUNT_MASK).astype(np.uint64))
+
+def runs_of(documents: Iterable[Document]) -> Iterator[Run]:
+    """Yield the postings of some files, taking as many at a time as suits the processor's cache."""
+    group: list[Document] = []
+    size = 0
+    for document in documents:
+        group.append(document)
+        size += len(document.text)
+        if size > _CHARACTERS_AT_A_TIME:
+            yield _run_of(group)
+            group, size = [], 0
+    yield _run_of(group)
+
+
+def _run_of(documents: Sequence[Document]) -> Run:
+    """Each line is given its unit and field. A file's path and its symbols' names are split with it, as extra lines."""
+    texts: list[str] = []
+    owners: list[int] = []
+    records: list[tuple[int, int, int, int, int]] = []
+    for file, path, text, outline, weight in documents:
+        units = range(len(records) << UNIT_SHIFT, len(records) + len(outline) << UNIT_SHIFT, 1 << UNIT_SHIFT)
+        lines = [units[0]] * (text.count("\n") + 1)
+        for unit, symbol in zip(units, outline, strict=True):
+            lines[symbol.start_line - 1 : symbol.end_line] = [unit] * (symbol.end_line - symbol.start_line + 1)
+        extra = [
+            (path, units[0] | PATH << FIELD_SHIFT),
+            (name_of(path).lstrip(".").partition(".")[0], units[0] | NAME << FIELD_SHIFT),
+        ]
+        for unit, symbol in zip(units[1:], outline[1:], strict=True):
+            extra.append((symbol.name, unit | NAME << FIELD_SHIFT))
+            # A doc comment stands outside its symbol's span, and a docstring deserves to count twice.
+            if symbol.doc:
+                extra.append((symbol.doc.partition("\n\n")[0], unit))
+        texts += [text, *[line.replace("\n", " ") for line, _ in extra]]
+        owners += lines + [owner for _, owner in extra]
+        records += [(file << SLOT_BITS | symbol.slot, 0, 0, KINDS.index(symbol.kind), weight) for symbol in outline]
+
+    words = split("\n".join(texts))
+    places = np.array(owners, np.uint32)[words.lines]
+    keys = words.hashes.astype(np.uint64)
+    keys <<= 32
+    keys |= places
+    keys.sort()
+    starts = _starts_of_runs(keys)
+    counts = np.diff(starts, append=len(keys)).clip(max=COUNT_MASK).astype(np.uint64)
+    lengths = np.bincount(places[: words.size] >> FIELD_SHIFT, minlength=4 * len(records)).reshape(-1, 4)
+    table = np.array(records, UNIT)
+    table["length"], table["name_length"] = lengths[:, BODY], lengths[:, NAME].clip(1, 255)
+    return Run(table, keys[starts] | counts)
+
+
+def _starts_of_runs(ordered: NDArray[np.unsignedinteger]) -> NDArray[np.intp]:
+    return np.flatnonzero(np.concatenate([[len(ordered) > 0], ordered[1:] != ordered[:-1]]))
 
 
 def removal(files: Iterable[int]) -> Run:
@@ -96,9 +135,11 @@ def load(database: sqlite3.Connection, segment: int) -> Segment:
     return loaded
 
 
-def append(database: sqlite3.Connection, run: Run) -> None:
+def append(database: sqlite3.Connection, new: list[Run]) -> None:
     """Add a segment, first taking in those before it that are not much larger, so that there are only ever a few."""
     stack = database.execute("SELECT id, size FROM segments ORDER BY id").fetchall()
+    run = joined(new)
+    new.clear()  # On a large repository these are most of the memory in use.
     runs, size = [run], len(run.keys) + len(run.units)
     while stack and stack[-1][1] <= size * _MERGE_RATIO:
         segment, taken = stack.pop()
@@ -110,7 +151,7 @@ def append(database: sqlite3.Connection, run: Run) -> None:
     if len(units):
         keys.sort()
         terms = (keys >> 32).astype(np.uint32)
-        starts = np.flatnonzero(np.concatenate([[len(terms) > 0], terms[1:] != terms[:-1]]))
+        starts = _starts_of_runs(terms)
         arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), keys.astype(np.uint32))
         row = (len(keys) + len(units), *(array.view(np.uint8).data for array in arrays))
         database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)", row)

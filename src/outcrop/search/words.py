@@ -22,31 +22,43 @@ _ENDINGS = (*_PLAIN, "er", "ers", "or", "ion", "ions", "ation", "y", "ies", "ied
 class Words(NamedTuple):
     hashes: Hashes
     """The words, and then the pairs."""
+    lines: NDArray[np.intp]
+    """The line of each, from 0."""
     starts: NDArray[np.intp]
-    count: int
-    """How many of them are words."""
+    """Where each word starts."""
+
+    @property
+    def size(self) -> int:
+        return len(self.starts)
 
 
 def split(text: str) -> Words:
-    points = code_points(f" {text} ")
-    shapes, letters = (table.take(points, mode="clip") for table in _tables())
+    points = _code_points(f" {text} ")
+    described = _characters().take(points, mode="clip")
+    shapes = described.astype(np.uint8)
     before, here, after = shapes[:-2], shapes[1:-1], shapes[2:]
     hump = (here == _UPPER) & ((before != _UPPER) | (after == _LOWER))
-    starts = np.flatnonzero((here != _OTHER) & ((before == _OTHER) | hump | (here == _SINGLE) | (before == _SINGLE)))
+    starts = np.flatnonzero((here != _OTHER) & ((before == _OTHER) | hump | ((here | before) >= _SINGLE)))
     if not len(starts):
-        return Words(np.empty(0, np.uint32), starts, 0)
+        return Words(np.empty(0, np.uint32), starts, starts)
     # A word's hash is a polynomial in its letters: sum them at their places in the text, then shift to its start.
-    powers, inverses = _powers(len(points).bit_length())
-    sums = np.add.reduceat(letters[1:-1] * powers[: len(here)], starts, dtype=np.uint32)
+    powers, inverses = _powers(max(len(points).bit_length(), 10))
+    letters = described[1:-1]
+    letters >>= 8
+    letters *= powers[: len(letters)]
+    totals = letters.cumsum(out=letters)
+    sums = np.diff(totals[starts[1:] - 1], prepend=np.uint32(0), append=totals[-1:])
     later = starts[1:]
     bridged = (points[later] == ord("_")) & (shapes[later - 1] != _OTHER)
     pairs = np.flatnonzero((before[later] != _OTHER) | bridged)
-    joined = sums[pairs] + sums[pairs + 1] * inverses.take(bridged[pairs])
-    places = np.concatenate([starts, starts[pairs]])
-    return Words(np.concatenate([sums, joined]) * inverses[places], places, len(starts))
+    shifts = inverses[starts]
+    joined = (sums[pairs] + sums[pairs + 1] * inverses.take(bridged[pairs])) * shifts[pairs]
+    words_by_line = np.diff(np.searchsorted(starts, np.flatnonzero(points == ord("\n"))), prepend=0, append=len(starts))
+    lines = np.repeat(np.arange(len(words_by_line)), words_by_line)
+    return Words(np.concatenate([sums * shifts, joined]), np.concatenate([lines, lines[pairs]]), starts)
 
 
-def code_points(text: str) -> NDArray[np.uint32]:
+def _code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
@@ -55,8 +67,11 @@ def spellings(text: str) -> list[str]:
     """Return the words of a short text in lower case."""
     text = text.replace("\u0130", "I")
     words = split(text)
-    starts = words.starts[: words.count].tolist()
-    return ["".join(filter(str.isalnum, text[start:end])).lower() for start, end in zip(starts, [*starts[1:], None], strict=False)]
+    starts = words.starts.tolist()
+    return [
+        "".join(filter(str.isalnum, text[start:end])).lower()
+        for start, end in zip(starts, [*starts[1:], None], strict=False)
+    ]
 
 
 def inflections(word: str) -> list[str]:
@@ -65,14 +80,16 @@ def inflections(word: str) -> list[str]:
         return []
     stems = [word.removesuffix(ending) for ending in _ENDINGS if len(word) - len(ending) >= 3 + (ending not in _PLAIN)]
     stem = min(stems, key=len)
-    doubled = [stem[:-1]] if stem != word and stem[-1] == stem[-2] else [stem + stem[-1] + "ed", stem + stem[-1] + "ing"]
+    doubled = (
+        [stem[:-1]] if stem != word and stem[-1] == stem[-2] else [stem + stem[-1] + "ed", stem + stem[-1] + "ing"]
+    )
     endings = _ENDINGS if len(stem) > 3 else _PLAIN
     return sorted({*(stem + ending for ending in endings), *doubled, f"{word}s"} - {word})
 
 
 @cache
-def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
-    """Return each character's shape, and its lower-case form if it belongs in a word."""
+def _characters() -> NDArray[np.uint32]:
+    """Return each character's shape in the lowest byte, and above that its lower-case form if it belongs in a word."""
     points = np.arange(2**16, dtype=np.uint32)
     points[0xD800:0xE000] = 0
     characters = points.view("U1")
@@ -82,8 +99,10 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
     for start, end in _UNSPACED:
         shapes[start : end + 1][shapes[start : end + 1] != _OTHER] = _SINGLE
     # The dotted capital I is the one letter whose lower case is longer.
-    lowered = code_points(points.tobytes().decode("utf-32-le").replace("\u0130", "I").lower().replace("\u03c2", "\u03c3"))
-    return shapes, lowered * (shapes != _OTHER)
+    lowered = _code_points(
+        points.tobytes().decode("utf-32-le").replace("\u0130", "I").lower().replace("\u03c2", "\u03c3")
+    )
+    return np.asarray(lowered * (shapes != _OTHER) << 8 | shapes, np.uint32)
 
 
 @cache

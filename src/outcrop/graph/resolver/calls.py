@@ -38,7 +38,9 @@ class Calls(Lookup):
     def _result(self, callee: Value, arguments: Arguments) -> Values:
         if type(callee) is External:
             # By convention that is a class. What a function returns could be anything, one of our objects included.
-            return (External(callee.name, 1),) if not callee.depth and callee.name.rpartition(".")[2][:1].isupper() else ()
+            return (
+                (External(callee.name, 1),) if not callee.depth and callee.name.rpartition(".")[2][:1].isupper() else ()
+            )
         if type(callee) is ClassOf:
             return (self._constructed(callee.of, arguments),)
         results = []
@@ -62,7 +64,9 @@ class Calls(Lookup):
         for signature in [signature for callee in callees for signature in self._fitting(callee, arguments)]:
             if parameter := self._parameter(signature, label, position):
                 values = self._part(signature, parameter.subject)
-                results.append(substituted(values, self._inferred(signature, arguments)) if is_generic(values) else values)
+                results.append(
+                    substituted(values, self._inferred(signature, arguments)) if is_generic(values) else values
+                )
         return merged(results)
 
     def parameter_type(self, functions: Values, position: int, language: Language) -> Values:
@@ -142,7 +146,8 @@ class Calls(Lookup):
         """Bind type variables so that the wanted type matches the given values. The first binding of each stands."""
         if not given or depth > 4:
             return
-        unmatched = tuple(value for value in given if not any([self._match(w, value, bindings, depth) for w in wanted]))
+        matched = [value for value in given for shape in wanted if self._match(shape, value, bindings, depth)]
+        unmatched = tuple(value for value in given if value not in matched)
         for variable in wanted:
             if type(variable) is TypeVariable and unmatched:
                 bindings.setdefault(variable.name, unmatched)
@@ -158,7 +163,7 @@ class Calls(Lookup):
             return True
         if type(wanted) is Closure and wanted.source.terms[wanted.term].op == Op.FUNCTION:
             if type(given) is ClassOf:
-                results = [(given.of,)]
+                results: list[Values] = [(given.of,)]
             else:
                 results = [self.returns(signature) for signature in self.signatures(given, wanted.source.language)]
             self._unify(self.returns(wanted), merged(results), bindings, depth + 1)

@@ -101,7 +101,11 @@ class Evaluator:
     def _instantiated(self, named: Value, arguments: tuple[Values, ...]) -> Values:
         if type(named) is ClassOf:
             made = named.of
-            return (Instance(made.symbol, arguments) if arguments and type(made) is Instance and not made.arguments else made,)
+            return (
+                Instance(made.symbol, arguments)
+                if arguments and type(made) is Instance and not made.arguments
+                else made,
+            )
         if type(named) is External:
             return () if named.depth else (External(named.name, 1),)
         if type(named) is not Declared:
@@ -167,15 +171,21 @@ class Evaluator:
         if type(value) is not Instance or not depth:
             return (value,)
         results = self._resolver.member((value,), AWAITED_MEMBER, self._source.language)
-        if value.symbol.node and not results or any(type(result) is External and result.depth > 1 for result in results):
+        if (value.symbol.node and not results) or any(
+            type(result) is External and result.depth > 1 for result in results
+        ):
             return (value,)
-        return merged([(result,) if type(result) is External else self._awaited(result, depth - 1) for result in results])
+        return merged(
+            [(result,) if type(result) is External else self._awaited(result, depth - 1) for result in results]
+        )
 
     def _narrowed(self, term: Term) -> Values:
         tested = self.opened(term.arguments[0])
         if not tested:
             return self.evaluate(term.subject)
-        kept = [value for value in self.opened(term.subject) if self._is_one_of(value, tested) == (term.op == Op.NARROWED)]
+        kept = [
+            value for value in self.opened(term.subject) if self._is_one_of(value, tested) == (term.op == Op.NARROWED)
+        ]
         return tuple(kept) or (tested if term.op == Op.NARROWED else ())
 
     def _is_one_of(self, value: Value, types: Values) -> bool:

@@ -1,25 +1,30 @@
 """Linking one file: each site becomes an edge, an external call or an unknown one."""
 
 import sys
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from outcrop.graph.links import Links
 from outcrop.graph.resolver.evaluator import Evaluator, Resolver
 from outcrop.graph.resolver.lookup import INHERITED
 from outcrop.graph.resolver.project import Files, Project, Source, Symbol
 from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Value, Values
-from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, EdgeKind, Facts, Op, Site
+from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, EdgeKind, Facts, Op
 from outcrop.languages.language import External, Module
 
 _RECURSION_LIMIT = 10_000
+_METHODS = ("method", "test")
 
 
-class _Callee(NamedTuple):
+class _Callee(Struct, frozen=True, gc=False):
     target: int = 0
     through: tuple[int, ...] = ()
     """The variables and properties that were read on the way."""
     external: str = ""
     doubtful: bool = True
+
+
+_UNKNOWN = _Callee()
 
 
 class Linker:
@@ -29,6 +34,10 @@ class Linker:
         self._project = Project(files)
         self._resolver = Resolver(self._project)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    @property
+    def remembered(self) -> int:
+        return len(self._project.memo)
 
     def link(self, path: str, facts: Facts) -> tuple[Links, set[int]]:
         """Return a file's links, and the keys of all that they were worked out from."""
@@ -44,23 +53,18 @@ class _FileLinker:
         self._source = source
         self._evaluator = Evaluator(resolver, source)
         self._links = Links()
-        self._callees = {0: _Callee()}
-        self._mentioned: dict[int, list[int]] = {}
+        self._callees = {0: _UNKNOWN}
+        self._imports: set[tuple[int, int, int]] = set()
         self._references: dict[tuple[int, int], tuple[int, str]] = {}
 
     def link(self, facts: Facts) -> Links:
         edges = self._links.edges
-        for site in facts.sites:
+        handlers = {EdgeKind.CALLS: self._call, EdgeKind.REFERENCES: self._refer}
+        for kind, slot, term, line, name in facts.sites:
             try:
-                if site[0] == EdgeKind.REFERENCES:
-                    self._refer(site)
-                elif site[0] == EdgeKind.CALLS:
-                    self._call(site)
-                else:
-                    self._depend(site)
+                handlers.get(kind, self._depend)(slot, term, line, name)
             except RecursionError:
-                if site[0] == EdgeKind.CALLS:
-                    self._call((site[0], site[1], 0, site[3], site[4]))
+                handlers.get(kind, self._depend)(slot, 0, line, name)
         self._overrides(facts)
         # Calling or inheriting from something says more than naming it does.
         stronger = {(slot, target) for _, slot, target, _, _ in edges}
@@ -68,53 +72,59 @@ class _FileLinker:
         edges += [
             (EdgeKind.REFERENCES, slot, target, line, name)
             for (slot, target), (line, name) in self._references.items()
-            if (slot, target) not in stronger and target != own | slot
+            if target and (slot, target) not in stronger and target != own | slot
         ]
         return self._links
 
-    def _refer(self, site: Site) -> None:
-        _, slot, term, line, name = site
-        targets = self._mentioned.get(term)
-        if targets is None:
-            symbols = map(_symbol_named, self._evaluator.evaluate(term))
-            targets = self._mentioned[term] = [symbol.node for symbol in symbols if symbol and symbol.node]
-        for target in targets:
-            self._references.setdefault((slot, target), (line, name))
+    def _refer(self, slot: int, term: int, line: int, name: str) -> None:
+        for value in self._evaluator.evaluate(term):
+            # Naming `cls` is no reference to the class.
+            if type(value) is Declared:
+                self._references.setdefault((slot, value.symbol.node), (line, name))
+            elif type(value) is ClassOf and type(value.of) is Instance and not value.of.is_self:
+                self._references.setdefault((slot, value.of.symbol.node), (line, name))
 
-    def _call(self, site: Site) -> None:
-        _, slot, term, line, name = site
+    def _call(self, slot: int, term: int, line: int, name: str) -> None:
         links = self._links
         callee = self._callees.get(term)
         if callee is None:
-            callee = self._callees[term] = self._callee(self._evaluator.evaluate(term))
-        target, through, external, doubtful = callee
-        if target:
+            values = self._evaluator.evaluate(term)
+            callee = self._callees[term] = self._callee(values) if values else _UNKNOWN
+        if callee.target:
             links.resolved += 1
-            links.edges.append((EdgeKind.CALLS, slot, target, line, name))
-        elif external:
+            links.edges.append((EdgeKind.CALLS, slot, callee.target, line, name))
+        elif callee.external:
             links.external += 1
         else:
             links.unknown += 1
-        if external or doubtful:
-            links.open_calls.append((slot, line, name, external, doubtful))
-        for holder in through:
+        if callee.external or callee.doubtful:
+            links.open_calls.append((slot, line, name, callee.external, callee.doubtful))
+        for holder in callee.through:
             self._references.setdefault((slot, holder), (line, name))
 
     def _callee(self, values: Values) -> _Callee:
-        holders = [value.symbol for value in values if type(value) is Declared and value.symbol.definition.holds]
-        through = tuple(holder.node for holder in holders if holder.node)
-        reached = [inner for value in self._resolver.opened(values) for inner in self._runs(value)]
-        symbols = list(dict.fromkeys(symbol for value in reached if (symbol := _symbol_run(value))))
-        if ours := [symbol for symbol in symbols if symbol.node]:
+        targets: list[int] = []
+        through: list[int] = []
+        variable, external, doubtful = 0, "", True
+        for named in values:
+            if type(named) is Declared and named.symbol.definition.holds:
+                through.append(named.symbol.node)
+                if named.symbol.definition.kind == "variable":
+                    variable = variable or named.symbol.node
+        for value in self._resolver.opened(values):
+            for run in self._runs(value):
+                made = run.of if type(run) is ClassOf else run if type(run) is Declared else None
+                if type(run) is External:
+                    external, doubtful = run.name, run.depth == INHERITED
+                elif type(made) is Declared or type(made) is Instance:
+                    if not made.symbol.node:
+                        external, doubtful = made.symbol.definition.name, False
+                    elif made.symbol.node not in targets:
+                        targets.append(made.symbol.node)
+        if targets or variable:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
-            return _Callee(ours[0].node, through, "", len(ours) > 1)
-        for holder in holders:
-            if holder.node and holder.definition.kind == "variable":
-                return _Callee(holder.node, through, "", False)
-        for value in reached:
-            if type(value) is External:
-                return _Callee(0, through, value.name, value.depth == INHERITED)
-        return _Callee(0, through, symbols[0].definition.name, False) if symbols else _Callee(0, through)
+            return _Callee(targets[0] if targets else variable, tuple(through), "", len(targets) > 1)
+        return _Callee(0, tuple(through), external, doubtful)
 
     def _runs(self, value: Value) -> Values:
         """Return what runs when this value is called."""
@@ -124,49 +134,49 @@ class _FileLinker:
             return self._resolver.member((value,), CALL_MEMBER, self._source.language)
         return (value,)
 
-    def _depend(self, site: Site) -> None:
-        kind, slot, term, line, name = site
+    def _depend(self, slot: int, term: int, line: int, name: str) -> None:
+        """Link a base class or an import."""
         for value in self._evaluator.evaluate(term)[:1]:
-            target = None
-            if type(value) is Instance:
-                target = value.symbol.node
+            if type(value) is Instance and value.symbol.node:
+                self._links.edges.append((EdgeKind.INHERITS, slot, value.symbol.node, line, name))
             elif type(value) is Module:
-                project = self._resolver.project
                 module = (name and self._submodule(value, name)) or value
-                target, name = (project.file_id(module.path) or 0) << SLOT_BITS, ""
-            edge = (kind, slot, target or 0, line, name)
-            if target and target != self._source.id << SLOT_BITS and edge not in self._links.edges[-16:]:
-                self._links.edges.append(edge)
+                file = self._resolver.project.file_id(module.path)
+                if file and file != self._source.id and (slot, file, line) not in self._imports:
+                    self._imports.add((slot, file, line))
+                    self._links.edges.append((EdgeKind.IMPORTS, slot, file << SLOT_BITS, line, ""))
 
     def _submodule(self, package: Module, name: str) -> Module | None:
-        """Return the module that `from package import name` names, unless the package binds that name to another thing."""
+        """Return the module that `from package import name` names, unless the package binds that name otherwise."""
         language = self._source.language
+        members = self._resolver.member((package,), name, language)
+        if not any(type(member) is Module for member in members):
+            return None
         module = language.submodule(self._resolver.project, package, name)
-        return module if module and module in self._resolver.member((package,), name, language) else None
+        return module if module in members else None
 
     def _overrides(self, facts: Facts) -> None:
-        bases: dict[int, list[Symbol]] = {}
+        resolver, member = self._resolver, self._resolver.project.member
+        lines: dict[int, list[list[Symbol]]] = {}
         for method in facts.outline:
             owner = facts.definitions[method.parent]
-            if method.parent and owner.bases and method.kind in ("method", "test"):
-                if method.parent not in bases:
-                    direct = self._resolver.bases(self._source.symbol(method.parent))
-                    bases[method.parent] = [base.symbol for base in direct if type(base) is Instance and base.symbol.node]
-                static = method.name in (owner.statics or ())
-                found = [value for base in bases[method.parent] for value in self._resolver.inherited(base, method.name, static)]
-                overridden = [value.symbol for value in found if type(value) is Declared and value.symbol.node]
-                for symbol in dict.fromkeys(overridden):
-                    if symbol.definition.kind in ("method", "test"):
-                        self._links.edges.append((EdgeKind.OVERRIDES, method.slot, symbol.node, method.line, method.name))
+            if not (method.parent and owner.bases and method.kind in _METHODS):
+                continue
+            if method.parent not in lines:
+                bases = _ours(resolver.bases(self._source.symbol(method.parent)))
+                lines[method.parent] = [[base, *_ours(resolver.ancestors(base))] for base in bases]
+            static = method.name in (owner.statics or ())
+            overridden: dict[int, None] = {}
+            for line in lines[method.parent]:
+                for base in line:
+                    if (term := member(base, method.name, static)) is not None:
+                        for value in resolver.value_of(base.source, term):
+                            if type(value) is Declared and value.symbol.definition.kind in _METHODS:
+                                overridden[value.symbol.node] = None
+                        break
+            for target in filter(None, overridden):
+                self._links.edges.append((EdgeKind.OVERRIDES, method.slot, target, method.line, method.name))
 
 
-def _symbol_named(value: Value) -> Symbol | None:
-    if type(value) is ClassOf and type(value.of) is Instance and value.of.is_self:
-        return None
-    return _symbol_run(value)
-
-
-def _symbol_run(value: Value) -> Symbol | None:
-    if type(value) is Declared:
-        return value.symbol
-    return value.of.symbol if type(value) is ClassOf and type(value.of) is Instance else None
+def _ours(bases: Values) -> list[Symbol]:
+    return [base.symbol for base in bases if type(base) is Instance and base.symbol.node]

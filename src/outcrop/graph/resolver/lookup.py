@@ -166,7 +166,9 @@ class Lookup:
         return self.ask((symbol,), self._type_parameters, symbol)
 
     def _type_parameters(self, symbol: Symbol) -> tuple[TypeVariable, ...]:
-        values = [value for term in self.project.shape(symbol).type_parameters for value in self.value_of(symbol.source, term)]
+        values = [
+            value for term in self.project.shape(symbol).type_parameters for value in self.value_of(symbol.source, term)
+        ]
         return tuple({value.name: value for value in values if type(value) is TypeVariable}.values())
 
     def bindings(self, symbol: Symbol, arguments: tuple[Values, ...]) -> Bindings:
@@ -209,7 +211,7 @@ class Lookup:
     def _class_member(self, instance: Instance, name: str, static: bool) -> Values:
         symbol = instance.symbol
         values = self.inherited(symbol, name, static, instance.is_super)
-        if not values or type(values[0]) is External and len(values) == 1:
+        if not values or (type(values[0]) is External and len(values) == 1):
             return values
         bindings = self.bindings(symbol, instance.arguments)
         bindings[SELF] = (replace(instance, is_super=False) if instance.is_super else instance,)

@@ -5,16 +5,18 @@ depth limit, depends on where the question came from, so it is kept only until t
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T")
 _DEPTH_LIMIT = 60
 _PROVISIONAL = 10**6
 
 
-class _Answer(NamedTuple):
+class _Answer(Struct, gc=False):
     value: Any
-    reads: set[int]
+    reads: tuple[int, ...]
     height: int
     """How deep its questions nested; `_PROVISIONAL` or more if one was cut short."""
     depth: int
@@ -28,6 +30,9 @@ class Memo:
         self._provisional: dict[Hashable, _Answer] = {}
         self._open: dict[Hashable, int] = {}
         self._height = 0
+
+    def __len__(self) -> int:
+        return len(self._lasting)
 
     def start_file(self) -> None:
         self.reads = set()
@@ -46,22 +51,22 @@ class Memo:
             answer = self._provisional.get(key)
             if answer is None or depth < answer.depth:
                 answer = self._work_out(key, depth, work, arguments)
-        value: tuple[T, ...]
-        value, reads, height, _ = answer
-        self.reads |= reads
-        if height > self._height:
-            self._height = height
+        self.reads.update(answer.reads)
+        if answer.height > self._height:
+            self._height = answer.height
+        value: tuple[T, ...] = answer.value
         return value
 
-    def _work_out(self, key: Hashable, depth: int, work: Callable[..., object], arguments: tuple[object, ...]) -> _Answer:
+    def _work_out(
+        self, key: Hashable, depth: int, work: Callable[..., object], arguments: tuple[object, ...]
+    ) -> _Answer:
         outer_reads, outer_height = self.reads, self._height
         self.reads, self._height = set(), 0
         self._open[key] = depth
         try:
-            answer = _Answer._make((work(*arguments), self.reads, self._height + 1, depth))
+            answer = _Answer(work(*arguments), tuple(self.reads), self._height + 1, depth)
         finally:
             del self._open[key]
-            outer_reads |= self.reads
             self.reads, self._height = outer_reads, outer_height
         (self._lasting if answer.height < _PROVISIONAL else self._provisional)[key] = answer
         return answer

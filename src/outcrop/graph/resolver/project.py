@@ -1,15 +1,16 @@
 """The workspace as the resolver sees it. Whatever is read through here is recorded."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Protocol
+from zlib import crc32
 
 from outcrop.files.paths import folder_of
-from outcrop.graph.resolver.memo import Memo
-from outcrop.graph.resolver.reads import SHAPE, VALUE, aspect_key, name_key, path_key
+from outcrop.graph.resolver.memo import Memo, T
+from outcrop.graph.resolver.reads import SHAPE, VALUE, name_key, path_key, seed_of
 from outcrop.languages import language_for, suffix_of
-from outcrop.languages.facts import SLOT_BITS, Definition, Interface
+from outcrop.languages.facts import SLOT_BITS, Definition, Facts, Interface
 from outcrop.languages.language import Language
 
 
@@ -44,13 +45,14 @@ class Source:
 class Symbol:
     """One definition. Its name and kind come with the term that names it; the rest is read through `Project`."""
 
-    __slots__ = ("definition", "node", "source")
+    __slots__ = ("definition", "node", "seed", "source")
 
     def __init__(self, source: Source, slot: int) -> None:
         self.source = source
         self.definition: Definition = source.interface.definitions[slot]
         self.node = source.id << SLOT_BITS | slot if source.id else 0
         """Its key in the graph, or 0 for a definition of the prelude."""
+        self.seed = seed_of(self.node)
 
 
 class Project:
@@ -82,27 +84,31 @@ class Project:
         self.memo.reads.add(path_key(path))
         return self._config(path)
 
-    def source(self, path: str, interface: Interface | None = None) -> Source | None:
-        """Return a parsed file. A caller that has its interface at hand saves reading it again."""
+    def remembered(self, work: Callable[..., tuple[T, ...]], *arguments: str) -> tuple[T, ...]:
+        return self.memo.ask((work, *arguments), work, self, *arguments)
+
+    def source(self, path: str, facts: Facts | None = None) -> Source | None:
+        """Return a parsed file. A caller that has its facts at hand saves reading it again."""
         file = self.file_id(path)
         if path not in self._sources:
             language = language_for(path)
+            interface = facts and Interface(facts.terms, facts.definitions, facts.offered)
             interface = interface or (self._files.interface(file) if file and language else None)
             self._sources[path] = Source(file, path, language, interface) if file and language and interface else None
         return self._sources[path]
 
-    def member(self, symbol: Symbol, name: str, *, static: bool = False) -> int | None:
+    def member(self, symbol: Symbol, name: str, static: bool = False) -> int | None:
         """Return the term of a member that a class, variable or file has itself."""
-        self.memo.reads.add(aspect_key(symbol.node, name))
+        self.memo.reads.add(crc32(name.encode(), symbol.seed))
         members = symbol.definition.statics if static else symbol.definition.members
         return members.get(name) if members else None
 
     def value(self, symbol: Symbol) -> int:
-        self.memo.reads.add(aspect_key(symbol.node, VALUE))
+        self.memo.reads.add(crc32(VALUE, symbol.seed))
         return symbol.definition.value
 
     def shape(self, symbol: Symbol) -> Definition:
-        self.memo.reads.add(aspect_key(symbol.node, SHAPE))
+        self.memo.reads.add(crc32(SHAPE, symbol.seed))
         return symbol.definition
 
 

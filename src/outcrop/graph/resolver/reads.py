@@ -10,14 +10,15 @@ from zlib import crc32
 from outcrop.files.paths import name_of
 from outcrop.languages.facts import SLOT_BITS, Interface, Op
 
-VALUE = " value"
+VALUE = b" value"
 """The aspect of a definition that is its signatures, or what it holds. A member's aspect is its name."""
-SHAPE = " shape"
+SHAPE = b" shape"
 """Its bases and type parameters; for a file, what its wildcards take and give."""
 
 
-def aspect_key(node: int, aspect: str) -> int:
-    return crc32(aspect.encode(), node * 0x9E3779B1 >> 7 & 0xFFFFFFFF)
+def seed_of(node: int) -> int:
+    """The key of a definition's aspect is `crc32(aspect, seed)`."""
+    return node * 0x9E3779B1 >> 7 & 0xFFFFFFFF
 
 
 def path_key(path: str) -> int:
@@ -49,12 +50,14 @@ def _digests(file: int, interface: Interface | None) -> set[tuple[int, int]]:
         identity = named and (named.name, named.kind, named.holds, bool(named.statics))
         operands = [terms[operand] for operand in (term.subject, *term.arguments)]
         terms.append(hash((term.op, term.name, term.number, identity, *operands)))
-    digests = {(aspect_key(file << SLOT_BITS, SHAPE), hash(repr(interface.offered)))}
+    digests = {(crc32(SHAPE, seed_of(file << SLOT_BITS)), hash(repr(interface.offered)))}
     for slot, definition in definitions.items():
-        node = file << SLOT_BITS | slot
+        seed = seed_of(file << SLOT_BITS | slot)
         shape = [terms[term] for term in (*definition.bases, 0, *definition.type_parameters)]
-        digests.add((aspect_key(node, SHAPE), hash((bool(definition.members), *shape))))
-        digests.add((aspect_key(node, VALUE), terms[definition.value]))
+        digests.add((crc32(SHAPE, seed), hash((bool(definition.members), *shape))))
+        digests.add((crc32(VALUE, seed), terms[definition.value]))
         for static, members in enumerate((definition.members, definition.statics)):
-            digests.update((aspect_key(node, name), hash((static, terms[term]))) for name, term in (members or {}).items())
+            digests.update(
+                (crc32(name.encode(), seed), hash((static, terms[term]))) for name, term in (members or {}).items()
+            )
     return digests

@@ -20,7 +20,7 @@ class Annotations(Walker):
             case "identifier" | "attribute":
                 name = self.last_name(node)
                 if name == "Self" and self.frame.receiver_class:
-                    return Expr(Op.SELF, self.frame.receiver_class.expr)
+                    return self.frame.receiver_class.receiver
                 return UNKNOWN if name in _SAY_NOTHING else instance(self.visit(node))
             case "union_type" | "binary_operator" | "tuple":
                 return union(map(self.annotation, self.code_children(node)))
@@ -35,7 +35,9 @@ class Annotations(Walker):
         """Split `Head[A, B]`, which the grammar has two forms of."""
         head, *arguments = self.code_children(node)
         if node.type == "generic_type":
-            arguments = [inner for argument in self.code_children(arguments[0]) for inner in argument.named_children[:1]]
+            arguments = [
+                inner for argument in self.code_children(arguments[0]) for inner in argument.named_children[:1]
+            ]
         return head, arguments
 
     def last_name(self, node: Node | None) -> str:

@@ -4,7 +4,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, first, item, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, item, member, union
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.python.expressions import Expressions, element_of
 from outcrop.languages.scopes import Scope

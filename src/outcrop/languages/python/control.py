@@ -60,7 +60,9 @@ class Control(Bindings):
         for clause in usual:
             self.visit(clause)
         handlers = [clause for clause in clauses if clause not in usual and clause.type != "finally_clause"]
-        branches = [(self.branch(clause)[0], self.continues(clause.child(clause.child_count - 1))) for clause in handlers]
+        branches = [
+            (self.branch(clause)[0], self.continues(clause.child(clause.child_count - 1))) for clause in handlers
+        ]
         self.flow.join([({}, True), *branches])
         if clauses and clauses[-1].type == "finally_clause":
             self.visit_children(clauses[-1])
@@ -81,7 +83,9 @@ class Control(Bindings):
                 inner = managed.child(0)
                 if inner.type == "as_pattern":
                     entered = call(member(self.visit(inner.child(0)), "__aenter__" if asynchronous else "__enter__"))
-                    self.assign(inner.child_by_field_name("alias"), derived(Op.AWAIT, entered) if asynchronous else entered)
+                    self.assign(
+                        inner.child_by_field_name("alias"), derived(Op.AWAIT, entered) if asynchronous else entered
+                    )
                 else:
                     self.visit(inner)
         self.visit_field(node, "body")

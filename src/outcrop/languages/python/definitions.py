@@ -52,32 +52,39 @@ class Extractor(Control):
         marks = [self.last_name(decorator) for decorator in decorators]
         of_class = outer.owner.outline.kind == "class"
         before = self.builder.draft_of(outer.scope.names.get(name, UNKNOWN))
-        header = (node.start_byte, self._header_end(body))
+        header = self._header(node)
         if before and before.value.declared and not before.value.assigned and not before.holds:
             draft = before
             self.extend(draft, token, node, header)
         else:
             kind = "method" if of_class else "function"
             runs = name.startswith("test") and (of_class or outer.scope is self.module)
-            runs = runs and not any("fixture" in self.text(decorator).partition("(")[0] for decorator in decorators)
+            if runs and decorators:
+                runs = not any("fixture" in self.text(decorator).partition("(")[0] for decorator in decorators)
             draft = self.define("test" if runs else kind, name, token, whole or node, header)
             draft.outline.visibility = visibility(name)
         draft.outline.doc = self._docstring(body)
-        draft.holds = any(mark.endswith("property") or mark == "reify" for mark in marks)
+        draft.holds = bool(marks) and any(mark.endswith("property") or mark == "reify" for mark in marks)
 
-        frame = self.enter(draft, self.open_scope(outer.scope, block=True))
+        annotation, type_parameters = (
+            node.child_by_field_name("return_type"),
+            node.child_by_field_name("type_parameters"),
+        )
+        frame = self.enter(draft, self.open_scope(outer.scope, block=True) if type_parameters else outer.scope)
         for decorator in decorators:
             self.visit(decorator)
         if of_class:
             frame.receiver_class = outer.owner
-            frame.receiver = UNKNOWN if "staticmethod" in marks else Expr(Op.SELF, outer.owner.expr)
-        self.declare_type_parameters(node.child_by_field_name("type_parameters"))
+            frame.receiver = UNKNOWN if "staticmethod" in marks else outer.owner.receiver
+        if type_parameters:
+            self.declare_type_parameters(type_parameters)
         receiver = frame.receiver if of_class else UNKNOWN
-        if marks and any(mark in ("classmethod", "classproperty") for mark in marks) or name in _IMPLICITLY_OF_THE_CLASS:
+        if (
+            marks and any(mark in ("classmethod", "classproperty") for mark in marks)
+        ) or name in _IMPLICITLY_OF_THE_CLASS:
             receiver = derived(Op.CLASS_OF, receiver)
         scope = self.open_scope(frame.scope)
         parameters, required = self._parameters(node.child_by_field_name("parameters"), scope, receiver)
-        annotation = node.child_by_field_name("return_type")
         frame.returns = self.annotation(annotation)
         frame.scope = scope
         self.visit_children(body)
@@ -93,15 +100,18 @@ class Extractor(Control):
             draft.value.assigned.append(returns)
         elif "overload" in marks:
             draft.value.declared.append(self.function_value(returns, parameters, required))
-        elif returns is not UNKNOWN or draft.value.declared or any(value is not UNKNOWN for _, value in parameters):
+        elif (
+            returns is not UNKNOWN
+            or draft.value.declared
+            or (parameters and any(value is not UNKNOWN for _, value in parameters))
+        ):
             draft.value.assigned.append(self.function_value(returns, parameters, required))
         # A property's setter does not take over its name.
         if not (before and any(mark in ("setter", "deleter") for mark in marks)):
             self.bind(name, draft.expr)
         return None
 
-    @handles("lambda")
-    def anonymous(self, node: Node) -> Expr:
+    def lambda_function(self, node: Node) -> Expr:
         expected, outer = self.take_expected(), self.frame
         scope = self.open_scope(outer.scope)
         parameters, required = self._parameters(node.child_by_field_name("parameters"), scope, UNKNOWN)
@@ -147,14 +157,18 @@ class Extractor(Control):
 
     def _receiver(self, receiver: Expr, annotation: Node | None) -> Expr:
         """`self: T` and `cls: type[T]` make `T` another name for `Self`."""
+        if annotation is None:
+            return receiver
         written = self.text(annotation).strip("\"'")
         name = written.removeprefix("Type[").removeprefix("type[").removesuffix("]")
         variable = self.variables.get(name)
-        if variable and any(value.subject and value.subject.op == Op.TYPE_VARIABLE for value in variable.value.assigned):
+        if variable and any(
+            value.subject and value.subject.op == Op.TYPE_VARIABLE for value in variable.value.assigned
+        ):
+            self.frame.scope = self.open_scope(self.frame.scope, block=True)
             self.bind(name, derived(Op.CLASS_OF, self.frame.receiver))
-        elif annotation:
-            return first(self.annotation(annotation), receiver)
-        return receiver
+            return receiver
+        return first(self.annotation(annotation), receiver)
 
     @handles("class_definition")
     def class_definition(self, node: Node, whole: Node | None = None, decorators: Sequence[Node] = ()) -> None:
@@ -162,7 +176,7 @@ class Extractor(Control):
         if token is None or body is None:
             return self.visit_children(node)
         outer, name = self.frame, self.text(token)
-        draft = self.define("class", name, token, whole or node, (node.start_byte, self._header_end(body)))
+        draft = self.define("class", name, token, whole or node, self._header(node))
         draft.outline.doc, draft.outline.visibility = self._docstring(body), visibility(name)
         frame = self.enter(draft, self.open_scope(outer.scope, block=True))
         frame.receiver, frame.receiver_class = UNKNOWN, draft
@@ -202,7 +216,7 @@ class Extractor(Control):
         left = node.child_by_field_name("left")
         token = left.named_child(0) if left and left.named_child_count else None
         if token is None:
-            return
+            return None
         parameters = None
         if token.type == "generic_type":
             token, parameters = token.named_child(0), token.named_child(1)
@@ -217,13 +231,15 @@ class Extractor(Control):
         self.bind(draft.outline.name, draft.expr)
         return None
 
-    def _header_end(self, body: Node) -> int:
-        before = body.prev_sibling
-        while before and before.type == "comment":
-            before = before.prev_sibling
-        return before.end_byte if before else body.start_byte
+    def _header(self, node: Node) -> tuple[int, int]:
+        colon = node.child_count - 2
+        while colon > 0 and node.child(colon).type == "comment":
+            colon -= 1
+        return node.start_byte, node.child(colon).end_byte
 
     def _docstring(self, body: Node) -> str:
+        if self.source[body.start_byte : body.start_byte + 1] not in b"\"'#rRuU":
+            return ""
         statement = body.child(0) if body.child_count else None
         while statement and statement.type == "comment":
             statement = statement.next_sibling

@@ -12,6 +12,7 @@ from outcrop.languages.walker import Narrowing, handles
 
 _COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "generator_expression": "Generator"}
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "|": "__or__", "&": "__and__"}
+_TOLD_BY_ARGUMENTS = ("__new__", "super", "type")
 _SAMPLE = 8
 """How many items of a literal decide the type of its elements."""
 
@@ -29,71 +30,81 @@ class Expressions(Annotations):
     def str_literal(self) -> Expr:
         return builtin("str")
 
+    def lambda_function(self, node: Node) -> Expr:
+        raise NotImplementedError
+
     def assign(self, target: Node | None, value: Expr) -> None:
         raise NotImplementedError
 
-    @handles("identifier")
-    def name(self, node: Node) -> Expr:
-        return self.use_name(node)
-
     @handles("attribute")
     def attribute(self, node: Node, kind: int = EdgeKind.REFERENCES) -> Expr:
-        receiver = node.child(0)
-        value = self.handlers[receiver.kind_id](self, receiver) or UNKNOWN
-        attribute = self.use_member(kind, node, value, node.child_by_field_name("attribute"))
-        return derived(Op.CLASS_OF, value) if attribute.name == "__class__" else attribute
+        return self.use_path(node, kind) or self._attribute_of_any(node, kind)
 
-    def callee(self, function: Node) -> tuple[Expr, str]:
-        """Record a call of this expression, and return its value and the name called."""
+    def _attribute_of_any(self, node: Node, kind: int) -> Expr:
+        receiver = self.visit(node.child(0))
+        attribute = self.use_member(kind, node, receiver, node.child_by_field_name("attribute"))
+        return derived(Op.CLASS_OF, receiver) if attribute.name == "__class__" else attribute
+
+    def callee(self, function: Node) -> Expr:
+        """Record a call of this expression, and return its value."""
         match function.type:
             case "attribute":
-                callee = self.attribute(function, EdgeKind.CALLS)
-                return callee, callee.name
+                return self._attribute_of_any(function, EdgeKind.CALLS)
             case "identifier":
-                name = self.text(function)
-                callee = self.read(name)
-                self.site(EdgeKind.CALLS, callee, function, name)
-                return callee, name
+                return self.use_name(function, EdgeKind.CALLS)
             case "list_splat":  # The grammar reads `*f(x)` as `(*f)(x)`.
                 self.callee(function.child(function.child_count - 1))
-                return UNKNOWN, ""
-        return self.visit(function), ""
+                return UNKNOWN
+        return self.visit(function)
 
     @handles("call")
     def call(self, node: Node) -> Expr:
-        callee, name = self.callee(node.child(0))
-        listed = node.child_by_field_name("arguments")
-        if listed is None:
-            return UNKNOWN
+        callee = self.use_path(node.child(0), EdgeKind.CALLS) or self.callee(node.child(0))
+        listed = node.child(node.child_count - 1)
         nodes = listed.named_children if listed.type == "argument_list" else [listed]
-        if name == "cast" and len(nodes) == 2:
+        if callee.name == "cast" and len(nodes) == 2:
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments: list[Expr] = []
-        handlers = self.handlers
         for argument in nodes:
-            match argument.type:
-                case "keyword_argument":
-                    label, inner = self.text(argument.child(0)), argument.child_by_field_name("value")
-                    arguments.append(labelled(label, self.argument(inner, callee, arguments, 0, label)))
-                case "list_splat" | "dictionary_splat":
-                    self.visit_children(argument)
-                    arguments.append(labelled(SPREAD, UNKNOWN))
-                case "lambda":
-                    arguments.append(self.argument(argument, callee, arguments, len(nodes)))
-                case "comment":
-                    pass
-                case _:
-                    arguments.append(handlers[argument.kind_id](self, argument) or UNKNOWN)
-        if name == "super" and callee.op != Op.MEMBER:
-            if len(arguments) == 2:
-                return derived(Op.SUPER, derived(Op.SELF, arguments[0]))
-            return derived(Op.SUPER, self.frame.receiver)
-        if name == "type" and len(arguments) == 1 and callee.op != Op.MEMBER:
-            return derived(Op.CLASS_OF, arguments[0])
-        if name == "__new__" and arguments:
-            return instance(arguments[0])
-        return UNKNOWN if callee is UNKNOWN else Expr(Op.CALL, callee, "", tuple(arguments))
+            handler = self.handlers[argument.kind_id]
+            if handler not in _ARGUMENT_FORMS:
+                arguments.append(handler(self, argument) or UNKNOWN)
+            elif handler is Expressions.keyword_argument:
+                label, value = self.text(argument.child(0)), argument.child(argument.child_count - 1)
+                arguments.append(Expr(Op.LABELLED, self.argument(value, callee, arguments, 0, label), label))
+            elif handler is Expressions.anonymous:
+                arguments.append(self.argument(argument, callee, arguments, len(nodes)))
+        if callee is UNKNOWN:
+            return UNKNOWN
+        if callee.name in _TOLD_BY_ARGUMENTS:
+            return self._special_call(callee, arguments)
+        return Expr(Op.CALL, callee, "", tuple(arguments))
+
+    def _special_call(self, callee: Expr, arguments: list[Expr]) -> Expr:
+        match callee.name, arguments:
+            case "__new__", [made, *_]:
+                return instance(made)
+            case "type", [value] if callee.op != Op.MEMBER:
+                return derived(Op.CLASS_OF, value)
+            case "super", [start, _] if callee.op != Op.MEMBER:
+                return derived(Op.SUPER, derived(Op.SELF, start))
+            case "super", [] if callee.op != Op.MEMBER:
+                return derived(Op.SUPER, self.frame.receiver)
+        return call(callee, *arguments)
+
+    @handles("lambda")
+    def anonymous(self, node: Node) -> Expr:
+        return self.lambda_function(node)
+
+    @handles("list_splat", "dictionary_splat")
+    def splat(self, node: Node) -> Expr:
+        self.visit_children(node)
+        return labelled(SPREAD, UNKNOWN)
+
+    @handles("comment")
+    def comment(self, node: Node) -> None:
+        """It is no argument, though it may stand among them."""
 
     @handles("string")
     def string(self, node: Node) -> Expr:
@@ -108,7 +119,7 @@ class Expressions(Annotations):
         self.visit_children(node)
         return self.str_literal
 
-    @handles("integer", "float", "true", "false", "none", "comment", "pass_statement", "ellipsis")
+    @handles("integer", "float", "true", "false", "none", "pass_statement", "ellipsis")
     def constant(self, node: Node) -> None:
         """These say nothing: `x = None` and `x = 0` are mostly placeholders for a real value."""
 
@@ -247,3 +258,6 @@ class Expressions(Annotations):
 
     def _is_and(self, node: Node) -> bool:
         return self.text(node.child_by_field_name("operator")) == "and"
+
+
+_ARGUMENT_FORMS = frozenset((Expressions.keyword_argument, Expressions.anonymous, Expressions.comment))

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
-from outcrop.files.paths import folder_of, folders_above
+from outcrop.files.paths import folder_of
 from outcrop.languages.language import External, Module, Project
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -27,14 +28,14 @@ def find_module(project: Project, folder: str, specifier: str) -> Module | Exter
         # Only a script's own folder comes before the standard library, and nothing before a built-in module.
         beside = top not in sys.builtin_module_names and not _is_package(project, folder)
         return (beside and _module_at(project, folder, dotted)) or External(dotted)
-    near = list(_roots_above(project, folder))
+    near = project.remembered(_roots_above, folder)
     for root in near:
-        if module := _module_at(project, root, dotted):
-            return module
-    far = [root for root in _declared_roots(project) if root not in near]
-    if modules := {module for root in far if (module := _module_at(project, root, dotted))}:
+        if found := project.remembered(_under, root, dotted):
+            return found[0]
+    far = [root for root in project.remembered(_declared_roots) if root not in near]
+    if modules := {module for root in far for module in project.remembered(_under, root, dotted)}:
         return modules.pop() if len(modules) == 1 else None
-    for root in near + far:
+    for root in (*near, *far):
         if module := _namespace_at(project, root, dotted):
             return module
     return None if any(_module_at(project, root, top) for root in near) else External(dotted)
@@ -53,6 +54,13 @@ def _module_at(project: Project, root: str, dotted: str) -> Module | None:
     return next((Module(stem + ending) for ending in endings if project.has_file(stem + ending)), None)
 
 
+def _under(project: Project, root: str, dotted: str) -> tuple[Module, ...]:
+    # Most roots hold no such package, which one question settles.
+    if "." in dotted and not project.has_folder(f"{root}{dotted.partition('.')[0]}/"):
+        return ()
+    return tuple(filter(None, [_module_at(project, root, dotted)]))
+
+
 def _namespace_at(project: Project, root: str, dotted: str) -> Module | None:
     folder = f"{root}{dotted.replace('.', '/')}/" if dotted else root
     return Module(folder) if not folder or project.has_folder(folder) else None
@@ -62,18 +70,18 @@ def _is_package(project: Project, folder: str) -> bool:
     return project.has_file(folder + "__init__.py")
 
 
-def _roots_above(project: Project, folder: str) -> Iterator[str]:
-    """Yield the folders that would be on `sys.path` for code in this one, nearest first."""
-    for above in (folder, *folders_above(folder)):
-        if not above or not _is_package(project, above) or project.has_file(above + "manage.py"):
-            yield above
-            yield from _source_folders(project, above)
+def _roots_above(project: Project, folder: str) -> tuple[str, ...]:
+    """Return the folders that would be on `sys.path` for code in this one, nearest first."""
+    above = project.remembered(_roots_above, folder_of(folder)) if folder else ()
+    if folder and _is_package(project, folder) and not project.has_file(folder + "manage.py"):
+        return above
+    return (folder, *_source_folders(project, folder), *above)
 
 
-def _declared_roots(project: Project) -> list[str]:
+def _declared_roots(project: Project) -> tuple[str, ...]:
     """Return the source folders of every Python project in the workspace: any may be installed beside another."""
     homes = sorted({folder_of(path) for name in _PROJECT_FILES for path in project.files_named(name)})
-    return [root for home in homes for root in (home, *_source_folders(project, home))]
+    return tuple(root for home in homes for root in (home, *_source_folders(project, home)))
 
 
 def _source_folders(project: Project, home: str) -> list[str]:
@@ -83,19 +91,24 @@ def _source_folders(project: Project, home: str) -> list[str]:
 
 
 def _configured_folders(project: Project, home: str) -> list[str]:
+    return _folders_in(project.config(home + "pyproject.toml"), project.config(home + "setup.cfg"))
+
+
+@lru_cache(maxsize=1024)
+def _folders_in(pyproject: str | None, setup: str | None) -> list[str]:
     found: list[object] = []
-    if text := project.config(home + "pyproject.toml"):
+    if pyproject:
         import tomllib
 
         with suppress(tomllib.TOMLDecodeError):
-            tools = tomllib.loads(text).get("tool")
+            tools = tomllib.loads(pyproject).get("tool")
             found += [value for keys in _TOML_KEYS for value in _dig(tools, keys)]
-    if text := project.config(home + "setup.cfg"):
+    if setup:
         import configparser
 
         with suppress(configparser.Error):
             parser = configparser.ConfigParser(interpolation=None)
-            parser.read_string(text)
+            parser.read_string(setup)
             found.append(parser.get("options.packages.find", "where"))
     return [name for name in found if isinstance(name, str)]
 

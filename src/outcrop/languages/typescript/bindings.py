@@ -4,7 +4,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, first, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, first, union
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.scopes import Scope
 from outcrop.languages.typescript.expressions import TRANSPARENT
@@ -33,7 +33,11 @@ class Bindings(Functions):
         """Bind a definition's name. A type and a value, or two declarations that merge, share one."""
         scope = scope or self.frame.scope
         before = scope.names.get(name, UNKNOWN)
-        value = union([before, draft.expr]) if before.op in (Op.SYMBOL, Op.UNION, Op.MEMBER) and self._is_top(scope) else draft.expr
+        value = (
+            union([before, draft.expr])
+            if before.op in (Op.SYMBOL, Op.UNION, Op.MEMBER) and self._is_top(scope)
+            else draft.expr
+        )
         self.flow.assign(scope, name, value)
 
     def _is_top(self, scope: Scope) -> bool:
@@ -138,7 +142,10 @@ class Bindings(Functions):
     @handles("assignment_expression", "augmented_assignment_expression")
     def assignment(self, node: Node) -> Expr:
         target, right = node.child(0), node.child_by_field_name("right")
-        if node.type != "assignment_expression" and self.text(node.child_by_field_name("operator")) not in ("??=", "||="):
+        if node.type != "assignment_expression" and self.text(node.child_by_field_name("operator")) not in (
+            "??=",
+            "||=",
+        ):
             self.visit_children(node)
             return UNKNOWN
         if target.type != "member_expression":
@@ -169,7 +176,11 @@ class Bindings(Functions):
 
     def _holds_callback(self, owner: Draft, target: Node) -> bool:
         """`this.handler = () => {}` in a class fills a field. Only in a constructor does it define a method."""
-        return target.child(0).type == "this" and owner.outline.kind == "class" and self.frame.owner.outline.name != "constructor"
+        return (
+            target.child(0).type == "this"
+            and owner.outline.kind == "class"
+            and self.frame.owner.outline.name != "constructor"
+        )
 
     def _attached(self, owner: Draft, static: bool, token: Node, whole: Node, function: Node) -> Expr:
         name, file = self.text(token), self.builder.file
@@ -177,10 +188,12 @@ class Bindings(Functions):
             draft = self.declare("function", name, token, whole, function)
             self.function(function, draft)
             return draft.expr
-        receiver = owner.expr if static else Expr(Op.SELF, owner.expr)
+        receiver = owner.expr if static else owner.receiver
         self.enter(owner, self.frame.scope)
         arrow = function.type == "arrow_function"
-        draft = self.method(name, token, whole, function, UNKNOWN, UNKNOWN if arrow else receiver, None if static else owner)
+        draft = self.method(
+            name, token, whole, function, UNKNOWN, UNKNOWN if arrow else receiver, None if static else owner
+        )
         self.leave()
         return draft.expr
 
@@ -195,12 +208,12 @@ class Bindings(Functions):
             return (owner, False) if constructs else (self.builder.draft_of(self.frame.receiver), True)
         name = text.removesuffix(".prototype")
         scope = self.frame.scope.binder(name)
-        if text in _EXPORTS and (scope is None or text == "exports" and scope is self.module):
+        if text in _EXPORTS and (scope is None or (text == "exports" and scope is self.module)):
             return self.builder.file, False
         if scope is None or scope.function is not self.frame.scope.function:
             return None, False
-        owner = self.builder.draft_of(scope.names[name])
-        return (owner, name == text) if owner and owner.outline.name == name else (None, False)
+        named = self.builder.draft_of(scope.names[name])
+        return (named, name == text) if named and named.outline.name == name else (None, False)
 
     def export_value(self, into: list[Expr], node: Node | None, token: Node, whole: Node) -> Expr:
         """Walk what `export default` or `module.exports =` gives. Something with no name of its own is `default`."""

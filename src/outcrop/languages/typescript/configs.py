@@ -3,11 +3,11 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from outcrop.files.paths import folder_of, folders_above
+from outcrop.files.paths import folder_of
 from outcrop.languages.language import Project
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -26,7 +26,9 @@ class CompilerOptions(NamedTuple):
 
 def is_config(name: str, data: bytes) -> bool:
     return name.endswith(".json") and (
-        name in ("package.json", "tsconfig.json", "jsconfig.json") or b'"compilerOptions"' in data or b'"extends"' in data
+        name in ("package.json", "tsconfig.json", "jsconfig.json")
+        or b'"compilerOptions"' in data
+        or b'"extends"' in data
     )
 
 
@@ -63,10 +65,10 @@ def as_folder(path: str) -> str:
     return path and f"{path}/"
 
 
-def packages(project: Project, name: str) -> list[str]:
+def packages(project: Project, name: str) -> tuple[str, ...]:
     """Return the folders of the workspace's packages that have this name."""
     manifests = project.files_named("package.json")
-    return [folder_of(path) for path in manifests if read_json(project, path).get("name") == name]
+    return tuple(folder_of(path) for path in manifests if read_json(project, path).get("name") == name)
 
 
 def split_package(specifier: str) -> tuple[str, str]:
@@ -76,30 +78,29 @@ def split_package(specifier: str) -> tuple[str, str]:
     return "/".join(parts[:length]), "/".join([".", *parts[length:]])
 
 
-def options_for(project: Project, folder: str) -> Iterator[CompilerOptions]:
-    """Yield the options of the nearest config, and then those of the configs beside it that it refers to."""
-    for above in (folder, *folders_above(folder)):
-        for path in (above + "tsconfig.json", above + "jsconfig.json"):
-            if project.has_file(path):
-                yield compiler_options(project, path)
-                references = read_json(project, path).get("references")
-                for reference in references if isinstance(references, list) else ():
-                    for target in as_strings(as_object(reference).get("path")):
-                        if target.endswith(".json") and folder_of(join(above, target)) == above:
-                            yield compiler_options(project, join(above, target))
-                return
+def options_for(project: Project, folder: str) -> tuple[CompilerOptions, ...]:
+    """Return the options of the nearest config, and then those of the configs beside it that it refers to."""
+    path = next(filter(project.has_file, (folder + "tsconfig.json", folder + "jsconfig.json")), None)
+    if path is None:
+        return project.remembered(options_for, folder_of(folder)) if folder else ()
+    references = read_json(project, path).get("references")
+    targets = as_strings([as_object(entry).get("path") for entry in references]) if isinstance(references, list) else []
+    beside = [join(folder, target) for target in targets if target.endswith(".json") and "/" not in join("", target)]
+    return tuple(compiler_options(project, config) for config in (path, *beside))
 
 
 def compiler_options(project: Project, path: str) -> CompilerOptions:
     options = CompilerOptions()
     for config in reversed(_chain(project, path, [])):
         folder, own = folder_of(config), as_object(read_json(project, config).get("compilerOptions"))
-        folders = {
-            field: as_folder(join(folder_of(path), text[12:].lstrip("/")) if text.startswith("${configDir}") else join(folder, text))
+        folders: dict[str, Any] = {
+            field: as_folder(
+                join(folder_of(path), text[12:].lstrip("/")) if text.startswith("${configDir}") else join(folder, text)
+            )
             for field, key in (("base_url", "baseUrl"), ("out_folder", "outDir"), ("root_folder", "rootDir"))
             for text in as_strings(own.get(key))
         }
-        options = CompilerOptions(**(options._asdict() | folders))
+        options = options._replace(**folders)
         if "paths" in own:
             paths = {
                 pattern: [target.replace("${configDir}", "/" + folder_of(path)) for target in as_strings(targets)]
@@ -115,7 +116,7 @@ def _chain(project: Project, path: str, chain: list[str]) -> list[str]:
         chain.append(path)
         for base in reversed(as_strings(read_json(project, path).get("extends"))):
             name, subpath = split_package(base)
-            homes = [folder_of(path)] if base.startswith(".") else packages(project, name)
+            homes = [folder_of(path)] if base.startswith(".") else project.remembered(packages, name)
             stems = [join(home, base if base.startswith(".") else subpath) for home in homes]
             candidates = [form for stem in stems for form in (stem, f"{stem}.json", join(stem, "tsconfig.json"))]
             if found := next(filter(project.has_file, candidates), None):

@@ -54,7 +54,7 @@ class Extractor(Control):
             self.introduce(name, draft)
         # By convention such a function is called with `new`.
         constructs = name[:1].isupper()
-        self.function(node, draft, UNKNOWN, Expr(Op.SELF, draft.expr) if constructs else UNKNOWN, draft if constructs else None)
+        self.function(node, draft, UNKNOWN, draft.receiver if constructs else UNKNOWN, draft if constructs else None)
         return None
 
     def _overloaded(self, known: list[Expr], token: Node, whole: Node, function: Node) -> Draft | None:
@@ -62,7 +62,9 @@ class Extractor(Control):
         for draft in filter(None, map(self.builder.draft_of, known)):
             if draft.value.declared and not draft.value.assigned and not draft.holds:
                 body = function.child_by_field_name("body")
-                self.extend(draft, token, whole, (self.header_start(whole), body.start_byte if body else whole.end_byte))
+                self.extend(
+                    draft, token, whole, (self.header_start(whole), body.start_byte if body else whole.end_byte)
+                )
                 draft.outline.doc = self.comment_above(whole) or draft.outline.doc
                 return draft
         return None
@@ -80,20 +82,24 @@ class Extractor(Control):
         frame = self.enter(draft, self.open_scope(self.frame.scope, block=True))
         if node.type == "class" and (own := node.child_by_field_name("name")):
             self.bind(self.text(own), draft.expr)
-        for decorator in dict.fromkeys(whole.children_by_field_name("decorator") + node.children_by_field_name("decorator")):
+        for decorator in dict.fromkeys(
+            whole.children_by_field_name("decorator") + node.children_by_field_name("decorator")
+        ):
             self.visit(decorator)
         frame.receiver_class = draft
         draft.type_parameters = self.declare_type_parameters(node)
         for part in node.named_children:
             if part.type in ("class_heritage", "extends_type_clause"):
                 self._heritage(draft, part)
-        this = Expr(Op.SELF, draft.expr)
+        this = draft.receiver
         decorators: list[Node] = []
         for part in self.code_children(node.child_by_field_name("body")):
             if part.type == "decorator":
                 decorators.append(part)
                 continue
-            static = part.type == "class_static_block" or any(token.type.startswith("static") for token in part.children[:6])
+            static = part.type == "class_static_block" or any(
+                token.type.startswith("static") for token in part.children[:6]
+            )
             frame.receiver = derived(Op.CLASS_OF, this) if static else this
             owner = self._member(draft, part, static) or draft
             self.enter(owner, frame.scope)
@@ -101,7 +107,10 @@ class Extractor(Control):
                 self.visit(decorator)
             self.leave()
             if decorators and owner is not draft:
-                owner.outline.start_line, owner.outline.start_column = decorators[0].start_point[0] + 1, decorators[0].start_point[1]
+                owner.outline.start_line, owner.outline.start_column = (
+                    decorators[0].start_point[0] + 1,
+                    decorators[0].start_point[1],
+                )
             decorators = []
         self.leave()
         return draft
@@ -144,7 +153,9 @@ class Extractor(Control):
             return None
         annotation, right = node.child_by_field_name("type"), node.child_by_field_name("value")
         written = next(iter(self.code_children(annotation)), None)
-        function = self.function_in(right) or (written if written and written.type == "function_type" and not right else None)
+        function = self.function_in(right) or (
+            written if written and written.type == "function_type" and not right else None
+        )
         if function and (right or owner.outline.kind == "interface"):
             declared = self.visit(annotation) if right else UNKNOWN
             draft = self.method(name, token, node, function, declared, receiver, owner)

@@ -5,7 +5,19 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, instance, item, labelled, member, union
+from outcrop.languages.expressions import (
+    UNKNOWN,
+    Expr,
+    builtin,
+    call,
+    derived,
+    first,
+    instance,
+    item,
+    labelled,
+    member,
+    union,
+)
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.typescript.types import ELEMENT, INDEXED, Types
 from outcrop.languages.walker import Narrowing, handles
@@ -17,6 +29,7 @@ _SAMPLE = 8
 
 
 class Expressions(Types):
+    RECEIVER = "this"
     CONTEXTUAL = frozenset((*FUNCTIONS, "object", "parenthesized_expression", "ternary_expression", "jsx_expression"))
 
     @cached_property
@@ -25,10 +38,6 @@ class Expressions(Types):
 
     def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
         raise NotImplementedError
-
-    @handles("identifier", "shorthand_property_identifier")
-    def name(self, node: Node) -> Expr:
-        return self.use_name(node)
 
     @handles("this")
     def this(self, node: Node) -> Expr:
@@ -41,6 +50,8 @@ class Expressions(Types):
 
     @handles("member_expression")
     def attribute(self, node: Node, kind: int = EdgeKind.REFERENCES) -> Expr:
+        if path := self.use_path(node, kind):
+            return path
         receiver = self.visit(node.child(0))
         value = self.use_member(kind, node, receiver, node.child_by_field_name("property"))
         if value.name == "prototype":
@@ -64,14 +75,14 @@ class Expressions(Types):
         match function.type:
             case "member_expression":
                 token = function.child_by_field_name("property")
-                if self.text(token) in ("call", "apply") and function.child(0).type in ("identifier", "member_expression"):
+                if self.text(token) in ("call", "apply") and function.child(0).type in (
+                    "identifier",
+                    "member_expression",
+                ):
                     return self._indirect(function, token)
                 return self.attribute(function, EdgeKind.CALLS)
             case "identifier":
-                name = self.text(function)
-                callee = self.read(name)
-                self.site(EdgeKind.CALLS, callee, function, name)
-                return callee
+                return self.use_name(function, EdgeKind.CALLS)
             case "super":
                 owner = self.frame.receiver_class
                 base = derived(Op.CLASS_OF, owner.bases[0]) if owner and owner.bases else UNKNOWN
@@ -115,7 +126,9 @@ class Expressions(Types):
         return call(callee, *arguments, *[labelled(TYPE_ARGUMENT, given) for given in types])
 
     def imported(self, source: Node) -> Expr:
-        if source.type == "template_string" and any(part.type == "template_substitution" for part in source.named_children):
+        if source.type == "template_string" and any(
+            part.type == "template_substitution" for part in source.named_children
+        ):
             self.visit(source)
             return UNKNOWN
         module = Expr(Op.MODULE, None, self.key(source))
@@ -193,7 +206,9 @@ class Expressions(Types):
         expected, test = self.take_expected(), node.child(0)
         self.visit(test)
         sides = (("consequence", True), ("alternative", False))
-        return union([self.value_if(node.child_by_field_name(field), test, outcome, expected) for field, outcome in sides])
+        return union(
+            [self.value_if(node.child_by_field_name(field), test, outcome, expected) for field, outcome in sides]
+        )
 
     @handles("binary_expression")
     def binary(self, node: Node) -> Expr:

@@ -12,7 +12,9 @@ from outcrop.languages.typescript.expressions import FUNCTIONS, TRANSPARENT, Exp
 from outcrop.languages.typescript.types import ELEMENT
 from outcrop.languages.walker import Frame, handles
 
-_TEST_CALL = re.compile(r"(?:[fx]?(?:it|describe)|test|suite|context|specify|Deno\.test)\b(?!\.(?:step|use|extend|before|after))")
+_TEST_CALL = re.compile(
+    r"(?:[fx]?(?:it|describe)|test|suite|context|specify|Deno\.test)\b(?!\.(?:step|use|extend|before|after))"
+)
 _PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
@@ -59,7 +61,12 @@ class Functions(Expressions):
         return self.function(node, None, self.take_expected())
 
     def function(
-        self, node: Node, draft: Draft | None, expected: Expr = UNKNOWN, receiver: Expr = UNKNOWN, of: Draft | None = None
+        self,
+        node: Node,
+        draft: Draft | None,
+        expected: Expr = UNKNOWN,
+        receiver: Expr = UNKNOWN,
+        of: Draft | None = None,
     ) -> Expr:
         """Walk a function or a bodiless signature, and return its type. `receiver` is its `this`, of the class `of`."""
         frame = self.enter(draft or self.frame.owner, self.open_scope(self.frame.scope))
@@ -159,7 +166,9 @@ class Functions(Expressions):
                 members.append(self.last(part))
             elif function and (named or function is part):
                 receiver = UNKNOWN if function.type == "arrow_function" else this
-                members.append(labelled(name, self.method(name, token, part, function, member(expected, name), receiver).expr))
+                members.append(
+                    labelled(name, self.method(name, token, part, function, member(expected, name), receiver).expr)
+                )
             else:
                 members.append(labelled(name, self.visit_expecting(inner or part, member(expected, name))))
         return Expr(Op.RECORD, None, "", tuple(members))
@@ -174,14 +183,27 @@ class Functions(Expressions):
         parent = node.parent
         while parent and parent.type in TRANSPARENT:
             parent = parent.parent
-        return parent is not None and parent.type == "variable_declarator" and self.frame.scope is self.frame.scope.function
+        return (
+            parent is not None
+            and parent.type == "variable_declarator"
+            and self.frame.scope is self.frame.scope.function
+        )
 
     def method(
-        self, name: str, token: Node, whole: Node, function: Node, expected: Expr, receiver: Expr, of: Draft | None = None
+        self,
+        name: str,
+        token: Node,
+        whole: Node,
+        function: Node,
+        expected: Expr,
+        receiver: Expr,
+        of: Draft | None = None,
     ) -> Draft:
         draft = self.declare("method", name, token, whole, function)
         marks = [self.text(part) for part in whole.children if part.type in ("accessibility_modifier", "get")]
-        draft.outline.visibility = "private" if name.startswith("#") else next((m for m in marks if m != "get"), "public")
+        draft.outline.visibility = (
+            "private" if name.startswith("#") else next((m for m in marks if m != "get"), "public")
+        )
         signature = self.function(function, draft, expected, receiver, of)
         if "get" in marks:
             draft.holds, draft.value.declared = True, [signature.subject or UNKNOWN]
@@ -191,7 +213,9 @@ class Functions(Expressions):
     def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
         """Define `it("title", () => {})`, or a suite of them, as a test."""
         body = next((argument for argument in arguments[1:] if argument.type in FUNCTIONS), None)
-        head = self.shown[function.start_byte : min(function.end_byte, function.start_byte + 40)].decode(errors="ignore")
+        head = self.shown[function.start_byte : min(function.end_byte, function.start_byte + 40)].decode(
+            errors="ignore"
+        )
         if body is None or arguments[0].type not in ("string", "template_string") or not _TEST_CALL.match(head):
             return False
         title = " ".join(self.key(arguments[0]).split())

@@ -29,7 +29,7 @@ def find_module(project: Project, folder: str, specifier: str) -> Module | Exter
     if specifier.partition("/")[0] in (".", ".."):
         only_folder = specifier.endswith(("/", "."))
         return _first([join(folder, specifier)], project, only_folder=only_folder)
-    for options in options_for(project, folder):
+    for options in project.remembered(options_for, folder):
         base = options.paths_folder if options.base_url is None else options.base_url
         targets = [join(base, target).lstrip("/") for target in _mapped(options.paths, specifier)]
         if options.base_url is not None:
@@ -48,7 +48,7 @@ def find_module(project: Project, folder: str, specifier: str) -> Module | Exter
 
 def _workspace_packages(project: Project, homes: list[str], name: str) -> list[str]:
     """Return our packages of this name, if an importer under these homes would be given them."""
-    named = packages(project, name)
+    named = project.remembered(packages, name)
     if own := [home for home in homes if home in named]:
         return own[:1]
     for home in homes if named else ():
@@ -58,7 +58,9 @@ def _workspace_packages(project: Project, homes: list[str], name: str) -> list[s
                 return [as_folder(join(home, version[5:]))]
             if version.startswith("npm:"):
                 return []
-        if "workspaces" in manifest or any(project.has_file(home + file) for file in ("pnpm-workspace.yaml", "lerna.json")):
+        if "workspaces" in manifest or any(
+            project.has_file(home + file) for file in ("pnpm-workspace.yaml", "lerna.json")
+        ):
             inside = [folder for folder in named if folder.startswith(home)]
             # A fixture or template may reuse a real package's name, but lies deeper.
             return [folder for folder in inside if folder.count("/") == min(other.count("/") for other in inside)]
@@ -100,7 +102,9 @@ def _mapped(patterns: Mapping[str, Any], key: str) -> list[str]:
     for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
         prefix, star, suffix = pattern.partition("*")
         if star and key.startswith(prefix) and key[len(prefix) :].endswith(suffix):
-            return [target.replace("*", key[len(prefix) : len(key) - len(suffix)]) for target in _targets(patterns[pattern])]
+            return [
+                target.replace("*", key[len(prefix) : len(key) - len(suffix)]) for target in _targets(patterns[pattern])
+            ]
     return []
 
 

@@ -65,7 +65,7 @@ class Types(Walker):
 
     @handles("this_type")
     def this_type(self, node: Node) -> Expr:
-        return derived(Op.SELF, self.frame.receiver_class.expr) if self.frame.receiver_class else UNKNOWN
+        return self.frame.receiver_class.receiver if self.frame.receiver_class else UNKNOWN
 
     @handles("type_query")
     def type_query(self, node: Node) -> Expr:
@@ -89,7 +89,9 @@ class Types(Walker):
     def conditional_type(self, node: Node) -> Expr:
         """It is known only where one side is, as in `T extends U ? Result : never`."""
         with self.inner_block():
-            *_, consequence, _ = [self.visit_field(node, field) for field in ("left", "right", "consequence", "alternative")]
+            *_, consequence, _ = [
+                self.visit_field(node, field) for field in ("left", "right", "consequence", "alternative")
+            ]
         return consequence if self.text(node.child_by_field_name("alternative")) == "never" else UNKNOWN
 
     @handles("infer_type", "mapped_type_clause")

@@ -1,0 +1,68 @@
+"""Standard input and output as the SDK's transport, ending when the host does."""
+
+import asyncio
+import os
+import sys
+import threading
+from typing import Any, Self, cast
+
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+_HOST_CHECK_SECONDS = 2
+
+
+class _Pipes:
+    """The SDK's own streams hand each read, write and flush to a thread pool, which costs more than most answers."""
+
+    def __init__(self) -> None:
+        self._lines: asyncio.Queue[bytes] = asyncio.Queue()
+        self._loop = asyncio.get_running_loop()
+        # Whatever else prints must miss the wire.
+        self._output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self) -> None:
+        try:
+            for line in sys.stdin.buffer:
+                if line.strip():
+                    self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+        finally:
+            self._loop.call_soon_threadsafe(self.end)
+
+    def end(self) -> None:
+        self._lines.put_nowait(b"")
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> str:
+        if line := await self._lines.get():
+            return line.decode(errors="replace")
+        raise StopAsyncIteration
+
+    async def write(self, text: str) -> None:
+        self._output.write(text.encode())
+
+    async def flush(self) -> None:
+        try:
+            self._output.flush()
+        except OSError:
+            self.end()
+
+
+async def run(server: Server[Any]) -> None:
+    pipes = _Pipes()
+    watch = asyncio.create_task(_end_with_host(pipes))
+    async with stdio_server(cast(Any, pipes), cast(Any, pipes)) as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
+    watch.cancel()
+
+
+async def _end_with_host(pipes: _Pipes) -> None:
+    """A host that is killed may leave our input open in another of its children."""
+    host = os.getppid()
+    while os.getppid() == host:
+        await asyncio.sleep(_HOST_CHECK_SECONDS)
+    pipes.end()

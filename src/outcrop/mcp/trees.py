@@ -1,0 +1,95 @@
+"""The worktrees that one server answers about, each with a thread on which its operations run in turn."""
+
+import os
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from outcrop.errors import OutcropError
+from outcrop.files.git import Git
+from outcrop.graph.resolver.project import prelude
+from outcrop.index import workers
+from outcrop.languages import all_languages
+from outcrop.workspace import Workspace
+
+_MOST_TREES = 8
+_Job = tuple[Callable[[Workspace], Any], Future[Any]]
+
+
+class Desk:
+    """One workspace and its thread. The thread is a daemon, so that a long index never keeps the process alive."""
+
+    def __init__(self, root: str | None, watch: bool) -> None:
+        self.workspace = Workspace.open(root, watch=watch, progress=self._note)
+        self.progress = ("Listing", 0, 0)
+        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, job: Callable[[Workspace], Any]) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._jobs.put((job, future))
+        return future
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _note(self, doing: str, done: int, total: int) -> None:
+        self.progress = (doing, done, total)
+
+    def _work(self) -> None:
+        with self.workspace:
+            while job := self._jobs.get():
+                run, future = job
+                if future.set_running_or_notify_cancel():
+                    try:
+                        future.set_result(run(self.workspace))
+                    except Exception as error:
+                        future.set_exception(error)
+
+
+class Trees:
+    def __init__(self, root: str | None, watch: bool) -> None:
+        self._root = root
+        self._watch = watch
+        self._own: Desk | None = None
+        self._others: dict[str, Desk] = {}
+        with suppress(OutcropError):  # Each call will give the reason.
+            self.desk(None).submit(_warm_up)
+
+    def desk(self, named: str | None) -> Desk:
+        """Return the desk of the server's own tree, or of the worktree that holds a named path."""
+        own = self._own = self._own or Desk(self._root, self._watch)
+        root = own.workspace.root
+        if not named or (root := self._worktree(root, named)) == own.workspace.root:
+            return own
+        self._others[root] = self._others.pop(root) if root in self._others else Desk(root, self._watch)
+        if len(self._others) > _MOST_TREES:
+            self._others.pop(next(iter(self._others))).close()
+        return self._others[root]
+
+    @staticmethod
+    def _worktree(own: str, named: str) -> str:
+        git = Git.around(own)
+        roots = [top + own[len(git.top) :] for top in git.worktrees()] if git else [own]
+        location = os.path.realpath(os.path.join(own, named.replace("\0", ""))) + os.sep
+        holders = [root for root in roots if location.startswith(root + os.sep)]
+        if not holders or not os.path.exists(location.rstrip(os.sep)):
+            message = f"`{named}` is in no worktree of this repository. As `root`, give one of: {', '.join(roots)}"
+            raise OutcropError("bad_root", message, roots)
+        return max(holders, key=len)
+
+
+def _warm_up(workspace: Workspace) -> None:
+    """Index, start the watcher, and load all that the first call and the first edit would wait for."""
+    workspace.index()
+    workers.prepare(1)
+    workspace.seek("index")
+    for language in all_languages():
+        prelude(language)
+    import_module("outcrop.index.pipeline")
+    import_module("outcrop.index.update")
+    import_module("filelock")
