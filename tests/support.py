@@ -6,6 +6,7 @@ from collections import defaultdict
 from textwrap import dedent
 
 from outcrop import Workspace
+from outcrop.workspace import OPERATIONS
 
 
 def files_in(fixture):
@@ -70,3 +71,8 @@ class Repo:
         }
         assert marked, "the fixture has no marks"
         assert {place: found[place] for place in marked} == marked
+
+
+def text_of(workspace, operation, **arguments):
+    """Return the text that an agent would get."""
+    return OPERATIONS[operation].text(workspace, arguments, "{}={}".format)

@@ -42,7 +42,7 @@ def main(words: Sequence[str]) -> int:
         operation = OPERATIONS[command]
         with Bar() as bar, Workspace.open(root, watch=False, progress=bar) as workspace:
             if as_json:
-                output = msgspec.json.encode(workspace.run(operation, operation.checked(arguments)))
+                output = msgspec.json.encode(workspace.run(operation, operation.arguments.checked(arguments)))
             else:
                 output = operation.text(workspace, arguments, _spell).encode(errors="replace")
     except OutcropError as error:

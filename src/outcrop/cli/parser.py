@@ -2,10 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
-from inspect import Parameter
-from typing import Any, Literal, NoReturn, get_args, get_origin
-
-from msgspec import Meta
+from typing import Any, NoReturn
 
 from outcrop import __version__
 from outcrop.errors import OutcropError
@@ -66,26 +63,14 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
 
 def _add_operation(parser: argparse.ArgumentParser, operation: Operation[..., Any]) -> None:
     parser.description = operation.description
-    for parameter in operation.parameters:
-        parts = _parts(parameter.annotation)
-        described = next((part.description for part in parts if isinstance(part, Meta) and part.description), None)
-        settings: dict[str, Any] = {"help": described}
-        required, many = parameter.default is Parameter.empty, any(get_origin(part) is Sequence for part in parts)
-        if choices := next((get_args(part) for part in parts if get_origin(part) is Literal), None):
-            settings |= {
-                "choices": choices,
-                "metavar": parameter.name.upper(),
-                "help": f"{described} One of: {', '.join(choices)}.",
-            }
-        if int in parts:
+    for argument in operation.arguments.each:
+        choices = f" One of: {', '.join(argument.choices)}." if argument.choices else ""
+        settings: dict[str, Any] = {"help": argument.description + choices, "metavar": argument.name.upper()}
+        if argument.is_number:
             settings |= {"type": int, "metavar": "N"}
-        if parameter.kind is not Parameter.KEYWORD_ONLY and (required or many):
-            nargs = ("+" if required else "*") if many else None
-            parser.add_argument(parameter.name, nargs=nargs, metavar=parameter.name.upper(), **settings)
+        if argument.positional:
+            parser.add_argument(
+                argument.name, nargs=("+" if argument.required else "*") if argument.many else None, **settings
+            )
         else:
-            parser.add_argument(f"--{parameter.name.replace('_', '-')}", **settings)
-
-
-def _parts(annotation: object) -> list[Any]:
-    """Return a type and all that it is made of, outermost first."""
-    return [annotation, *(part for inner in get_args(annotation) for part in _parts(inner))]
+            parser.add_argument(f"--{argument.name.replace('_', '-')}", **settings)

@@ -8,6 +8,7 @@ import msgspec
 from outcrop.graph.catalog import Catalog, below
 from outcrop.graph.links import Links
 from outcrop.graph.packing import unpack
+from outcrop.languages import family_of
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 
 SLOT_MASK = 2**SLOT_BITS - 1
@@ -135,7 +136,13 @@ class Graph(Catalog):
         packed = self.one("SELECT packed FROM links WHERE file = ?", file)
         return unpack(packed, Links) if packed else Links()
 
-    def open_calls(self, name: str) -> list[tuple[int, int]]:
-        """Return each file with calls of this name that may reach any definition, and their number."""
-        query = "SELECT id, count FROM open_calls JOIN files ON id = file WHERE name = ? ORDER BY is_test, path"
-        return self.database.execute(query, (name,)).fetchall()
+    def open_calls(self, name: str, language: str) -> list[tuple[int, int]]:
+        """Return each file whose unresolved calls may reach a definition of this name and language, and how many."""
+        query = f"""SELECT id, count FROM open_calls JOIN files ON id = file
+                    WHERE name = ? AND language {IN_LIST} ORDER BY is_test, path"""
+        return self.database.execute(query, (name, as_list(family_of(language)))).fetchall()
+
+    def open_call_counts(self, names: Iterable[str], language: str) -> dict[str, int]:
+        query = f"""SELECT name, sum(count) FROM open_calls CROSS JOIN files ON id = file
+                    WHERE name {IN_LIST} AND language {IN_LIST} GROUP BY name"""
+        return dict(self.database.execute(query, (as_list(names), as_list(family_of(language)))))

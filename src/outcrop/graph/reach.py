@@ -66,8 +66,10 @@ def dependents(
     graph: Graph, seeds: list[Place], first: Iterable[Edge] = (), *, through_everything: bool = False
 ) -> Iterator[dict[Place, Step]]:
     """Yield the dependents at each distance. `first` are edges into nodes that no longer exist."""
-    seen = {place.key for place in seeds}
-    steps = [Step(edge, edge.target) for edge in first] + _steps(graph, seeds, with_overrides=True)
+    steps = [Step(edge, edge.target) for edge in first]
+    broken = {step.edge.source for step in steps}
+    steps += [step for step in _steps(graph, seeds, with_overrides=True) if step.edge.source not in broken]
+    seen = {place.key for place in seeds} - broken
     while True:
         best: dict[int, Step] = {}
         for step in steps:
@@ -101,9 +103,12 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     return steps + [
         Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)
         for place in nested
-        if place.parent not in classes_around or sets_up_tests(place)
+        if place.parent not in classes_around or _runs_unasked(place)
     ]
 
 
-def sets_up_tests(place: Place) -> bool:
-    return place.in_tests and place.name.lower().startswith(("setup", "teardown"))
+def _runs_unasked(method: Place) -> bool:
+    """Return whether a method runs for whoever uses its class, with no call that names it."""
+    if method.name.startswith("__") and method.name.endswith("__"):
+        return method.name not in CONSTRUCTORS
+    return method.in_tests and method.name.lower().startswith(("setup", "teardown"))

@@ -31,6 +31,11 @@ def name_for(path: str) -> str:
     return _PACKAGES[_PACKAGE_OF[suffix]][suffix] if suffix in _PACKAGE_OF else TEXT
 
 
+def family_of(name: str) -> list[str]:
+    """Return the languages whose code can call code in this one."""
+    return [other for suffixes in _PACKAGES.values() if name in suffixes.values() for other in set(suffixes.values())]
+
+
 def language_for(path: str) -> "Language | None":
     package = _PACKAGE_OF.get(suffix_of(path))
     return _load(package) if package else None

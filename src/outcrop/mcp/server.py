@@ -10,7 +10,6 @@ from time import monotonic
 from typing import Any
 
 import mcp_types as types
-import msgspec
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
@@ -71,7 +70,7 @@ class Tools:
         # Some hosts send null for every argument that the agent left out.
         arguments = {key: value for key, value in given.items() if value is not None}
         root = arguments.pop("root", None)
-        operation.checked(arguments)
+        operation.arguments.checked(arguments)
         desk = self._trees.desk(root and str(root))
         answer = desk.submit(lambda workspace: operation.text(workspace, arguments, _spell))
         return f"tree: {desk.workspace.root}\n{await self._awaited(context, desk, answer)}"
@@ -103,7 +102,7 @@ def _spell(name: str, value: object) -> str:
 
 
 def _tool(operation: Operation[..., Any]) -> types.Tool:
-    schema = msgspec.json.schema(operation.arguments_type)["$defs"][operation.name]
+    schema = operation.arguments.schema()
     properties = {name: _trimmed(field) for name, field in schema["properties"].items()} | {"root": _ROOT}
     return types.Tool(
         name=operation.name,

@@ -10,6 +10,7 @@ from outcrop.workspace import OPERATIONS
 
 
 def serve(root: str | None, tools: str = "default", read_only: bool = False, no_watch: bool = False) -> NoReturn:
+    host = os.getppid()
     trees = Trees(root, watch=not no_watch)
     # The SDK is slow to import, and by now the index is being built.
     import asyncio
@@ -23,7 +24,7 @@ def serve(root: str | None, tools: str = "default", read_only: bool = False, no_
         if (tools == "all" or operation.default_tool) and not (read_only and operation.effect is Effect.WRITES)
     ]
     try:
-        asyncio.run(run(Tools(trees, offered).server()))
+        asyncio.run(run(Tools(trees, offered).server(), host))
     finally:
         workers.retire()
     # An update that is under way is one transaction, so there is nothing to wait for.

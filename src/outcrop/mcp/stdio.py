@@ -52,17 +52,16 @@ class _Pipes:
             self.end()
 
 
-async def run(server: Server[Any]) -> None:
+async def run(server: Server[Any], host: int) -> None:
     pipes = _Pipes()
-    watch = asyncio.create_task(_end_with_host(pipes))
+    watch = asyncio.create_task(_end_with_host(pipes, host))
     async with stdio_server(cast(Any, pipes), cast(Any, pipes)) as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
     watch.cancel()
 
 
-async def _end_with_host(pipes: _Pipes) -> None:
+async def _end_with_host(pipes: _Pipes, host: int) -> None:
     """A host that is killed may leave our input open in another of its children."""
-    host = os.getppid()
     while os.getppid() == host:
         await asyncio.sleep(_HOST_CHECK_SECONDS)
     pipes.end()

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -27,6 +27,10 @@ class Change(Struct):
     id: str
     path: str
     change: Kind
+
+    def gravity(self) -> tuple[int, str]:
+        """Sort by this to put first what can break callers."""
+        return get_args(Kind).index(self.change), self.id
 
 
 class Before(NamedTuple):

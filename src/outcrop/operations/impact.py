@@ -1,18 +1,20 @@
 """`impact`: what a change will reach."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
 from outcrop.errors import OutcropError
 from outcrop.graph import reach
-from outcrop.graph.nodes import IN_LIST, SLOT_MASK, Edge, as_list
+from outcrop.graph.nodes import SLOT_MASK, Edge, Graph
 from outcrop.graph.reach import Place, Step
-from outcrop.operations.changes import Change, changes_since
-from outcrop.operations.definition import Limit, Offset, Result, Target
+from outcrop.languages import name_for
+from outcrop.operations.arguments import Limit, Offset, Target
+from outcrop.operations.changes import Change, Changes, changes_since
+from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, plural
 from outcrop.operations.targets import find_all
 from outcrop.operations.tests import Test, TestFile, Tests
@@ -20,8 +22,9 @@ from outcrop.operations.tree import Tree, page_of
 
 T = TypeVar("T")
 ListName = Literal["changes", "dependents", "tests", "test_files", "changes_with"]
-_ENOUGH = 200
-"""With a limit, the walk ends at the distance where it has found this many and filled the page."""
+# With a limit and no depth, the walk ends at the distance where it has found this many. It goes on to plenty for a
+# change that is about to be tested, and for as long as it has found no test.
+_ENOUGH, _PLENTY = 200, 3000
 
 
 class Dependent(Struct):
@@ -113,30 +116,19 @@ def impact(
 ) -> ImpactResult:
     """Before or after an edit, see what it reaches: dependents by distance, the tests to run with their command, and
     files that usually change with it. Grep cannot follow indirect callers or overrides."""
-    graph = tree.graph
     if targets and since:
         raise OutcropError("bad_argument", "Give either targets or `since`, not both.")
+    graph = tree.graph
     found = dict(find_all(tree, target) for target in ([targets] if isinstance(targets, str) else targets))
-    changes: dict[int, Change] = {}
-    broken: list[Edge] = []
-    if not found:
-        changes, broken = changes_since(tree, since)
-    keys = [key for keys in found.values() for key in keys] + [
-        key for key, change in changes.items() if change.change != "deleted"
-    ]
-    seeds = reach.places(graph, keys)
+    changes, broken = Changes({}, []) if found else changes_since(tree, since)
+    standing = [key for key, change in changes.items() if change.change != "deleted"]
+    seeds = reach.places(graph, {*standing, *chain.from_iterable(found.values())})
 
-    tests = Tests(graph)
-    tests.add(0, [place for place in seeds if place.kind == "test"])
-    reached: list[tuple[int, Place, Step]] = []
-    distance, complete = 0, True
-    for distance, level in enumerate(reach.dependents(graph, seeds, broken), 1):
-        tests.add(distance, level)
-        reached += [(distance, place, level[place]) for place in _ranked(level)]
-        filled = limit is not None and len(reached) + tests.count >= max(_ENOUGH, offset + limit)
-        if distance == depth or (filled and not depth):
-            complete = False
-            break
+    walk = _Walk(graph, seeds, broken)
+    if depth or limit is None:
+        walk.until(lambda: walk.depth == depth)
+    else:
+        walk.until(lambda: walk.fills(only, offset + limit, _ENOUGH if found else _PLENTY))
 
     def paged(name: ListName, items: Sequence[T]) -> list[T]:
         totals[name] = len(items)
@@ -144,23 +136,47 @@ def impact(
 
     totals: dict[str, int] = {}
     paths = {place.path for place in seeds} | {change.path for change in changes.values()}
-    companions = (
-        [Companion(*row) for row in tree.history.companions(paths) if graph.has_file(row[0])] if tree.git else []
-    )
-    order = ("deleted", "signature", "body", "added")
+    companions = tree.history.companions(paths) if tree.git else []
     return ImpactResult(
         targets=list(found),
-        changes=paged("changes", sorted(changes.values(), key=lambda change: (order.index(change.change), change.id))),
-        dependents=_dependents(tree, paged("dependents", reached), changes),
-        tests=tests.describe(paged("tests", tests.ranked())),
-        test_files=tests.describe_files(paged("test_files", tests.ranked_files())),
-        changes_with=paged("changes_with", companions),
-        possible_callers=_possible_callers(tree, seeds),
-        depth=distance,
-        complete=complete,
+        changes=paged("changes", sorted(changes.values(), key=Change.gravity)),
+        dependents=_dependents(graph, paged("dependents", walk.reached), changes),
+        tests=walk.tests.describe(paged("tests", walk.tests.ranked())),
+        test_files=walk.tests.describe_files(paged("test_files", walk.tests.ranked_files())),
+        changes_with=paged("changes_with", [Companion(*row) for row in companions if graph.has_file(row[0])]),
+        possible_callers=_possible_callers(graph, seeds),
+        depth=walk.depth,
+        complete=walk.complete,
         totals=totals,
         offset=offset,
     )
+
+
+class _Walk:
+    def __init__(self, graph: Graph, seeds: list[Place], broken: list[Edge]) -> None:
+        self.reached: list[tuple[int, Place, Step]] = []
+        self.tests = Tests(graph)
+        self.tests.add(0, [place for place in seeds if place.kind == "test"])
+        self.depth = 0
+        self.complete = True
+        self._levels = reach.dependents(graph, seeds, broken)
+
+    def until(self, done: Callable[[], bool]) -> None:
+        for level in self._levels:
+            self.depth += 1
+            self.tests.add(self.depth, level)
+            self.reached += [(self.depth, place, level[place]) for place in _ranked(level)]
+            if done():
+                self.complete = False
+                return
+
+    def fills(self, only: ListName | None, wanted: int, enough: int) -> bool:
+        """Return whether going further would add nothing to a page that ends at entry `wanted`."""
+        sizes = {"dependents": len(self.reached), "tests": self.tests.count, "test_files": self.tests.file_count}
+        found = len(self.reached) + self.tests.count
+        if only in sizes:
+            return found >= enough and sizes[only] >= wanted
+        return found >= max(enough if self.tests.count else _PLENTY, wanted)
 
 
 def _ranked(level: Iterable[Place]) -> list[Place]:
@@ -177,10 +193,10 @@ def _ranked(level: Iterable[Place]) -> list[Place]:
     return [row[-1] for row in sorted(ranked)]
 
 
-def _dependents(tree: Tree, reached: list[tuple[int, Place, Step]], changes: dict[int, Change]) -> list[Dependent]:
+def _dependents(graph: Graph, reached: list[tuple[int, Place, Step]], changes: dict[int, Change]) -> list[Dependent]:
     keys = {key for _, place, step in reached for key in (place.key, step.reaches, step.edge.target)}
     ids = {key: change.id for key, change in changes.items()} | {
-        key: node.id for key, node in tree.graph.nodes(keys).items()
+        key: node.id for key, node in graph.nodes(keys).items()
     }
     return [
         Dependent(
@@ -196,6 +212,12 @@ def _dependents(tree: Tree, reached: list[tuple[int, Place, Step]], changes: dic
     ]
 
 
-def _possible_callers(tree: Tree, seeds: list[Place]) -> dict[str, int]:
-    query = f"SELECT name, sum(count) FROM open_calls WHERE name {IN_LIST} GROUP BY name ORDER BY 2 DESC, 1"
-    return dict(tree.graph.database.execute(query, (as_list({place.name for place in seeds if place.kind != "file"}),)))
+def _possible_callers(graph: Graph, seeds: list[Place]) -> dict[str, int]:
+    names: dict[str, set[str]] = {}
+    for place in seeds:
+        if place.kind not in ("file", "test"):
+            names.setdefault(name_for(place.path), set()).add(place.name)
+    counts: Counter[str] = Counter()
+    for language in names:
+        counts |= Counter(graph.open_call_counts(names[language], language))
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

@@ -127,7 +127,7 @@ class Neighbours:
         wanted = range(self._offset, self._offset + (self._limit or 2**62))
         found: list[tuple[int, int]] = []
         start = 0
-        for file, count in self._graph.open_calls(name):
+        for file, count in self._graph.open_calls(name, self._node.language):
             if start < wanted.stop and start + count > wanted.start:
                 calls = sorted(
                     (line, slot)

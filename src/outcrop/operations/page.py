@@ -35,7 +35,7 @@ class Page:
     ) -> None:
         """`spell` writes an argument the way that this interface takes it."""
         self._spell = spell
-        self._bytes = (tokens or DEFAULT_TOKENS) * BYTES_PER_TOKEN
+        self.bytes = (tokens or DEFAULT_TOKENS) * BYTES_PER_TOKEN
         self._cut_lists = cut_lists
         self._sections: list[_Section] = []
         self._verbatim: str | None = None
@@ -65,7 +65,7 @@ class Page:
 
     def source(self, path: str, first: int, text: str, last: int) -> None:
         """Add numbered lines. `last` is where they should end, if the text has been cut already."""
-        rows = [f"{number} {clip(line)}".rstrip() for number, line in enumerate(text.split("\n")[: self._bytes], first)]
+        rows = [f"{number} {clip(line)}".rstrip() for number, line in enumerate(text.split("\n")[: self.bytes], first)]
 
         def rest(shown: int) -> str:
             return (
@@ -80,7 +80,7 @@ class Page:
         if self._verbatim is not None:
             return self._verbatim
         sizes = [[len(row.encode()) + 1 if row else 0 for row in section.rows] for section in self._sections]
-        room = self._bytes - sum(len(s.heading.encode()) + 1 + _ROOM_FOR_A_HINT * bool(s.rows) for s in self._sections)
+        room = self.bytes - sum(len(s.heading.encode()) + 1 + _ROOM_FOR_A_HINT * bool(s.rows) for s in self._sections)
         shown = [len(section.rows) for section in self._sections]
         # The smallest sections are served first, and what they do not use goes to the larger ones.
         to_cut = [index for index, section in enumerate(self._sections) if section.cut and section.rows]

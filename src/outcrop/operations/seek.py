@@ -9,7 +9,8 @@ from outcrop import languages
 from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
 from outcrop.graph.nodes import NODES_AND_FILES, Node
-from outcrop.operations.definition import Offset, Result
+from outcrop.operations.arguments import Offset
+from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, clip
 from outcrop.operations.tree import Tree
 

@@ -7,7 +7,8 @@ from msgspec import Meta
 
 from outcrop.graph.nodes import Node
 from outcrop.operations import targets
-from outcrop.operations.definition import Limit, Offset, Result, Target
+from outcrop.operations.arguments import Limit, Offset, Target
+from outcrop.operations.definition import Result
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
 from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip
 from outcrop.operations.tree import Tree, page_of
@@ -76,7 +77,7 @@ class ShowResult(Result):
         span = f" :{self.start_line}-{self.end_line}" if self.end_line else ""
         page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
         # Source that is too long to show says less than its outline.
-        outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > 3000 or not self.source)
+        outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > page.bytes / 2 or not self.source)
         if self.doc and (outlined or self.doc.partition("\n")[0] not in self.source):
             page.line(self.doc.partition("\n\n")[0])
         if outlined:

@@ -5,7 +5,8 @@ from collections import Counter
 from msgspec import Struct
 
 from outcrop.graph.nodes import IN_FILE
-from outcrop.operations.definition import Limit, Offset, Result
+from outcrop.operations.arguments import Limit, Offset
+from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, plural
 from outcrop.operations.tree import Tree, page_of
 

@@ -72,7 +72,7 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
 
 
 def _path(tree: Tree, text: str) -> str:
-    if os.path.isabs(text):
+    if os.path.isabs(text) and "\0" not in text:
         text = os.path.relpath(os.path.realpath(text), tree.root)
     path = posixpath.normpath(text if tree.graph.file(text) else text.replace("\\", "/"))
     return "" if path == "." else path

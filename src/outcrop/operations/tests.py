@@ -37,6 +37,10 @@ class Tests:
         self._project = Project(graph)
         self.count = 0
 
+    @property
+    def file_count(self) -> int:
+        return len(self._by_file)
+
     def add(self, distance: int, places: Iterable[Place]) -> None:
         """Take the tests among some places. A class or file that holds tests stands for all of them."""
         in_tests = sorted(

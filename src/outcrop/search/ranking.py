@@ -17,8 +17,8 @@ from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, NAME, P
 Scores = NDArray[np.float64]
 
 # How much each signal counts.
-_TEXT, _NAME, _FILE_TEXT, _PATH = 0.6, 1.0, 1.0, 1.0
-_INFLECTED, _PAIR = 0.5, 0.6
+_TEXT, _NAME, _FILE_TEXT, _PATH = 1.0, 0.8, 1.5, 1.0
+_INFLECTED, _PAIR = 0.7, 0.5
 _EACH_FURTHER_RESULT_OF_A_FILE = 0.75
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.6
 _MOST_TERMS, _LINES_TRIED = 64, 50

@@ -82,7 +82,9 @@ def _run_of(documents: Sequence[Document]) -> Run:
                 extra.append((symbol.doc.partition("\n\n")[0], unit))
         texts += [text, *[line.replace("\n", " ") for line, _ in extra]]
         owners += lines + [owner for _, owner in extra]
-        records += [(file << SLOT_BITS | symbol.slot, 0, 0, KINDS.index(symbol.kind), weight) for symbol in outline]
+        # What is left of a file around its symbols is mostly imports and comments about them.
+        records.append((file << SLOT_BITS, 0, 0, KINDS.index("file"), weight if len(outline) == 1 else weight * 4 // 5))
+        records += [(file << SLOT_BITS | symbol.slot, 0, 0, KINDS.index(symbol.kind), weight) for symbol in outline[1:]]
 
     words = split("\n".join(texts))
     places = np.array(owners, np.uint32)[words.lines]

@@ -1,0 +1,66 @@
+"""An operation's arguments, as its function's signature declares them."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import Meta
+
+from outcrop.errors import OutcropError
+
+_MOST = 10**9
+
+Limit = Annotated[Annotated[int, Meta(ge=1, le=_MOST)] | None, Meta(description="Entries in each list.")]
+Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip, for the next page.")]
+Target = Annotated[str, Meta(min_length=1, max_length=4096)]
+
+
+class Argument:
+    """What an interface needs to know to offer one argument."""
+
+    def __init__(self, parameter: inspect.Parameter) -> None:
+        parts = _parts(parameter.annotation)
+        self.name = parameter.name
+        self.required = parameter.default is parameter.empty
+        self.many = any(get_origin(part) is Sequence for part in parts)
+        self.positional = parameter.kind is not parameter.KEYWORD_ONLY and (self.required or self.many)
+        self.is_number = int in parts
+        self.choices: tuple[str, ...] = next((get_args(part) for part in parts if get_origin(part) is Literal), ())
+        self.description = next((part.description for part in parts if isinstance(part, Meta) and part.description), "")
+
+
+class Arguments:
+    def __init__(self, operation: str, parameters: list[inspect.Parameter]) -> None:
+        self.each = [Argument(parameter) for parameter in parameters]
+        fields = [
+            (each.name, each.annotation, msgspec.NODEFAULT if each.default is each.empty else each.default)
+            for each in parameters
+        ]
+        self._type = msgspec.defstruct(operation, fields, kw_only=True, forbid_unknown_fields=True)
+        self._operation = operation
+
+    def schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = msgspec.json.schema(self._type)["$defs"][self._operation]
+        return schema
+
+    def checked(self, given: Mapping[str, object]) -> dict[str, Any]:
+        """Return every argument, with the defaults filled in."""
+        try:
+            msgspec.json.encode(given)  # Text that is not Unicode could go no further than SQLite.
+            return msgspec.structs.asdict(msgspec.convert(given, self._type, strict=False))
+        except (msgspec.ValidationError, UnicodeError, TypeError) as error:
+            problem = str(error).replace("`$.", "`").replace("Object contains unknown field", "Unknown argument")
+            problem = problem.replace("Object missing required field", "Missing argument")
+            raise OutcropError("bad_argument", f"{problem}. {self._way_out(problem)}.") from None
+
+    def _way_out(self, problem: str) -> str:
+        for argument in self.each:
+            if argument.choices and problem.endswith(f"`{argument.name}`"):
+                return f"Give one of: {', '.join(argument.choices)}"
+        return f"`{self._operation}` takes {', '.join(argument.name for argument in self.each) or 'no arguments'}"
+
+
+def _parts(annotation: object) -> list[Any]:
+    """Return a type and all that it is made of, outermost first."""
+    return [annotation, *(part for inner in get_args(annotation) for part in _parts(inner))]

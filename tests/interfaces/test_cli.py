@@ -1,0 +1,127 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from outcrop.workspace import OPERATIONS
+from support import Repo
+
+SHOP = {
+    "shop/tax.py": "def round_tax(amount): ...\n",
+    "shop/cart.py": "from shop.tax import round_tax as rt\nclass Cart:\n    def total(self):\n        rt(1)\n",
+    "logo.png": b"\0",
+}
+
+
+def outcrop(folder, *words, **options):
+    command = [sys.executable, "-m", "outcrop", *map(str, words)]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", **options)
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write(SHOP)
+    repo.commit()
+    return repo.root
+
+
+@pytest.mark.parametrize(
+    ("words", "keys"),
+    [
+        ("index", {"files"}),
+        ("status", {"skipped"}),
+        ("seek tax --limit 1", {"results", "embeddings_used"}),
+        ("show round_tax", {"id", "source", "callers", "possible_callers", "callees"}),
+        ("impact round_tax Cart", {"dependents", "tests"}),
+        ("impact", {"dependents", "tests"}),
+        ("why Cart round_tax", {"path"}),
+    ],
+)
+def test_every_command_prints_text_or_one_json_object(shop, words, keys):
+    assert outcrop(shop, *words.split(), check=True).stdout.strip()
+    assert keys <= json.loads(outcrop(shop, *words.split(), "--json", check=True).stdout).keys()
+
+
+def test_the_workspace_is_the_work_tree_around_the_folder_or_the_given_root(shop, tmp_path):
+    for done in (outcrop(shop / "shop", "show", "round_tax"), outcrop(tmp_path, "--root", shop, "show", "round_tax")):
+        assert "shop/cart.py::Cart.total :4" in done.stdout
+
+
+def test_export_depends_on_neither_the_folder_nor_the_order_of_edits(shop, tmp_path):
+    other = Repo(tmp_path / "other")
+    with other.workspace:
+        for path in reversed(SHOP):
+            other.write({path: SHOP[path]}).index()
+    exported = outcrop(shop, "export").stdout
+    assert exported == outcrop(other.root, "export").stdout
+    rows = [json.loads(line) for line in exported.splitlines()]
+    edge = {"type": "edge", "source": "shop/cart.py::Cart.total", "target": "shop/tax.py::round_tax"}
+    assert edge | {"kind": "calls", "line": 4, "name": "rt"} in rows
+    assert {"type": "edge", "kind": "imports", "source": "shop/cart.py", "target": "shop/tax.py", "line": 1} in rows
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "hint"),
+    [
+        ("show round_taks", "not_found", "shop/tax.py::round_tax"),
+        ("show", "bad_usage", "TARGET"),
+        ("seek tax --limit 0", "bad_argument", "limit"),
+        ("seek tax --colour", "bad_usage", "--colour"),
+        ("frobnicate", "bad_usage", "seek"),
+        ("status --root nowhere", "bad_root", "nowhere"),
+        ("seek \udcff", "bad_argument", "seek"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(shop, words, code, hint):
+    text, as_json = outcrop(shop, *words.split()), outcrop(shop, *words.split(), "--json")
+    assert (text.returncode, text.stdout, as_json.returncode) == (2, "", 2)
+    assert hint in text.stderr
+    assert "Traceback" not in text.stderr
+    assert json.loads(as_json.stdout)["error"]["code"] == code
+
+
+def test_a_query_may_start_with_a_dash(shop):
+    assert "round_tax" in outcrop(shop, "seek", "--", "--round-tax").stdout
+
+
+def test_a_home_folder_is_indexed_only_when_named():
+    home = Path(os.environ["HOME"])
+    home.mkdir()
+    refused = outcrop(home, "status")
+    assert (refused.returncode, "--root" in refused.stderr) == (1, True)
+    assert outcrop(home, "status", "--root", ".").returncode == 0
+
+
+def test_a_warm_show_loads_nothing_heavy(shop):
+    outcrop(shop, "index")
+    outcrop(shop, "index")
+    loaded = outcrop(shop, "show", "round_tax", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    names = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
+    assert "msgspec" in names
+    assert not names & {"numpy", "mcp", "tree_sitter", "rich", "filelock"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_progress_bar_is_drawn_only_on_a_terminal(repo):
+    repo.write({f"m{number}.py": "" for number in range(150)})
+    reader, terminal = os.openpty()
+    command, environment = [sys.executable, "-m", "outcrop", "index"], os.environ | {"TERM": "xterm"}
+    subprocess.run(command, cwd=repo.root, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True)
+    assert b"/150" in os.read(reader, 2**16)
+    os.close(reader)
+    os.close(terminal)
+    repo.write({f"n{number}.py": "x = 1" for number in range(150)})
+    assert outcrop(repo.root, "index").stderr == ""
+
+
+@pytest.mark.parametrize("name", [*OPERATIONS, "serve"])
+def test_the_reference_has_every_command_and_option(name, tmp_path):
+    reference = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    section = reference.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
+    usage = outcrop(tmp_path, name, "--help").stdout.partition("\n\n")[0]
+    options = {word.strip("[]") for word in usage.split() if word.startswith("[--")} - {"--root", "--json"}
+    assert section
+    assert {option for option in options if option not in section} == set()

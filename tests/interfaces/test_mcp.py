@@ -1,0 +1,163 @@
+"""The server, as a real client sees it over standard input and output."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from mcp import Client, StdioServerParameters
+
+from outcrop.index.storage import Storage
+from outcrop.workspace import OPERATIONS
+
+SERVE = ["-m", "outcrop", "serve"]
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write(
+        {"tax.py": "def round_tax(): ...\n", "cart.py": "from tax import round_tax\ndef total():\n    round_tax()\n"}
+    )
+    repo.commit()
+    return repo
+
+
+def talk(folder, conversation, *options, mode="auto", **environment):
+    server = StdioServerParameters(
+        command=sys.executable, args=[*SERVE, *options], cwd=folder, env=os.environ | environment
+    )
+
+    async def run():
+        async with Client(server, mode=mode) as client:
+            await conversation(client)
+
+    asyncio.run(run())
+
+
+async def ask(client, tool, *, fails=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error == fails, result.content[0].text
+    return result.content[0].text
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_answers_follow_each_save_under_both_protocol_eras(shop, mode):
+    async def conversation(client):
+        assert "grep" in client.instructions
+        assert "tax.py::round_tax :1" in await ask(client, "seek", query="round tax", limit=None)
+        assert "cart.py::total :3" in await ask(client, "show", target="round_tax")
+        shop.write({"till.py": "import tax\ndef ring():\n    tax.round_tax()\n"})
+        assert "till.py::ring :3" in await ask(client, "impact", targets=["round_tax"])
+        assert "added till.py::ring" in await ask(client, "impact")
+
+    talk(shop.root, conversation, mode=mode)
+
+
+def test_the_default_tools_are_few_and_small(shop):
+    async def conversation(client):
+        listed = await client.list_tools()
+        assert [tool.name for tool in listed.tools] == ["seek", "show", "impact"]
+        assert all(tool.annotations.read_only_hint and "grep" in tool.description.lower() for tool in listed.tools)
+        # Nine tools are to share 8 KB, and these three have the most arguments.
+        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 3500
+
+    talk(shop.root, conversation)
+
+
+def test_all_tools_lists_every_operation(shop):
+    async def conversation(client):
+        assert [tool.name for tool in (await client.list_tools()).tools] == list(OPERATIONS)
+        assert "calls tax.py::round_tax" in await ask(client, "why", source="total", target="round_tax")
+
+    talk(shop.root, conversation, "--tools", "all")
+
+
+def test_a_wrong_call_gets_an_error_that_says_what_to_do(shop):
+    async def conversation(client):
+        assert "Unknown argument `symbol`. `show` takes target" in await ask(client, "show", symbol="total", fails=True)
+        assert "Missing argument `query`" in await ask(client, "seek", fails=True)
+        assert "`limit`" in await ask(client, "seek", query="x", limit="many", fails=True)
+        assert "function, method" in await ask(client, "seek", query="x", kind="func", fails=True)
+        assert "cart.py::total" in await ask(client, "show", target="totl", fails=True)
+        assert "seek, show, impact" in await ask(client, "callers", fails=True)
+
+    talk(shop.root, conversation)
+
+
+def test_another_worktree_can_be_named_and_each_answer_says_its_tree(shop, tmp_path):
+    other = tmp_path / "other"
+
+    async def conversation(client):
+        shop.git("worktree", "add", "-q", other)
+        (other / "tax.py").write_text("def round_tax():\n    return 'elsewhere'\n")
+        there, here = (
+            await ask(client, "show", target="round_tax", root=str(other)),
+            await ask(client, "show", target="round_tax"),
+        )
+        assert (there.split("\n")[0], "elsewhere" in there) == (f"tree: {other}", True)
+        assert (here.split("\n")[0], "elsewhere" in here) == (f"tree: {shop.root}", False)
+        assert str(other) in await ask(client, "seek", query="x", root=str(tmp_path), fails=True)
+
+    talk(shop.root, conversation)
+
+
+def test_while_the_index_is_not_ready_it_shakes_hands_reports_progress_and_says_so(shop):
+    async def conversation(client):
+        reports = []
+
+        async def note(progress, total, message):
+            reports.append(progress)
+
+        result = await client.call_tool("show", {"target": "total"}, progress_callback=note)
+        assert (result.is_error, "still indexing" in result.content[0].text) == (True, True)
+        assert reports
+        assert reports == sorted(set(reports))
+        writer.__exit__(None, None, None)
+        while (result := await client.call_tool("show", {"target": "total"})).is_error:
+            assert "still indexing" in result.content[0].text
+        assert "def total" in result.content[0].text
+
+    # Holding the writers' lock stands for a long index by another process.
+    writer = Storage(str(shop.root)).locked()
+    writer.__enter__()
+    talk(shop.root, conversation, OUTCROP_PATIENCE="1.2")
+
+
+def test_it_refuses_a_home_folder_that_it_was_merely_started_in():
+    home = Path(os.environ["HOME"])
+    home.mkdir()
+
+    async def conversation(client):
+        assert "--root" in await ask(client, "seek", query="x", fails=True)
+
+    talk(home, conversation)
+    assert not Path(os.environ["OUTCROP_HOME"]).exists()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("ending", ["closes the pipe", "is killed"])
+def test_it_and_its_workers_exit_with_the_host(shop, ending):
+    host = "import subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]])"
+    with subprocess.Popen([sys.executable, "-c", host, *SERVE], cwd=shop.root, stdin=subprocess.PIPE) as process:
+        wait_until(Storage(str(shop.root)).live)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.stdin.close() if ending == "closes the pipe" else process.kill()
+        assert wait_until(lambda: all(map(has_ended, family)))

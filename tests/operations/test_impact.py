@@ -1,0 +1,233 @@
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from outcrop import OutcropError
+from support import text_of
+
+SHOP = """
+    --- shop/__init__.py
+    --- shop/tax.py
+    def round_tax(amount):
+        return amount
+
+    def unrelated():
+        return 1
+    --- shop/rules.py
+    from shop import tax
+
+    class Rule:
+        def apply(self): ...
+
+    class TaxRule(Rule):
+        def apply(self):
+            return tax.round_tax(1)
+
+    class OtherRule(Rule):
+        def apply(self): ...
+
+    def run(rule: Rule):
+        return rule.apply()
+    --- tests/test_rules.py
+    from shop.rules import TaxRule, run
+
+    class TestRun:
+        def test_run(self):
+            assert run(TaxRule()) == 1
+
+    def test_nothing(): ...
+"""
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write(SHOP)
+    repo.commit()
+    return repo
+
+
+def reached(result):
+    return [(each.distance, each.id.partition("::")[2] or each.id) for each in result.dependents]
+
+
+def changes(result):
+    return [(change.change, change.id) for change in result.changes]
+
+
+def test_dependents_by_distance_through_overrides(shop):
+    result = shop.workspace.impact(["round_tax"])
+    assert reached(result) == [(1, "TaxRule.apply"), (2, "run")]
+    run = result.dependents[1]
+    assert (run.edge, run.line, run.via, run.through) == (
+        "calls",
+        14,
+        "shop/rules.py::TaxRule.apply",
+        "shop/rules.py::Rule.apply",
+    )
+    assert result.complete
+
+
+def test_a_change_to_a_base_method_reaches_its_overrides(shop):
+    assert reached(shop.workspace.impact("Rule.apply")) == [(1, "TaxRule.apply"), (1, "OtherRule.apply"), (1, "run")]
+
+
+def test_the_command_runs_just_the_test_that_is_reached(shop):
+    (test,) = shop.workspace.impact(["round_tax"]).tests
+    assert test.id == "tests/test_rules.py::TestRun.test_run"
+    done = subprocess.run(
+        [sys.executable, "-m", *shlex.split(test.command)], cwd=shop.root, capture_output=True, text=True
+    )
+    assert "1 passed" in done.stdout
+
+
+def test_a_django_project_gets_its_own_runner_and_set_up_reaches_the_whole_class(repo):
+    repo.write("""
+        --- site/manage.py
+        --- site/app/models.py
+        def make(): ...
+        --- site/app/tests.py
+        from app.models import make
+        class Case:
+            def setUp(self):
+                make()
+            def test_one(self): ...
+    """)
+    assert "python site/manage.py test app.tests.Case" in [test.command for test in repo.workspace.impact("make").tests]
+
+
+def test_a_path_in_a_command_stays_one_word(repo):
+    repo.write({"a.py": "def f(): ...", "tests/test_$(x); y.py": "from a import f\ndef test_f(): f()"})
+    assert shlex.split(repo.workspace.impact("f").tests[0].command) == ["pytest", "tests/test_$(x); y.py::test_f"]
+
+
+def test_files_and_folders_as_targets(shop):
+    assert reached(shop.workspace.impact("shop/tax.py"))[0] == (1, "TaxRule.apply")
+    assert [test.path for test in shop.workspace.impact("shop/").test_files] == ["tests/test_rules.py"]
+    assert reached(shop.workspace.impact("shop/tax.py:4-5")) == []
+
+
+def test_a_walk_that_stops_early_says_so(shop):
+    assert not shop.workspace.impact("round_tax", depth=1).complete
+    assert "further: depth=2" in text_of(shop.workspace, "impact", targets="round_tax", depth=1)
+
+
+def test_an_ambiguous_target_is_refused_with_its_candidates(shop):
+    with pytest.raises(OutcropError) as raised:
+        shop.workspace.impact("apply")
+    assert (raised.value.code, len(raised.value.candidates)) == ("ambiguous_target", 3)
+
+
+def test_files_that_usually_change_together_follow_new_commits(shop):
+    assert shop.workspace.impact("round_tax").changes_with == []
+    for number in range(3):
+        shop.write(
+            {
+                "shop/tax.py": f"def round_tax(amount): return {number}",
+                "docs/tax.md": str(number),
+                f"once{number}.txt": "",
+            }
+        )
+        shop.commit()
+    assert [(each.path, each.together) for each in shop.workspace.impact("round_tax").changes_with] == [
+        ("docs/tax.md", 3)
+    ]
+
+
+def test_no_change(shop):
+    assert "Nothing has changed" in text_of(shop.workspace, "impact")
+
+
+def test_a_changed_signature_is_told_from_a_changed_body(shop):
+    shop.replace("shop/tax.py", "round_tax(amount)", "round_tax(amount, places=2)")
+    result = shop.replace("shop/tax.py", "return 1", "return 2\n\ndef fresh(): ...").impact()
+    assert changes(result) == [
+        ("signature", "shop/tax.py::round_tax"),
+        ("body", "shop/tax.py::unrelated"),
+        ("added", "shop/tax.py::fresh"),
+    ]
+    assert [test.path for test in result.tests] == ["tests/test_rules.py"]
+
+
+def test_moved_lines_new_imports_and_line_endings_change_nothing(shop):
+    shop.replace("shop/tax.py", "def round_tax", "import os\n\n# Rounds.\ndef round_tax")
+    assert changes(shop.replace("shop/rules.py", "\n", "\r\n").impact()) == []
+
+
+def test_a_deleted_symbol_names_its_callers_on_a_cold_index(shop):
+    result = shop.replace("shop/tax.py", "round_tax", "round_duty").impact()
+    assert changes(result) == [("deleted", "shop/tax.py::round_tax"), ("added", "shop/tax.py::round_duty")]
+    assert (result.dependents[0].id, result.dependents[0].via) == (
+        "shop/rules.py::TaxRule.apply",
+        "shop/tax.py::round_tax",
+    )
+    assert result.tests
+
+
+def test_a_deleted_file_names_its_callers(shop):
+    shop.workspace.index()
+    (shop.root / "shop/tax.py").unlink()
+    assert reached(shop.workspace.impact())[0] == (1, "TaxRule.apply")
+
+
+def test_a_caller_that_was_updated_is_not_broken_and_one_that_was_not_is_given_at_its_new_line(repo):
+    repo.write({"a.py": "def old(): ...\ndef fixed():\n    old()\ndef missed():\n    old()\n"})
+    repo.commit()
+    result = repo.write({"a.py": "def new(): ...\ndef fixed():\n    new()\n\n\ndef missed():\n    old()\n"}).impact()
+    assert [(each.id, each.line, each.via) for each in result.dependents] == [("a.py::missed", 7, "a.py::old")]
+
+
+def test_a_changed_symbol_that_still_calls_a_deleted_one_is_named(repo):
+    repo.write({"a.py": "def old(): ...\ndef user():\n    old()\n"})
+    repo.commit()
+    result = repo.write({"a.py": "def user():\n    old()\n    print()\n"}).impact()
+    assert [(each.id, each.via) for each in result.dependents] == [("a.py::user", "a.py::old")]
+
+
+def test_since_reads_a_branch_from_where_it_forked(shop):
+    shop.git("switch", "-qc", "topic")
+    shop.replace("shop/tax.py", "return amount", "return amount + 1")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.replace("shop/tax.py", "return 1", "return 5")
+    shop.commit()
+    shop.git("switch", "-q", "topic")
+    assert changes(shop.workspace.impact()) == []
+    assert changes(shop.workspace.impact(since="main")) == [("body", "shop/tax.py::round_tax")]
+
+
+@pytest.mark.parametrize("revision", ["nowhere", "--output=x"])
+def test_a_bad_revision(shop, revision):
+    with pytest.raises(OutcropError, match="names no commit"):
+        shop.workspace.impact(since=revision)
+
+
+def test_before_the_first_commit_everything_is_new(repo):
+    repo.git("init", "-q")
+    assert changes(repo.write({"a.py": "def f(): ..."}).impact()) == [("added", "a.py"), ("added", "a.py::f")]
+
+
+def test_without_git_a_target_is_needed(repo):
+    with pytest.raises(OutcropError, match="Name a target"):
+        repo.write(SHOP).impact()
+
+
+def test_why_gives_the_shortest_chain_with_places(shop):
+    result = shop.workspace.why("test_run", "round_tax")
+    assert [(hop.kind, hop.target.partition("::")[2], hop.path, hop.line) for hop in result.path] == [
+        ("calls", "run", "tests/test_rules.py", 5),
+        ("calls", "Rule.apply", "shop/rules.py", 14),
+        ("runs", "TaxRule.apply", "shop/rules.py", 7),
+        ("calls", "round_tax", "shop/rules.py", 8),
+    ]
+
+
+def test_why_tries_the_other_direction_and_admits_when_there_is_no_chain(shop):
+    assert shop.workspace.why("shop/tax.py", "shop/rules.py").reversed
+    assert shop.workspace.why("unrelated", "run").path == []
+
+
+def test_a_special_method_reaches_whoever_uses_its_class(repo):
+    repo.write({"a.py": "class Bag:\n    def __len__(self): ...\ndef count():\n    return len(Bag())\n"})
+    assert reached(repo.workspace.impact("__len__")) == [(1, "Bag"), (2, "count")]

@@ -1,0 +1,169 @@
+import pytest
+
+from outcrop import OutcropError
+from support import text_of
+
+SHOP = """
+    --- shop/tax.py
+    RATE = 2
+
+    def round_tax(amount):
+        return amount.quantize(half())
+
+    def half(): ...
+
+    class Base:
+        def __init__(self): ...
+        def apply(self): ...
+
+    class Child(Base):
+        def apply(self): ...
+    --- shop/cart.py
+    from shop.tax import Base, Child, round_tax as rt
+
+    def total(base: Base, other):
+        base.apply()
+        other.round_tax()
+        Child()
+        return rt(1) + rt(2)
+
+    def half(): ...
+    --- web/app.js
+    thing.round_tax();
+"""
+
+
+def places(sites):
+    return [(site.id, site.line) for site in sites]
+
+
+def test_a_symbol_comes_with_its_source_and_neighbours(repo):
+    shown = repo.write(SHOP).show("round_tax")
+    assert shown.source == "def round_tax(amount):\n    return amount.quantize(half())"
+    assert places(shown.callers) == [("shop/cart.py::total", 7)]
+    assert places(shown.possible_callers) == [("shop/cart.py::total", 5)]
+    assert places(shown.callees) == [("shop/tax.py::half", 6)]
+    assert shown.unresolved_callees == ["quantize"]
+
+
+def test_overrides_and_the_callers_that_dispatch_to_them(repo):
+    base = repo.write(SHOP).show(["Base.apply", "Child.apply"])
+    (child,) = base.others
+    assert places(base.overridden_by) == [("shop/tax.py::Child.apply", 13)]
+    assert places(child.overrides) == [("shop/tax.py::Base.apply", 10)]
+    assert (child.callers, places(child.dispatch_callers)) == ([], [("shop/cart.py::total", 4)])
+
+
+def test_a_constructor_is_called_by_whoever_makes_a_class_that_runs_it(repo):
+    assert places(repo.write(SHOP).show("Base.__init__").callers) == [("shop/cart.py::total", 6)]
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "shop/tax.py::round_tax",
+        "tax.py::round_tax",
+        "shop.tax.round_tax",
+        "round_tax()",
+        "shop/tax.py:4",
+        "./shop/tax.py:3:5",
+        "shop\\tax.py:3",
+    ],
+)
+def test_ways_to_name_a_target(repo, target):
+    assert repo.write(SHOP).show(target).id == "shop/tax.py::round_tax"
+
+
+def test_an_ambiguous_name_gives_its_candidates(repo):
+    shown = repo.write(SHOP).show("half")
+    assert (shown.id, [entry.id for entry in shown.candidates]) == (None, ["shop/cart.py::half", "shop/tax.py::half"])
+
+
+@pytest.mark.parametrize(
+    ("typo", "nearest"),
+    [
+        ("round_taks", "shop/tax.py::round_tax"),
+        ("Child.aply", "shop/tax.py::Child.apply"),
+        ("shop/crat.py", "shop/cart.py"),
+    ],
+)
+def test_a_mistyped_name_gives_the_nearest(repo, typo, nearest):
+    with pytest.raises(OutcropError) as raised:
+        repo.write(SHOP).show(typo)
+    assert (raised.value.code, raised.value.candidates[0]) == ("not_found", nearest)
+
+
+@pytest.mark.parametrize("target", ["../outside.txt", "/etc/passwd", "/etc/passwd:1-2", "a\0b", "/a\0b"])
+def test_nothing_outside_the_root_is_shown(repo, target):
+    (repo.root.parent / "outside.txt").write_text("private")
+    with pytest.raises(OutcropError, match="Nothing in the index"):
+        repo.write(SHOP).show(target)
+
+
+def test_a_skipped_file_gives_its_reason(repo):
+    with pytest.raises(OutcropError, match="not indexed: binary"):
+        repo.write({"logo.png": b"\0\1"}).show("logo.png")
+
+
+def test_outlines_of_a_file_and_a_folder(repo):
+    file = repo.write(SHOP).show("shop/tax.py")
+    assert [(entry.line, entry.depth) for entry in file.outline] == [
+        (1, 0),
+        (3, 0),
+        (6, 0),
+        (8, 0),
+        (9, 1),
+        (10, 1),
+        (12, 0),
+        (13, 1),
+    ]
+    assert places(file.importers) == [("shop/cart.py", 1)]
+    assert [(entry.id, entry.signature) for entry in repo.workspace.show("shop").outline] == [
+        ("shop/cart.py", "total, half"),
+        ("shop/tax.py", "round_tax, half, Base, Child, RATE"),
+    ]
+    assert [entry.id for entry in repo.workspace.show(".").outline] == ["shop/", "web/"]
+
+
+def test_line_ranges(repo):
+    assert repo.write(SHOP).show("shop/tax.py:12-99").source == "class Child(Base):\n    def apply(self): ..."
+    with pytest.raises(OutcropError, match="has lines 1-13"):
+        repo.workspace.show("shop/tax.py:50")
+
+
+def hub(repo):
+    body = "".join(f"    line_{number} = {number}  # {'padding ' * 8}\n" for number in range(400))
+    callers = "".join(f"def {'long_name_' * 8}{number}(x):\n    hub()\n    x.hub()\n" for number in range(300))
+    return repo.write({"a.py": f"def hub():\n{body}", "b.py": f"from a import hub\n{callers}"})
+
+
+def test_the_text_fits_its_budget_and_says_how_to_get_the_rest(repo):
+    text = text_of(hub(repo), "show", target="hub")
+    assert len(text.encode()) < 8000
+    assert "more lines: show a.py:" in text
+    assert "unresolved calls of this name (300)" in text
+    assert "more: only=possible_callers offset=" in text
+    assert len(text_of(repo.workspace, "show", target=["hub", "b.py", "a.py:1-400"] * 6).encode()) < 8000
+
+
+@pytest.mark.parametrize("name", ["callers", "possible_callers"])
+def test_following_the_hints_gives_every_entry_once(repo, name):
+    workspace, rows, offset = hub(repo), [], 0
+    while offset is not None:
+        lines = text_of(workspace, "show", target="hub", only=name, offset=offset).split("\n")
+        rows += [line.strip() for line in lines if line.startswith("  ")]
+        offset = int(lines[-1].rpartition("=")[2]) if lines[-1].startswith("…") else None
+    assert rows == [f"{site.id} :{site.line}" for site in getattr(workspace.show("hub"), name)]
+    assert len(rows) == 300
+
+
+def test_results_are_cut_only_by_limit_and_budget(repo):
+    whole, cut = hub(repo).show("hub"), repo.workspace.show("hub", limit=2, budget=100)
+    assert (len(whole.callers), whole.source.count("\n")) == (300, 400)
+    assert (len(cut.callers), cut.totals["callers"]) == (2, 300)
+    assert len(cut.source) <= 400
+    assert whole.source.startswith(cut.source)
+
+
+def test_control_characters_in_a_file_do_not_reach_the_terminal(repo):
+    assert "\x1b" not in text_of(repo.write({"a.txt": "\x1b[2Jgone"}), "show", target="a.txt")
