@@ -1,0 +1,61 @@
+"""The repository to measure on and the tool to compare with, each fetched once into the user's cache folder."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from benchmark.processes import run
+
+DJANGO_VERSION = "5.2.7"
+CODEGRAPH_VERSION = "1.6.1"
+
+
+def django() -> Path:
+    """Return a git repository that holds Django's source distribution."""
+    repository = _cache() / f"django-{DJANGO_VERSION}"
+    if not repository.exists():
+        with tempfile.TemporaryDirectory(dir=_cache()) as name:
+            folder = Path(name)
+            download = ["download", "--no-deps", "--no-binary", "django", f"django=={DJANGO_VERSION}"]
+            run([sys.executable, "-m", "pip", *download], folder)
+            run(["tar", "xf", next(folder.glob("*.tar.gz")), "--no-same-owner"], folder)
+            _commit_all(folder / repository.name)
+            (folder / repository.name).rename(repository)
+    return repository
+
+
+def codegraph() -> Path:
+    """Return the command that npm installs."""
+    installation = _cache() / f"codegraph-{CODEGRAPH_VERSION}"
+    if not installation.exists():
+        with tempfile.TemporaryDirectory(dir=_cache()) as name:
+            folder = Path(name) / installation.name
+            folder.mkdir()
+            options = ["--prefix", str(folder), "--no-audit", "--no-fund", "--ignore-scripts"]
+            run(["npm", "install", *options, f"@colbymchenry/codegraph@{CODEGRAPH_VERSION}"], folder)
+            folder.rename(installation)
+    return installation / "node_modules" / ".bin" / "codegraph"
+
+
+def copy(original: Path, destination: Path) -> None:
+    """Make a git repository that shares nothing with the original: a clone, or a plain folder's files, committed."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    if (original / ".git").exists():
+        run(["git", "clone", "--quiet", "--no-hardlinks", original, destination], destination.parent)
+    else:
+        shutil.copytree(original, destination, symlinks=True)
+        _commit_all(destination)
+
+
+def _commit_all(folder: Path) -> None:
+    settings = ["user.name=Benchmark", "user.email=benchmark@example.invalid", "commit.gpgsign=false", "gc.auto=0"]
+    git = ["git", *[word for setting in settings for word in ("-c", setting)]]
+    for step in (["init"], ["add", "--all"], ["commit", "--message", "Add the sources"], ["repack", "-ad"]):
+        run([*git, *step], folder)
+
+
+def _cache() -> Path:
+    return user_cache_path("outcrop-benchmark", ensure_exists=True)
