@@ -84,6 +84,7 @@ class TermTable:
         if expr.position >= 0:
             return expr.position
         expr.position = 0  # What a closure that mentions itself sees.
+        expr.members = None  # Without this cycle, a file's expressions are freed at once, while still in the cache.
         op, subject = expr.op, 0
         arguments: tuple[int, ...] = ()
         if expr.subject is not None:

@@ -59,6 +59,11 @@ class Scope:
 class Narrowings(Scope):
     """What tests and assignments have shown of names and of paths such as `self.x`, within one function."""
 
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self.parent, self.names = None, {}
+
     def of_name(self, name: str, value: Expr) -> Expr:
         """Return the narrowed form of a name's value, unless the name has been given another since."""
         narrowed = original = self.names.get(name, value)

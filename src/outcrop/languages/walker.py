@@ -47,7 +47,7 @@ class Frame:
         self.owner = owner
         """The definition that sites and nested definitions belong to."""
         self.scope = scope
-        self.narrowed = Narrowings(None)
+        self.narrowed = Narrowings()
         self.receiver: Expr = outer.receiver if outer else UNKNOWN
         self.receiver_class: Draft | None = outer.receiver_class if outer else None
         self.returns = UNKNOWN
@@ -83,6 +83,7 @@ class Walker:
         self.walk_file(root)
         for scope in self.scopes:
             scope.settle()
+            del scope.function  # It may be the scope itself, and the cycle would keep all its values alive.
         return self.builder.finish(_first_error_line(root))
 
     def walk_file(self, root: Node) -> None:
@@ -118,7 +119,7 @@ class Walker:
         return expected
 
     def text(self, node: Node | None) -> str:
-        return "" if node is None else self.shown[node.start_byte : node.end_byte].decode(errors="replace")
+        return "" if node is None else self.shown[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def code_children(self, node: Node | None) -> list[Node]:
         return [] if node is None else [child for child in node.named_children if not child.is_extra]
@@ -214,11 +215,10 @@ class Walker:
 
     def define(self, kind: str, name: str, token: Node, whole: Node, header: tuple[int, int]) -> Draft:
         """Record a definition that `token` names and `whole` spans. `header` is the bytes of its signature."""
-        (start_line, start_column), (end_line, end_column) = whole.start_point, whole.end_point
-        parent, line = self.frame.owner.outline.slot, token.start_point[0] + 1
-        span = (start_line + 1, start_column, end_line + 1, end_column)
+        (first, start), (last, end) = whole.start_point, whole.end_point
+        parent, line, signature = self.frame.owner.outline.slot, token.start_point[0] + 1, self.signature(*header)
         return self.builder.define(
-            Outline(0, parent, name, "", kind, line, *span, self.signature(*header), "", "public")
+            Outline(0, parent, name, "", kind, line, first + 1, start, last + 1, end, signature, "", "public")
         )
 
     def extend(self, draft: Draft, token: Node, whole: Node, header: tuple[int, int]) -> None:
@@ -234,12 +234,13 @@ class Walker:
         return start, end if line_end < 0 else line_end
 
     def signature(self, start: int, end: int) -> str:
-        text = self.shown[start : min(end, start + 4 * _SIGNATURE_LIMIT)].decode(errors="ignore")
+        cut = end - start > 4 * _SIGNATURE_LIMIT
+        text = self.shown[start : start + 4 * _SIGNATURE_LIMIT if cut else end].decode("utf-8", "ignore")
         if "\n" in text:
             text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        return (
-            text.removesuffix("=> ").rstrip(" :;{") if len(text) <= _SIGNATURE_LIMIT else text[:_SIGNATURE_LIMIT] + "…"
-        )
+        if cut or len(text) > _SIGNATURE_LIMIT:
+            return text[:_SIGNATURE_LIMIT] + "…"
+        return text.rstrip().removesuffix("=>").rstrip(" :;{")
 
     def site(self, kind: int, value: Expr, token: Node, name: str) -> None:
         self.sites.append((kind, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))

@@ -21,6 +21,7 @@ def visibility(name: str) -> str:
 class Bindings(Expressions):
     def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
         super().__init__(grammar, source, shown)
+        self._right, self._annotation = (grammar.field_id_for_name(field) or 0 for field in ("right", "type"))
         self.variables: dict[str, Draft] = {}
         self.shared: dict[tuple[Scope, str], Scope] = {}
         """Where each name that a function declares `global` or `nonlocal` lives."""
@@ -72,8 +73,8 @@ class Bindings(Expressions):
 
     @handles("assignment")
     def assignment(self, node: Node) -> Expr:
-        frame = self.frame
-        target, right, annotation = node.child(0), node.child_by_field_name("right"), node.child_by_field_name("type")
+        frame, target = self.frame, node.child(0)
+        right, annotation = node.child_by_field_id(self._right), node.child_by_field_id(self._annotation)
         if frame.scope is self.module and target.type == "identifier":
             return self._module_assignment(node, target, right, annotation)
         if annotation is None:
@@ -192,7 +193,7 @@ class Bindings(Expressions):
             else:
                 outer.earlier.setdefault(name, []).append(value)
             return
-        if declared := scope.declared.get(name):
+        if scope.declared and (declared := scope.declared.get(name)):
             value = first(declared, value) if value.op in (Op.BUILTIN, Op.TUPLE) else first(value, declared)
         self.flow.assign(scope, name, value)
 

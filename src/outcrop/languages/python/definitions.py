@@ -14,8 +14,10 @@ from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.bindings import visibility
 from outcrop.languages.python.control import Control
 from outcrop.languages.scopes import Scope
-from outcrop.languages.walker import handles
+from outcrop.languages.walker import Frame, handles
 
+_PARTS_OF_A_DEFINITION = frozenset(("identifier", ":", "block"))
+_NO_MARKS: frozenset[str] = frozenset()
 _IMPLICITLY_OF_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -34,82 +36,74 @@ class Extractor(Control):
 
     @handles("decorated_definition")
     def decorated(self, node: Node) -> None:
-        definition = node.child_by_field_name("definition")
-        decorators = [self.code_children(child) for child in node.named_children if child.type == "decorator"]
-        if definition is None:
-            self.visit_children(node)
-        elif definition.type == "class_definition":
-            self.class_definition(definition, node, [inner[0] for inner in decorators if inner])
+        *above, definition = node.named_children
+        decorators = [decorator.child(1) for decorator in above if decorator.type == "decorator"]
+        if definition.type == "class_definition":
+            self.class_definition(definition, node, decorators)
         else:
-            self.function_definition(definition, node, [inner[0] for inner in decorators if inner])
+            self.function_definition(definition, node, decorators)
 
     @handles("function_definition")
     def function_definition(self, node: Node, whole: Node | None = None, decorators: Sequence[Node] = ()) -> None:
-        token, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if token is None or body is None:
+        parts = {child.type: child for child in node.children}
+        if not parts.keys() >= _PARTS_OF_A_DEFINITION:
             return self.visit_children(node)
-        outer, name = self.frame, self.text(token)
-        marks = [self.last_name(decorator) for decorator in decorators]
-        of_class = outer.owner.outline.kind == "class"
-        before = self.builder.draft_of(outer.scope.names.get(name, UNKNOWN))
-        header = self._header(node)
-        if before and before.value.declared and not before.value.assigned and not before.holds:
-            draft = before
-            self.extend(draft, token, node, header)
-        else:
-            kind = "method" if of_class else "function"
-            runs = name.startswith("test") and (of_class or outer.scope is self.module)
-            if runs and decorators:
-                runs = not any("fixture" in self.text(decorator).partition("(")[0] for decorator in decorators)
-            draft = self.define("test" if runs else kind, name, token, whole or node, header)
-            draft.outline.visibility = visibility(name)
-        draft.outline.doc = self._docstring(body)
-        draft.holds = bool(marks) and any(mark.endswith("property") or mark == "reify" for mark in marks)
+        outer, name = self.frame, self.text(parts["identifier"])
+        marks = self._marks(decorators) if decorators else _NO_MARKS
+        draft = self._function_draft(name, node, whole or node, parts, marks)
 
-        annotation, type_parameters = (
-            node.child_by_field_name("return_type"),
-            node.child_by_field_name("type_parameters"),
-        )
-        frame = self.enter(draft, self.open_scope(outer.scope, block=True) if type_parameters else outer.scope)
+        frame = self.enter(draft, outer.scope)
         for decorator in decorators:
             self.visit(decorator)
-        if of_class:
+        receiver = UNKNOWN
+        if outer.owner.outline.kind == "class":
             frame.receiver_class = outer.owner
-            frame.receiver = UNKNOWN if "staticmethod" in marks else outer.owner.receiver
-        if type_parameters:
-            self.declare_type_parameters(type_parameters)
-        receiver = frame.receiver if of_class else UNKNOWN
-        if (
-            marks and any(mark in ("classmethod", "classproperty") for mark in marks)
-        ) or name in _IMPLICITLY_OF_THE_CLASS:
-            receiver = derived(Op.CLASS_OF, receiver)
+            receiver = frame.receiver = UNKNOWN if "staticmethod" in marks else outer.owner.receiver
+            if "classmethod" in marks or "classproperty" in marks or name in _IMPLICITLY_OF_THE_CLASS:
+                receiver = derived(Op.CLASS_OF, receiver)
+        if "type_parameter" in parts:
+            frame.scope = self.open_scope(outer.scope, block=True)
+            self.declare_type_parameters(parts["type_parameter"])
         scope = self.open_scope(frame.scope)
-        parameters, required = self._parameters(node.child_by_field_name("parameters"), scope, receiver)
-        frame.returns = self.annotation(annotation)
+        parameters, required = self._parameters(parts.get("parameters"), scope, receiver)
+        if "type" in parts:
+            frame.returns = self.annotation(parts["type"])
         frame.scope = scope
-        self.visit_children(body)
+        self.visit_children(parts["block"])
         self.leave()
 
-        asynchronous = node.child(0).type == "async"
-        returns = frame.returns if annotation else union(frame.returned)
-        if frame.yielded and not annotation:
-            returns = builtin("AsyncGenerator" if asynchronous else "Generator", union(frame.yielded))
-        elif asynchronous and not frame.yielded:
-            returns = builtin("Awaitable", returns)
+        returns = _result(frame, "type" in parts, "async" in parts)
         if draft.holds:
             draft.value.assigned.append(returns)
         elif "overload" in marks:
             draft.value.declared.append(self.function_value(returns, parameters, required))
-        elif (
-            returns is not UNKNOWN
-            or draft.value.declared
-            or (parameters and any(value is not UNKNOWN for _, value in parameters))
-        ):
+        elif returns is not UNKNOWN or scope.declared or draft.value.declared:
             draft.value.assigned.append(self.function_value(returns, parameters, required))
         # A property's setter does not take over its name.
-        if not (before and any(mark in ("setter", "deleter") for mark in marks)):
-            self.bind(name, draft.expr)
+        if name not in outer.scope.names or marks.isdisjoint(("setter", "deleter")):
+            self.flow.assign(outer.scope, name, draft.expr)
         return None
+
+    def _marks(self, decorators: Sequence[Node]) -> frozenset[str]:
+        """Return the last name of each decorator. The few that matter are known by it, however they were imported."""
+        return frozenset(self.last_name(node.child(0) if node.type == "call" else node) for node in decorators)
+
+    def _function_draft(
+        self, name: str, node: Node, whole: Node, parts: dict[str, Node], marks: frozenset[str]
+    ) -> Draft:
+        scope, header = self.frame.scope, (node.start_byte, parts[":"].start_byte)
+        draft = self.builder.draft_of(scope.names[name]) if name in scope.names else None
+        if draft and draft.value.declared and not draft.value.assigned and not draft.holds:
+            self.extend(draft, parts["identifier"], node, header)
+        else:
+            kind = "method" if self.frame.owner.outline.kind == "class" else "function"
+            if name.startswith("test") and (kind == "method" or scope is self.module) and "fixture" not in marks:
+                kind = "test"
+            draft = self.define(kind, name, parts["identifier"], whole, header)
+            draft.outline.visibility = visibility(name)
+        draft.outline.doc = self._docstring(parts["block"])
+        draft.holds = bool(marks) and any(mark.endswith(("property", "reify")) for mark in marks)
+        return draft
 
     def lambda_function(self, node: Node) -> Expr:
         expected, outer = self.take_expected(), self.frame
@@ -130,35 +124,34 @@ class Extractor(Control):
         for parameter in node.named_children if node else ():
             kind = parameter.type
             token, annotation, default = parameter, None, None
-            if kind.endswith("_parameter"):
-                token = parameter.child(0)
-                annotation, default = parameter.child_by_field_name("type"), parameter.child_by_field_name("value")
-            elif kind != "identifier" and not kind.endswith("splat_pattern"):
-                continue
+            if kind != "identifier":
+                if kind.endswith("_parameter"):
+                    token = parameter.child(0)
+                    annotation, default = parameter.child_by_field_name("type"), parameter.child_by_field_name("value")
+                elif not kind.endswith("splat_pattern"):
+                    continue
             name = self.text(token)
-            if receiver is not UNKNOWN and name[0] != "*":
-                scope.names[name] = self._receiver(receiver, annotation)
+            if receiver is not UNKNOWN and name[:1] != "*":
+                scope.names[name] = self._receiver(receiver, annotation) if annotation else receiver
                 receiver = UNKNOWN
                 continue
-            declared = self.annotation(annotation)
-            fallback = self.visit(default)
-            if name[0] == "*":
-                many = builtin("dict", UNKNOWN, declared) if name[1] == "*" else builtin("tuple", declared)
-                scope.names[name.lstrip("* ")] = many
-                parameters.append((SPREAD, declared if name[1] != "*" else UNKNOWN))
-                continue
+            declared = self.annotation(annotation) if annotation else UNKNOWN
+            fallback = self.visit(default) if default else UNKNOWN
             if annotation:
                 scope.declared[name] = declared
+            if name[:1] == "*":
+                many = builtin("dict", UNKNOWN, declared) if name[1:2] == "*" else builtin("tuple", declared)
+                scope.names[name.lstrip("* ")] = many
+                parameters.append((SPREAD, declared if name[1:2] != "*" else UNKNOWN))
+                continue
             # A default that is a plain string or container says little of what callers pass.
             scope.names[name] = declared if annotation or fallback.op in (Op.BUILTIN, Op.TUPLE) else fallback
             parameters.append((name, declared))
             required += default is None
         return parameters, required
 
-    def _receiver(self, receiver: Expr, annotation: Node | None) -> Expr:
+    def _receiver(self, receiver: Expr, annotation: Node) -> Expr:
         """`self: T` and `cls: type[T]` make `T` another name for `Self`."""
-        if annotation is None:
-            return receiver
         written = self.text(annotation).strip("\"'")
         name = written.removeprefix("Type[").removeprefix("type[").removesuffix("]")
         variable = self.variables.get(name)
@@ -172,22 +165,24 @@ class Extractor(Control):
 
     @handles("class_definition")
     def class_definition(self, node: Node, whole: Node | None = None, decorators: Sequence[Node] = ()) -> None:
-        token, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if token is None or body is None:
+        parts = {child.type: child for child in node.children}
+        if not parts.keys() >= _PARTS_OF_A_DEFINITION:
             return self.visit_children(node)
-        outer, name = self.frame, self.text(token)
-        draft = self.define("class", name, token, whole or node, self._header(node))
-        draft.outline.doc, draft.outline.visibility = self._docstring(body), visibility(name)
-        frame = self.enter(draft, self.open_scope(outer.scope, block=True))
+        name = self.text(parts["identifier"])
+        draft = self.define("class", name, parts["identifier"], whole or node, (node.start_byte, parts[":"].start_byte))
+        draft.outline.doc, draft.outline.visibility = self._docstring(parts["block"]), visibility(name)
+        frame = self.enter(draft, self.frame.scope)
         frame.receiver, frame.receiver_class = UNKNOWN, draft
         for decorator in decorators:
             self.visit(decorator)
-        draft.type_parameters = self.declare_type_parameters(node.child_by_field_name("type_parameters"))
-        for base in self.code_children(node.child_by_field_name("superclasses")):
+        if "type_parameter" in parts:
+            frame.scope = self.open_scope(frame.scope, block=True)
+            draft.type_parameters = self.declare_type_parameters(parts["type_parameter"])
+        for base in self.code_children(parts.get("argument_list")):
             self._base(draft, base)
         scope = frame.scope = self.open_scope(frame.scope)
         scope.seen_by_closures = False
-        self.visit_children(body)
+        self.visit_children(parts["block"])
         self.leave()
         for member, value in scope.names.items():
             field = draft.field(member)
@@ -231,12 +226,6 @@ class Extractor(Control):
         self.bind(draft.outline.name, draft.expr)
         return None
 
-    def _header(self, node: Node) -> tuple[int, int]:
-        colon = node.child_count - 2
-        while colon > 0 and node.child(colon).type == "comment":
-            colon -= 1
-        return node.start_byte, node.child(colon).end_byte
-
     def _docstring(self, body: Node) -> str:
         if self.source[body.start_byte : body.start_byte + 1] not in b"\"'#rRuU":
             return ""
@@ -249,4 +238,16 @@ class Extractor(Control):
         if string.type != "string" or string.child_count != 3:
             return ""
         text = self.text(string.child(1))
-        return cleandoc(text).strip() if "\n" in text else text.strip()
+        return cleandoc(text).strip() if "\n" in text.strip() else text.strip()
+
+
+def _result(frame: Frame, annotated: bool, asynchronous: bool) -> Expr:
+    """Return what calling a function gives."""
+    if frame.yielded:
+        return (
+            frame.returns
+            if annotated
+            else builtin("AsyncGenerator" if asynchronous else "Generator", union(frame.yielded))
+        )
+    returns = union(frame.returned) if frame.returned and not annotated else frame.returns
+    return builtin("Awaitable", returns) if asynchronous else returns

@@ -1,8 +1,8 @@
 """Python expressions: their values, and the calls and references in them."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
+from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, labelled, member, union
@@ -26,9 +26,9 @@ def element_of(iterable: Expr, *, asynchronous: bool = False) -> Expr:
 class Expressions(Annotations):
     CONTEXTUAL = frozenset(("lambda",))
 
-    @cached_property
-    def str_literal(self) -> Expr:
-        return builtin("str")
+    def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
+        super().__init__(grammar, source, shown)
+        self.str_literal = builtin("str")
 
     def lambda_function(self, node: Node) -> Expr:
         raise NotImplementedError
@@ -59,20 +59,25 @@ class Expressions(Annotations):
 
     @handles("call")
     def call(self, node: Node) -> Expr:
-        callee = self.use_path(node.child(0), EdgeKind.CALLS) or self.callee(node.child(0))
-        listed = node.child(node.child_count - 1)
+        function, listed = node.child(0), node.child(node.child_count - 1)
+        callee = self.use_path(function, EdgeKind.CALLS) or self.callee(function)
         nodes = listed.named_children if listed.type == "argument_list" else [listed]
         if callee.name == "cast" and len(nodes) == 2:
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments: list[Expr] = []
+        handlers = self.handlers
         for argument in nodes:
-            handler = self.handlers[argument.kind_id]
+            handler = handlers[argument.kind_id]
             if handler not in _ARGUMENT_FORMS:
                 arguments.append(handler(self, argument) or UNKNOWN)
             elif handler is Expressions.keyword_argument:
                 label, value = self.text(argument.child(0)), argument.child(argument.child_count - 1)
-                arguments.append(Expr(Op.LABELLED, self.argument(value, callee, arguments, 0, label), label))
+                handler = handlers[value.kind_id]
+                if handler is Expressions.anonymous:
+                    arguments.append(labelled(label, self.argument(value, callee, arguments, 0, label)))
+                else:
+                    arguments.append(Expr(Op.LABELLED, handler(self, value), label))
             elif handler is Expressions.anonymous:
                 arguments.append(self.argument(argument, callee, arguments, len(nodes)))
         if callee is UNKNOWN:
