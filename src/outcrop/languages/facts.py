@@ -60,6 +60,8 @@ SPREAD: Final = "*"
 """The label of a rest parameter, or of an argument that stands for several."""
 TYPE_ARGUMENT: Final = "<"
 """The label of a function's type parameter, or of a type that a call gives for one."""
+RESULT: Final = ">"
+"""The label of the type that is expected of a call's result, which is listed after its arguments."""
 CALL_MEMBER: Final = "__call__"
 """The member that runs when an object is called."""
 AWAITED_MEMBER: Final = "__awaited__"
@@ -132,7 +134,9 @@ class EdgeKind:
 
 
 Site = tuple[int, int, int, int, str]
-"""A place that may become an edge: its kind, the slot of the definition around it, its term, line and token."""
+"""A place that may become an edge: its kind, the slot of the definition around it, its term, line and token.
+
+The token of a call may be `a.b`, if its term is `Op.FIRST` of what `b` names and what `a` names."""
 
 
 class Interface(Struct, array_like=True):

@@ -18,7 +18,7 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
 )
-from outcrop.languages.facts import CALL_MEMBER, SPREAD, TYPE_ARGUMENT, Op, Term
+from outcrop.languages.facts import CALL_MEMBER, RESULT, SPREAD, TYPE_ARGUMENT, Op, Term
 from outcrop.languages.language import External, Language, Module
 
 
@@ -33,7 +33,7 @@ class Arguments(NamedTuple):
 
 class Calls(Lookup):
     def result(self, callees: Values, arguments: Arguments) -> Values:
-        return merged([self._result(callee, arguments) for callee in callees])
+        return merged([self._result(callee, arguments) for callee in self.unwrapped(callees)])
 
     def _result(self, callee: Value, arguments: Arguments) -> Values:
         if type(callee) is External:
@@ -102,7 +102,7 @@ class Calls(Lookup):
         signatures = list(self.signatures(callee, arguments.language))
         if len(signatures) < 2 or SPREAD in arguments.labels:
             return signatures
-        count = len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT)
+        count = len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT) - arguments.labels.count(RESULT)
         exact, open_ended = [], []
         for signature in signatures:
             labels = [parameter.name for parameter in self._parameters(signature) if parameter.name != TYPE_ARGUMENT]
@@ -136,7 +136,10 @@ class Calls(Lookup):
         pairs = sorted(zip(arguments.labels, arguments.terms, strict=True), key=lambda pair: pair[0] != TYPE_ARGUMENT)
         for label, term in pairs:
             position = seen[label] = seen.get(label, -1) + 1
-            if term and label != SPREAD and (parameter := self._parameter(signature, label, position)):
+            if label == RESULT:
+                if is_generic(returns := self.returns(signature)):
+                    self._unify(returns, arguments.evaluate(term), bindings, 0)
+            elif term and label != SPREAD and (parameter := self._parameter(signature, label, position)):
                 wanted = self._part(signature, parameter.subject)
                 if is_generic(wanted):
                     self._unify(wanted, arguments.evaluate(term), bindings, 0)

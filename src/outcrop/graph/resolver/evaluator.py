@@ -96,7 +96,7 @@ class Evaluator:
         # One name can be both a type and a value. Here the type is meant.
         types = [value for value in named if _is_only_a_type(value)] or self._resolver.opened(named)
         arguments = tuple([self.opened(argument) for argument in term.arguments])
-        return merged([self._instantiated(value, arguments) for value in types])
+        return merged([self._instantiated(value, arguments) for value in self._resolver.unwrapped(tuple(types))])
 
     def _instantiated(self, named: Value, arguments: tuple[Values, ...]) -> Values:
         if type(named) is ClassOf:

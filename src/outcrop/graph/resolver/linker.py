@@ -9,7 +9,7 @@ from outcrop.graph.resolver.evaluator import Evaluator, Resolver
 from outcrop.graph.resolver.lookup import INHERITED
 from outcrop.graph.resolver.project import Files, Project, Source, Symbol
 from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Value, Values
-from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, EdgeKind, Facts, Op
+from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, TYPE_KINDS, EdgeKind, Facts, Op
 from outcrop.languages.language import External, Module
 
 _RECURSION_LIMIT = 10_000
@@ -59,12 +59,18 @@ class _FileLinker:
 
     def link(self, facts: Facts) -> Links:
         edges = self._links.edges
-        handlers = {EdgeKind.CALLS: self._call, EdgeKind.REFERENCES: self._refer}
+        handlers = {
+            EdgeKind.CALLS: self._call,
+            EdgeKind.REFERENCES: self._refer,
+            EdgeKind.INHERITS: self._inherit,
+            EdgeKind.OVERRIDES: self._implement,
+            EdgeKind.IMPORTS: self._import,
+        }
         for kind, slot, term, line, name in facts.sites:
             try:
-                handlers.get(kind, self._depend)(slot, term, line, name)
+                handlers[kind](slot, term, line, name)
             except RecursionError:
-                handlers.get(kind, self._depend)(slot, 0, line, name)
+                handlers[kind](slot, 0, line, name)
         self._overrides(facts)
         # Calling or inheriting from something says more than naming it does.
         stronger = {(slot, target) for _, slot, target, _, _ in edges}
@@ -90,6 +96,8 @@ class _FileLinker:
         if callee is None:
             values = self._evaluator.evaluate(term)
             callee = self._callees[term] = self._callee(values) if values else _UNKNOWN
+        if "." in name:
+            name = self._called_token(term, name)
         if callee.target:
             links.resolved += 1
             links.edges.append((EdgeKind.CALLS, slot, callee.target, line, name))
@@ -102,6 +110,14 @@ class _FileLinker:
         for holder in callee.through:
             self._references.setdefault((slot, holder), (line, name))
 
+    def _called_token(self, term: int, tokens: str) -> str:
+        """Return which of the two tokens of `f.call(...)` names what runs. With `f` unknown, it may be a method."""
+        receiver, _, method = tokens.rpartition(".")
+        choice = self._source.terms[term]
+        if self._callees[term].target and choice.op == Op.FIRST and not self._evaluator.evaluate(choice.arguments[0]):
+            return receiver
+        return method
+
     def _callee(self, values: Values) -> _Callee:
         targets: list[int] = []
         through: list[int] = []
@@ -111,7 +127,7 @@ class _FileLinker:
                 through.append(named.symbol.node)
                 if named.symbol.definition.kind == "variable":
                     variable = variable or named.symbol.node
-        for value in self._resolver.opened(values):
+        for value in self._resolver.unwrapped(self._resolver.opened(values)):
             for run in self._runs(value):
                 made = run.of if type(run) is ClassOf else run if type(run) is Declared else None
                 if type(run) is External:
@@ -128,18 +144,21 @@ class _FileLinker:
 
     def _runs(self, value: Value) -> Values:
         """Return what runs when this value is called."""
-        if type(value) is Module:
-            return self._resolver.whole(value)
         if type(value) is Instance or (type(value) is Closure and value.source.terms[value.term].op == Op.RECORD):
             return self._resolver.member((value,), CALL_MEMBER, self._source.language)
         return (value,)
 
-    def _depend(self, slot: int, term: int, line: int, name: str) -> None:
-        """Link a base class or an import."""
+    def _inherit(self, slot: int, term: int, line: int, name: str) -> None:
         for value in self._evaluator.evaluate(term)[:1]:
-            if type(value) is Instance and value.symbol.node:
-                self._links.edges.append((EdgeKind.INHERITS, slot, value.symbol.node, line, name))
-            elif type(value) is Module:
+            bases = [value.symbol] if type(value) is Instance else []
+            if type(value) is Closure:  # An object type is no definition, but the alias that names it is.
+                named = self._evaluator.evaluate(self._source.terms[term].subject)
+                bases = _declared(named, TYPE_KINDS)
+            self._links.edges += [(EdgeKind.INHERITS, slot, base.node, line, name) for base in bases if base.node]
+
+    def _import(self, slot: int, term: int, line: int, name: str) -> None:
+        for value in self._evaluator.evaluate(term)[:1]:
+            if type(value) is Module:
                 module = (name and self._submodule(value, name)) or value
                 file = self._resolver.project.file_id(module.path)
                 if file and file != self._source.id and (slot, file, line) not in self._imports:
@@ -155,28 +174,43 @@ class _FileLinker:
         module = language.submodule(self._resolver.project, package, name)
         return module if module in members else None
 
+    def _implement(self, slot: int, term: int, line: int, name: str) -> None:
+        """Link a method of an object literal to the one that the literal's type declares."""
+        self._override(slot, self._evaluator.evaluate(term), line, name)
+
+    def _override(self, slot: int, values: Values, line: int, name: str) -> None:
+        own = self._source.id << SLOT_BITS | slot
+        for target in dict.fromkeys(method.node for method in _declared(values, _METHODS)):
+            if target and target != own:
+                self._links.edges.append((EdgeKind.OVERRIDES, slot, target, line, name))
+
     def _overrides(self, facts: Facts) -> None:
-        resolver, member = self._resolver, self._resolver.project.member
-        lines: dict[int, list[list[Symbol]]] = {}
+        resolver = self._resolver
+        lineages: dict[int, list[Values]] = {}
         for method in facts.outline:
             owner = facts.definitions[method.parent]
             if not (method.parent and owner.bases and method.kind in _METHODS):
                 continue
-            if method.parent not in lines:
-                bases = _ours(resolver.bases(self._source.symbol(method.parent)))
-                lines[method.parent] = [[base, *_ours(resolver.ancestors(base))] for base in bases]
+            if method.parent not in lineages:
+                lineages[method.parent] = [
+                    (base, *resolver.ancestors(base.symbol)) if type(base) is Instance else (base,)
+                    for base in resolver.bases(self._source.symbol(method.parent))
+                ]
             static = method.name in (owner.statics or ())
-            overridden: dict[int, None] = {}
-            for line in lines[method.parent]:
-                for base in line:
-                    if (term := member(base, method.name, static)) is not None:
-                        for value in resolver.value_of(base.source, term):
-                            if type(value) is Declared and value.symbol.definition.kind in _METHODS:
-                                overridden[value.symbol.node] = None
-                        break
-            for target in filter(None, overridden):
-                self._links.edges.append((EdgeKind.OVERRIDES, method.slot, target, method.line, method.name))
+            nearest = [self._nearest(lineage, method.name, static) for lineage in lineages[method.parent]]
+            self._override(method.slot, sum(nearest, ()), method.line, method.name)
+
+    def _nearest(self, lineage: Values, name: str, static: bool) -> Values:
+        """Return the member of the first of these bases that has one of this name."""
+        resolver = self._resolver
+        for base in lineage:
+            if type(base) is Instance and base.symbol.node:
+                if (term := resolver.project.member(base.symbol, name, static)) is not None:
+                    return resolver.value_of(base.symbol.source, term)
+            elif type(base) is Closure and (values := resolver.member((base,), name, self._source.language)):
+                return values
+        return ()
 
 
-def _ours(bases: Values) -> list[Symbol]:
-    return [base.symbol for base in bases if type(base) is Instance and base.symbol.node]
+def _declared(values: Values, kinds: tuple[str, ...]) -> list[Symbol]:
+    return [value.symbol for value in values if type(value) is Declared and value.symbol.definition.kind in kinds]

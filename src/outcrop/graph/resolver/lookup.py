@@ -24,6 +24,7 @@ from outcrop.languages.language import External, Language, Module
 
 INHERITED = 3
 """The depth of an `External` that is only presumed: a member that no class of ours has, where a base is not ours."""
+_LONGEST_CHAIN = 8
 
 
 class Lookup:
@@ -127,6 +128,13 @@ class Lookup:
         """Return what a module stands for, where it sets that itself, as `module.exports = ...` does."""
         source = self.project.source(module.path)
         return self.content(Declared(source.symbol(0))) if source else ()
+
+    def unwrapped(self, values: Values, depth: int = 0) -> Values:
+        """Replace each module by what it stands for, which may be what another stands for."""
+        if Module not in map(type, values):
+            return values
+        parts = [self.whole(value) if type(value) is Module else (value,) for value in values]
+        return self.unwrapped(merged(parts), depth + 1) if depth < _LONGEST_CHAIN else ()
 
     def through_wildcards(self, source: Source, name: str) -> Values:
         for term in self.project.shape(source.symbol(0)).bases:

@@ -11,6 +11,7 @@ from outcrop.languages.language import External, Module
 SELF = "<self>"
 """The type variable that stands for the receiver."""
 _WIDEST_UNION = 12
+_MOST_OVERLOADS = 64
 _DEEPEST_TYPE = 6
 
 
@@ -66,7 +67,7 @@ def merged(groups: Iterable[Values]) -> Values:
         for value in group:
             if value not in values:
                 values.append(value)
-        if len(values) > _WIDEST_UNION:
+        if len(values) > _WIDEST_UNION and (len(values) > _MOST_OVERLOADS or type(values[-1]) is not Closure):
             return ()
     return tuple(values)
 

@@ -30,13 +30,9 @@ PRELUDE = "prelude.d.ts"
 
 
 def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
-    from outcrop.languages.typescript.declarations import Extractor, grammar
+    from outcrop.languages.typescript import parsing
 
-    if suffix in (".js", ".jsx", ".mjs", ".cjs") and b"@flow" not in source[:1000]:
-        dialect = "javascript"
-    else:
-        dialect = "typescript" if suffix in (".ts", ".mts", ".cts") else "tsx"
-    return Extractor(grammar(dialect), source, shown).extract()
+    return parsing.extract(suffix, source, shown)
 
 
 def encoding(data: bytes) -> str:

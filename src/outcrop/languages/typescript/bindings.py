@@ -1,4 +1,4 @@
-"""JavaScript variables and assignments, which is also how CommonJS exports and prototypes are written."""
+"""JavaScript variables: declaring them, and binding their names."""
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -8,17 +8,19 @@ from outcrop.languages.expressions import UNKNOWN, Expr, first, union
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.scopes import Scope
 from outcrop.languages.typescript.expressions import TRANSPARENT
-from outcrop.languages.typescript.functions import Functions
+from outcrop.languages.typescript.objects import Objects
 from outcrop.languages.walker import handles
 
-_EXPORTS = ("module.exports", "exports")
+EXPORTS = ("module.exports", "exports")
 
 
-class Bindings(Functions):
+class Bindings(Objects):
     def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
         super().__init__(grammar, source, shown)
         self.namespaces: dict[Scope, Draft] = {}
         self.exported: list[Expr] = []
+        self.untyped = b"@type" in source or b"@param" in source or b"@return" in source
+        self.untyped &= grammar.id_for_node_kind("type_annotation", True) is None
 
     def class_like(self, node: Node, name: str, token: Node, whole: Node) -> Draft:
         raise NotImplementedError
@@ -65,8 +67,8 @@ class Bindings(Functions):
         elif self._is_top(scope) and not self._is_required(right):
             self._top_level(token, self.statement_around(whole), annotation, right, scope)
         else:
-            declared = self.visit(annotation)
-            if annotation and name:
+            declared = self.visit(annotation) if annotation else self.documented_type(whole)
+            if name and declared is not UNKNOWN:
                 scope.declared[name] = declared
             self.unpack(token, first(declared, self.visit_expecting(right, declared)), scope)
 
@@ -84,10 +86,10 @@ class Bindings(Functions):
         """A destructuring's first name owns the code on its right."""
         variables = [self.variable(self.text(token), token, whole) for token in self.names_in(pattern)]
         self.enter(variables[0] if variables else self.frame.owner, self.frame.scope)
-        declared = self.visit(annotation)
+        declared = self.visit(annotation) if annotation else self.documented_type(whole)
         for variable in variables:
             self.introduce(variable.outline.name, variable, scope)
-        if right and right.type == "assignment_expression" and self.text(right.child(0)) in _EXPORTS and variables:
+        if right and right.type == "assignment_expression" and self.text(right.child(0)) in EXPORTS and variables:
             self.builder.file.value.assigned.append(variables[0].expr)
             self.exported.append(variables[0].expr)
         value = self.visit_expecting(right, declared)
@@ -136,104 +138,3 @@ class Bindings(Functions):
         else:
             scope.earlier.setdefault(name, []).append(value)
             self.flow.assign(self.frame.narrowed, name, Expr(Op.NARROWED, self.frame.scope.lookup(name), "", (value,)))
-
-    # Assignments
-
-    @handles("assignment_expression", "augmented_assignment_expression")
-    def assignment(self, node: Node) -> Expr:
-        target, right = node.child(0), node.child_by_field_name("right")
-        if node.type != "assignment_expression" and self.text(node.child_by_field_name("operator")) not in (
-            "??=",
-            "||=",
-        ):
-            self.visit_children(node)
-            return UNKNOWN
-        if target.type != "member_expression":
-            value = self.visit_expecting(right, self.quietly(target) if target.type == "identifier" else UNKNOWN)
-            self.unpack(target, value, None)
-            return value
-        path, token = self.text(target), target.child_by_field_name("property") or target
-        function = self.function_in(right)
-        whole = node.parent if node.parent and node.parent.type == "expression_statement" else node
-        if path == "module.exports":
-            return self.export_value(self.builder.file.value.assigned, right, token, whole)
-        name, (owner, static) = self.text(token), self._owner(target.child(0))
-        if owner and function and not self._holds_callback(owner, target):
-            value = self._attached(owner, static, token, whole, function)
-        elif owner is self.builder.file and right and right.type == "class":
-            value = self.class_like(right, name, token, whole).expr
-        else:
-            value = self.visit_expecting(right, self.visit(target))
-        if owner and name == "prototype" and static:
-            owner.bases.append(value)
-            owner.field("constructor")
-        elif owner:
-            owner.field(name, static=static).assigned.append(value)
-            if owner is self.builder.file:
-                self.exported.append(value)
-        self.store_member(target, value)
-        return value
-
-    def _holds_callback(self, owner: Draft, target: Node) -> bool:
-        """`this.handler = () => {}` in a class fills a field. Only in a constructor does it define a method."""
-        return (
-            target.child(0).type == "this"
-            and owner.outline.kind == "class"
-            and self.frame.owner.outline.name != "constructor"
-        )
-
-    def _attached(self, owner: Draft, static: bool, token: Node, whole: Node, function: Node) -> Expr:
-        name, file = self.text(token), self.builder.file
-        if owner is file:
-            draft = self.declare("function", name, token, whole, function)
-            self.function(function, draft)
-            return draft.expr
-        receiver = owner.expr if static else owner.receiver
-        self.enter(owner, self.frame.scope)
-        arrow = function.type == "arrow_function"
-        draft = self.method(
-            name, token, whole, function, UNKNOWN, UNKNOWN if arrow else receiver, None if static else owner
-        )
-        self.leave()
-        return draft.expr
-
-    def _owner(self, receiver: Node) -> tuple[Draft | None, bool]:
-        """Return the definition that an assignment to a member of this receiver adds to, and whether statically."""
-        text = self.text(receiver) if receiver.end_byte - receiver.start_byte < 100 else ""
-        if text == "this":
-            if self.frame.receiver_class:
-                return self.frame.receiver_class, self.frame.receiver.op == Op.CLASS_OF
-            owner = self.frame.owner
-            constructs = owner.outline.kind == "function" and owner.outline.name[:1].isupper()
-            return (owner, False) if constructs else (self.builder.draft_of(self.frame.receiver), True)
-        name = text.removesuffix(".prototype")
-        scope = self.frame.scope.binder(name)
-        if text in _EXPORTS and (scope is None or (text == "exports" and scope is self.module)):
-            return self.builder.file, False
-        if scope is None or scope.function is not self.frame.scope.function:
-            return None, False
-        named = self.builder.draft_of(scope.names[name])
-        return (named, name == text) if named and named.outline.name == name else (None, False)
-
-    def export_value(self, into: list[Expr], node: Node | None, token: Node, whole: Node) -> Expr:
-        """Walk what `export default` or `module.exports =` gives. Something with no name of its own is `default`."""
-        function = self.function_in(node)
-        own = (function or node).child_by_field_name("name") if node and (function or node.type == "class") else None
-        name = self.text(own) or "default"
-        if function:
-            draft = self.declare("function", name, own or token, whole, function)
-            self.function(function, draft)
-            value = draft.expr
-        elif node and node.type == "class":
-            value = self.class_like(node, name, own or token, whole).expr
-        elif whole.type == "export_statement" and node and node.type not in ("identifier", "member_expression"):
-            draft = self.variable(name, token, whole)
-            self.enter(draft, self.frame.scope)
-            draft.value.assigned.append(self.visit(node))
-            self.leave()
-            value = draft.expr
-        else:
-            value = self.visit(node)
-        into.append(value)
-        self.exported.append(value)
-        return value

@@ -18,7 +18,8 @@ from outcrop.languages.expressions import (
     member,
     union,
 )
-from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.facts import RESULT, SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.typescript.modules import module_value
 from outcrop.languages.typescript.types import ELEMENT, INDEXED, Types
 from outcrop.languages.walker import Narrowing, handles
 
@@ -30,13 +31,18 @@ _SAMPLE = 8
 
 class Expressions(Types):
     RECEIVER = "this"
-    CONTEXTUAL = frozenset((*FUNCTIONS, "object", "parenthesized_expression", "ternary_expression", "jsx_expression"))
+    CONTEXTUAL = frozenset(
+        (*FUNCTIONS, "object", "parenthesized_expression", "ternary_expression", "jsx_expression", "call_expression")
+    )
 
     @cached_property
     def string_literal(self) -> Expr:
         return builtin("String")
 
     def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
+        raise NotImplementedError
+
+    def note_call(self, callee: Expr, nodes: list[Node]) -> None:
         raise NotImplementedError
 
     @handles("this")
@@ -52,8 +58,13 @@ class Expressions(Types):
     def attribute(self, node: Node, kind: int = EdgeKind.REFERENCES) -> Expr:
         if path := self.use_path(node, kind):
             return path
-        receiver = self.visit(node.child(0))
-        value = self.use_member(kind, node, receiver, node.child_by_field_name("property"))
+        head, token = node.child(0), node.child_by_field_name("property")
+        receiver = self.visit(head)
+        if head.type == "call_expression" and head.child(0).type == "import" and kind != EdgeKind.CALLS:
+            # A promise has only methods to call, so this is the type `import("./cart").Cart`.
+            named = self.use_member(kind, node, derived(Op.AWAIT, receiver), token)
+            return named if node.parent and node.parent.type == "type_query" else instance(named)
+        value = self.use_member(kind, node, receiver, token)
         if value.name == "prototype":
             return instance(receiver)
         return derived(Op.CLASS_OF, receiver) if value.name == "constructor" else value
@@ -75,11 +86,8 @@ class Expressions(Types):
         match function.type:
             case "member_expression":
                 token = function.child_by_field_name("property")
-                if self.text(token) in ("call", "apply") and function.child(0).type in (
-                    "identifier",
-                    "member_expression",
-                ):
-                    return self._indirect(function, token)
+                if token and self.text(token) in ("call", "apply") and self.is_path(function.child(0)):
+                    return self._indirect(function.child(0), token)
                 return self.attribute(function, EdgeKind.CALLS)
             case "identifier":
                 return self.use_name(function, EdgeKind.CALLS)
@@ -94,15 +102,16 @@ class Expressions(Types):
                 return self.callee(function.child(function.child_count - 1))
         return self.visit(function)
 
-    def _indirect(self, function: Node, token: Node | None) -> Expr:
+    def _indirect(self, path: Node, token: Node) -> Expr:
         """`f.call(...)` calls `f`, unless `f` is an object with a method of that name."""
-        receiver = self.visit(function.child(0))
-        callee = first(member(receiver, self.text(token)), receiver)
-        self.site(EdgeKind.CALLS, callee, token or function, self.text(token))
+        receiver, method = self.visit(path), self.text(token)
+        callee = first(member(receiver, method), receiver)
+        self.site(EdgeKind.CALLS, callee, token, f"{self.text(path.child_by_field_name('property') or path)}.{method}")
         return callee
 
     @handles("call_expression")
     def call(self, node: Node) -> Expr:
+        expected = self.take_expected()
         function, listed = node.child(0), node.child_by_field_name("arguments")
         nodes = self.code_children(listed) if listed and listed.type == "arguments" else [listed] if listed else []
         if nodes and nodes[0].type in ("string", "template_string") and function.type in ("import", "identifier"):
@@ -113,17 +122,24 @@ class Expressions(Types):
         if len(nodes) > 1 and self.test_case(node, function, nodes):
             return UNKNOWN
         callee = self.callee(function)
-        result = self.called(callee, nodes, self.type_arguments(node))
+        result = self.called(callee, nodes, self.type_arguments(node), expected)
+        self.note_call(callee, nodes)
         if callee.name == "bind" and callee.subject:
             return first(result, callee.subject)
         return derived(Op.AWAIT, result) if function.type == "await_expression" else result
 
-    def called(self, callee: Expr, nodes: list[Node], types: list[Expr]) -> Expr:
-        arguments: list[Expr] = []
-        for argument in nodes:
-            value = self.argument(argument, callee, arguments, len(nodes))
-            arguments.append(labelled(SPREAD, UNKNOWN) if argument.type == "spread_element" else value)
-        return call(callee, *arguments, *[labelled(TYPE_ARGUMENT, given) for given in types])
+    def called(self, callee: Expr, nodes: list[Node], types: list[Expr], expected: Expr = UNKNOWN) -> Expr:
+        """Walk the arguments of a call. A callback takes its types from all that is known of the call by then."""
+        arguments = [UNKNOWN] * len(nodes) + [labelled(TYPE_ARGUMENT, given) for given in types]
+        result = () if expected is UNKNOWN else (labelled(RESULT, expected),)
+        for position, node in enumerate(nodes):
+            if callee is not UNKNOWN and node.type in self.CONTEXTUAL:
+                wanted = Expr(Op.EXPECTED, call(callee, *arguments, *result), "", (), position)
+                arguments[position] = self.visit_expecting(node, wanted)
+            else:
+                value = self.visit(node)
+                arguments[position] = labelled(SPREAD, UNKNOWN) if node.type == "spread_element" else value
+        return call(callee, *arguments)
 
     def imported(self, source: Node) -> Expr:
         if source.type == "template_string" and any(
@@ -131,8 +147,8 @@ class Expressions(Types):
         ):
             self.visit(source)
             return UNKNOWN
-        module = Expr(Op.MODULE, None, self.key(source))
-        self.sites.append((EdgeKind.IMPORTS, 0, module, self.import_line(source), ""))
+        module = module_value(self.key(source))
+        self.sites.append((EdgeKind.IMPORTS, 0, module.arguments[0], self.import_line(source), ""))
         return module
 
     def import_line(self, source: Node) -> int:
@@ -161,7 +177,7 @@ class Expressions(Types):
     def regex(self, node: Node) -> Expr:
         return instance(Expr(Op.NAME, None, "RegExp"))
 
-    @handles("number", "comment", "literal_type", "jsx_text", "jsx_closing_element", "property_identifier")
+    @handles("number", "literal_type", "jsx_text", "jsx_closing_element", "property_identifier")
     def constant(self, node: Node) -> None:
         """Nothing in these names any code."""
 
@@ -212,7 +228,7 @@ class Expressions(Types):
 
     @handles("binary_expression")
     def binary(self, node: Node) -> Expr:
-        left, right, operator = node.child(0), node.child_by_field_name("right"), self._operator(node)
+        left, right, operator = node.child(0), node.child_by_field_name("right"), self.operator(node)
         value = self.visit(left)
         if operator == "&&":
             return self.value_if(right, left, True)
@@ -235,7 +251,7 @@ class Expressions(Types):
 
     def narrowings(self, test: Node, outcome: bool) -> Iterator[Narrowing]:
         parts, op = self.code_children(test), Op.NARROWED if outcome else Op.EXCLUDED
-        match test.type, self._operator(test):
+        match test.type, self.operator(test):
             case ("parenthesized_expression", _) | ("unary_expression", "!") if parts:
                 yield from self.narrowings(parts[-1], outcome != (test.type == "unary_expression"))
             case "binary_expression", "&&" | "||" as operator if (operator == "&&") == outcome:
@@ -243,17 +259,17 @@ class Expressions(Types):
                 for side in parts:
                     if side.end_byte - side.start_byte < 1000:
                         yield from self.narrowings(side, outcome)
-            case "binary_expression", "instanceof" if all(map(self._is_path, parts)):
+            case "binary_expression", "instanceof" if all(map(self.is_path, parts)):
                 yield op, parts[0], instance(self.quietly(parts[-1]))
-            case "call_expression", _ if self._is_path(parts[0]):
+            case "call_expression", _ if self.is_path(parts[0]):
                 arguments = self.code_children(test.child_by_field_name("arguments"))
-                if len(arguments) == 1 and self._is_path(arguments[0]):
+                if len(arguments) == 1 and self.is_path(arguments[0]):
                     yield op, arguments[0], member(call(self.quietly(parts[0]), UNKNOWN), "guarded")
 
-    def _is_path(self, node: Node) -> bool:
+    def is_path(self, node: Node) -> bool:
         while node.type == "member_expression":
             node = node.child(0)
         return node.type in ("identifier", "this")
 
-    def _operator(self, node: Node) -> str:
+    def operator(self, node: Node) -> str:
         return self.text(node.child_by_field_name("operator"))

@@ -1,36 +1,48 @@
-"""JavaScript functions and object literals, and the patterns that bind names."""
+"""JavaScript functions and methods, and the patterns that bind names."""
 
 import re
 
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, item, labelled, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, item, member, union
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, Op
 from outcrop.languages.scopes import Scope
+from outcrop.languages.typescript import jsdoc
 from outcrop.languages.typescript.expressions import FUNCTIONS, TRANSPARENT, Expressions
 from outcrop.languages.typescript.types import ELEMENT
-from outcrop.languages.walker import Frame, handles
+from outcrop.languages.walker import handles
 
-_TEST_CALL = re.compile(
-    r"(?:[fx]?(?:it|describe)|test|suite|context|specify|Deno\.test)\b(?!\.(?:step|use|extend|before|after))"
-)
 _PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
 class Functions(Expressions):
+    untyped: bool
+    """Whether this is JavaScript whose doc comments may hold types."""
+
     def bind_name(self, token: Node, value: Expr, scope: Scope | None) -> None:
         """Declare a name in a scope, or with no scope assign to the one that has it."""
         raise NotImplementedError
 
     def declare(self, kind: str, name: str, token: Node, whole: Node, inner: Node | None = None) -> Draft:
         """Define something whose signature runs up to the body of `inner`, with the comment above it as its doc."""
-        body = (inner or whole).child_by_field_name("body")
-        end = body.start_byte if body else whole.end_byte
-        draft = self.define(kind, name, token, whole, (self.header_start(whole), end))
+        draft = self.define(kind, name, token, whole, self._header(whole, inner or whole))
         draft.outline.doc = self.comment_above(whole)
         draft.outline.visibility = "private"
         return draft
+
+    def overloaded(self, known: list[Expr], token: Node, whole: Node, function: Node) -> Draft | None:
+        """Return the definition that this signature continues, if the ones before it had no body."""
+        for draft in filter(None, map(self.builder.draft_of, known)):
+            if draft.value.declared and not draft.value.assigned and not draft.holds:
+                self.extend(draft, token, whole, self._header(whole, function))
+                draft.outline.doc = self.comment_above(whole) or draft.outline.doc
+                return draft
+        return None
+
+    def _header(self, whole: Node, inner: Node) -> tuple[int, int]:
+        body = inner.child_by_field_name("body")
+        return self.header_start(whole), body.start_byte if body else whole.end_byte
 
     def header_start(self, whole: Node) -> int:
         return next((part for part in whole.children if part.type not in ("decorator", "comment")), whole).start_byte
@@ -49,6 +61,24 @@ class Functions(Expressions):
                 lines.insert(0, text.lstrip("/").strip())
             node = before
         return "\n".join(lines).strip()
+
+    def documented(self, doc: str) -> dict[str, Expr]:
+        """Return the types that a doc comment declares. In TypeScript it declares none."""
+        return jsdoc.declared_types(doc, self.read_type) if self.untyped and "{" in doc else {}
+
+    def documented_type(self, statement: Node) -> Expr:
+        """Return the `@type` above a statement or a field."""
+        return self.documented(self.comment_above(statement)).get(jsdoc.TYPE, UNKNOWN) if self.untyped else UNKNOWN
+
+    def read_type(self, name: str) -> Expr:
+        return self.frame.scope.lookup(name) if name.isidentifier() else UNKNOWN
+
+    @handles("comment")
+    def comment(self, node: Node) -> None:
+        """Bind the names that a `@typedef` or an `@import` gives to types."""
+        if self.untyped and self.frame.scope is self.module:
+            for name, declared in jsdoc.type_names(self.text(node), self.read_type):
+                self.module.names.setdefault(name, derived(Op.CLASS_OF, declared))
 
     def function_in(self, node: Node | None) -> Node | None:
         """Return the function literal that an expression is, behind any brackets and casts."""
@@ -74,50 +104,59 @@ class Functions(Expressions):
             frame.receiver, frame.receiver_class = receiver, of
         if node.type in FUNCTIONS and (name := node.child_by_field_name("name")):
             frame.scope.names[self.text(name)] = draft.expr if draft else UNKNOWN
+        documented = self.documented(draft.outline.doc if draft else "")
+        expected = first(documented.get(jsdoc.TYPE, UNKNOWN), expected)
         parameters = [(TYPE_ARGUMENT, variable) for variable in self.declare_type_parameters(node)]
-        required = self._parameters(node, frame, expected, parameters)
+        required = self._parameters(node, expected, documented, parameters)
         annotation, body = node.child_by_field_name("return_type"), node.child_by_field_name("body")
-        declared = self.visit(annotation)
-        frame.returns = declared if annotation else call(expected)
-        asynchronous = any(part.type == "async" for part in node.children)
-        if asynchronous:
-            frame.returns = derived(Op.AWAIT, frame.returns)
-        if body and body.type == "statement_block":
-            self.visit_children(body)
-        else:
-            frame.returned.append(self.visit_expecting(body, frame.returns))
+        declared = self.visit(annotation) if annotation else documented.get(jsdoc.RETURNS, UNKNOWN)
+        inferred = self._run(node, body, declared if annotation else first(declared, call(expected)))
         self.leave()
-        returns = builtin("Generator", union(frame.yielded)) if frame.yielded else union(frame.returned)
-        if asynchronous and not frame.yielded:
-            returns = builtin("Promise", returns)
-        value = self.function_value(declared if annotation else returns, parameters, required)
+        value = self.function_value(declared if annotation else first(declared, inferred), parameters, required)
         if draft:
             (draft.value.assigned if body else draft.value.declared).append(value)
         return value
 
-    def _parameters(self, node: Node, frame: Frame, expected: Expr, parameters: list[tuple[str, Expr]]) -> int:
-        lone = node.child_by_field_name("parameter")
+    def _run(self, function: Node, body: Node | None, returns: Expr) -> Expr:
+        """Walk a function's body, and return what a call gives by the look of it."""
+        frame = self.frame
+        asynchronous = any(part.type == "async" for part in function.children)
+        frame.returns = derived(Op.AWAIT, returns) if asynchronous else returns
+        if body and body.type == "statement_block":
+            self.visit_children(body)
+        else:
+            frame.returned.append(self.visit_expecting(body, frame.returns))
+        if frame.yielded:
+            return builtin("Generator", union(frame.yielded))
+        return builtin("Promise", union(frame.returned)) if asynchronous else union(frame.returned)
+
+    def _parameters(
+        self, node: Node, expected: Expr, documented: dict[str, Expr], parameters: list[tuple[str, Expr]]
+    ) -> int:
+        """Bind a function's parameters and add them to the list. Return how many are required."""
+        frame, lone = self.frame, node.child_by_field_name("parameter")
         required = position = 0
         for parameter in [lone] if lone else self.code_children(node.child_by_field_name("parameters")):
-            pattern = parameter.child_by_field_name("pattern") or parameter
-            annotation, default = parameter.child_by_field_name("type"), parameter.child_by_field_name("value")
+            pattern = parameter.child_by_field_name("pattern") or parameter.child_by_field_name("left") or parameter
+            default = parameter.child_by_field_name("value") or parameter.child_by_field_name("right")
+            annotation, name = parameter.child_by_field_name("type"), self.text(pattern)
             for decorator in parameter.children_by_field_name("decorator"):
                 self.visit(decorator)
-            declared = self.visit(annotation)
+            declared = self.visit(annotation) if annotation else documented.get(name, UNKNOWN)
             if pattern.type == "this":
                 frame.receiver = declared
                 continue
             rest = pattern.type == "rest_pattern"
             fallback = self.visit_expecting(default, declared)
             given = derived(Op.PARAMETER, expected, position)
-            value = declared if annotation else builtin("Array", given) if rest else first(given, fallback)
+            value = declared if annotation else builtin("Array", given) if rest else first(declared, given, fallback)
             self.unpack(pattern, value, frame.scope)
-            if annotation and pattern.type == "identifier":
-                frame.scope.declared[self.text(pattern)] = declared
+            if declared is not UNKNOWN and pattern.type == "identifier":
+                frame.scope.declared[name] = declared
             if frame.receiver_class and any(part.type in _PROPERTY_MARKS for part in parameter.children):
-                frame.receiver_class.field(self.text(pattern)).declared.append(value)
+                frame.receiver_class.field(name).declared.append(value)
             parameters.append((SPREAD, member(declared, ELEMENT)) if rest else ("", declared))
-            required += not (rest or default or parameter.type in ("optional_parameter", "assignment_pattern"))
+            required += not (rest or default or parameter.type == "optional_parameter")
             position += 1
         return required
 
@@ -148,47 +187,6 @@ class Functions(Expressions):
             case _:
                 self.visit(pattern)
 
-    @handles("object")
-    def object_literal(self, node: Node) -> Expr:
-        """Its methods are definitions. So are its function-valued properties, unless it is a mere argument."""
-        expected = self.take_expected()
-        members = []
-        holder = self.frame.owner
-        this = holder.expr if holder.outline.kind == "variable" and self._is_value_of_variable(node) else UNKNOWN
-        named = not self._is_argument(node) or holder.outline.kind in ("variable", "file")
-        for part in self.code_children(node):
-            token = part.child_by_field_name("key") or part.child_by_field_name("name") or part
-            name, inner = self.key(token), part.child_by_field_name("value")
-            if token.type == "computed_property_name":
-                self.visit(token)
-            function = part if part.type == "method_definition" else self.function_in(inner)
-            if part.type == "spread_element":
-                members.append(self.last(part))
-            elif function and (named or function is part):
-                receiver = UNKNOWN if function.type == "arrow_function" else this
-                members.append(
-                    labelled(name, self.method(name, token, part, function, member(expected, name), receiver).expr)
-                )
-            else:
-                members.append(labelled(name, self.visit_expecting(inner or part, member(expected, name))))
-        return Expr(Op.RECORD, None, "", tuple(members))
-
-    def _is_argument(self, node: Node) -> bool:
-        parent = node.parent
-        while parent and parent.type in ("pair", "object", "array"):
-            parent = parent.parent
-        return parent is not None and parent.type in ("arguments", "jsx_expression")
-
-    def _is_value_of_variable(self, node: Node) -> bool:
-        parent = node.parent
-        while parent and parent.type in TRANSPARENT:
-            parent = parent.parent
-        return (
-            parent is not None
-            and parent.type == "variable_declarator"
-            and self.frame.scope is self.frame.scope.function
-        )
-
     def method(
         self,
         name: str,
@@ -209,20 +207,3 @@ class Functions(Expressions):
             draft.holds, draft.value.declared = True, [signature.subject or UNKNOWN]
             draft.value.assigned.clear()
         return draft
-
-    def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
-        """Define `it("title", () => {})`, or a suite of them, as a test."""
-        body = next((argument for argument in arguments[1:] if argument.type in FUNCTIONS), None)
-        head = self.shown[function.start_byte : min(function.end_byte, function.start_byte + 40)].decode(
-            errors="ignore"
-        )
-        if body is None or arguments[0].type not in ("string", "template_string") or not _TEST_CALL.match(head):
-            return False
-        title = " ".join(self.key(arguments[0]).split())
-        title = title if len(title) <= 200 else title[:200] + "…"
-        draft = self.define("test", title or "(untitled)", arguments[0], node, (node.start_byte, arguments[0].end_byte))
-        draft.outline.signature += ")"
-        self.enter(draft, self.frame.scope)
-        self.called(self.callee(function), arguments, [])
-        self.leave()
-        return True

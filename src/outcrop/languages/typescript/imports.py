@@ -4,11 +4,11 @@ from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, first, member, union
 from outcrop.languages.facts import EdgeKind
-from outcrop.languages.typescript.bindings import Bindings
+from outcrop.languages.typescript.assignments import Assignments
 from outcrop.languages.walker import handles
 
 
-class Imports(Bindings):
+class Imports(Assignments):
     @handles("import_statement")
     def import_statement(self, node: Node) -> None:
         clause = next(iter(self.code_children(node)), node)
@@ -16,7 +16,8 @@ class Imports(Bindings):
         module = self.imported(source) if source else UNKNOWN
         for part in self.code_children(clause) if clause.type.endswith("_clause") else ():
             if part.type == "identifier":
-                self.bind_name(part, self._member_of(module, "default"), self.frame.scope)
+                whole = clause.type == "import_require_clause"
+                self.bind_name(part, module if whole else self._member_of(module, "default"), self.frame.scope)
             elif part.type == "namespace_import":
                 self.bind(self.text(part.child(part.child_count - 1)), module)
             for specifier in self.code_children(part) if part.type == "named_imports" else ():
@@ -49,15 +50,18 @@ class Imports(Bindings):
             self.export(self.key(parts[0].child(parts[0].child_count - 1)), module or UNKNOWN)
         elif parts and parts[0].type == "export_clause":
             for specifier in self.code_children(parts[0]):
-                token = specifier.child_by_field_name("name") or specifier
-                value = self._member_of(module, self.key(token)) if module else self.read(self.key(token))
-                if module:
-                    self.site(EdgeKind.REFERENCES, value, token, self.key(token))
-                self.export(self.key(specifier.child_by_field_name("alias") or token), value)
+                self._export_specifier(specifier, module)
         elif parts and "default" in tokens:
             self.export("default", self.export_value([], parts[0], node.children[tokens.index("default")], node))
         elif parts and "=" in tokens:
             self.export_value(self.builder.file.value.assigned, parts[0], node.child(0), node)
+
+    def _export_specifier(self, specifier: Node, module: Expr | None) -> None:
+        token = specifier.child_by_field_name("name") or specifier
+        value = self._member_of(module, self.key(token)) if module else self.read(self.key(token))
+        if module:
+            self.site(EdgeKind.REFERENCES, value, token, self.key(token))
+        self.export(self.key(specifier.child_by_field_name("alias") or token), value)
 
     def _declared_names(self, node: Node) -> list[str]:
         if node.type == "ambient_declaration":

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from outcrop.files.paths import folders_above
+from outcrop.languages.expressions import Expr, union
+from outcrop.languages.facts import Op
 from outcrop.languages.language import External, Module, Project
 from outcrop.languages.typescript.configs import (
     as_folder,
@@ -18,14 +20,34 @@ from outcrop.languages.typescript.configs import (
     split_package,
 )
 
+_DECLARATIONS = "?declarations"
+_DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
 # TypeScript sources are imported by the names that they compile to.
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
+def module_value(specifier: str) -> Expr:
+    """Return what an import gives: the module, and the declaration file with its types if one lies beside it."""
+    return union([Expr(Op.MODULE, None, specifier), Expr(Op.MODULE, None, specifier + _DECLARATIONS)])
+
+
 def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
-    specifier = specifier.partition("?")[0]
+    found = next(iter(project.remembered(_located, folder, specifier.partition("?")[0])), None)
+    if not specifier.endswith(_DECLARATIONS):
+        return found
+    bare, suffix = posixpath.splitext(found.path if isinstance(found, Module) else "")
+    beside = suffix in _DECLARED and bare + _DECLARED[suffix]
+    return Module(beside) if beside and project.has_file(beside) else None
+
+
+def _located(project: Project, folder: str, specifier: str) -> tuple[Module | External, ...]:
+    found = _locate(project, folder, specifier)
+    return (found,) if found else ()
+
+
+def _locate(project: Project, folder: str, specifier: str) -> Module | External | None:
     if specifier.partition("/")[0] in (".", ".."):
         only_folder = specifier.endswith(("/", "."))
         return _first([join(folder, specifier)], project, only_folder=only_folder)
@@ -130,5 +152,5 @@ def _file(project: Project, stem: str) -> Module | None:
     bare, suffix = posixpath.splitext(stem)
     candidates = [bare + source for source in _SOURCES.get(suffix, ())]
     if suffix:
-        candidates += [stem, f"{bare}.d.ts"] if suffix == ".js" else [stem]
+        candidates += [stem, bare + _DECLARED[suffix]] if suffix in _DECLARED else [stem]
     return next(map(Module, filter(project.has_file, [*candidates, *(stem + ending for ending in _SUFFIXES)])), None)

@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, labelled, member, union
-from outcrop.languages.facts import CALL_MEMBER, SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, member, union
+from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.walker import Walker, handles
 
 ELEMENT = "__element__"
@@ -116,25 +116,6 @@ class Types(Walker):
                     required += parameter.type == "required_parameter"
             returns = self.visit(node.child_by_field_name("return_type") or node.child_by_field_name("type"))
         return self.function_value(returns, parameters, required)
-
-    @handles("object_type")
-    def object_type(self, node: Node) -> Expr:
-        members: dict[str, list[Expr]] = {}
-        for part in self.code_children(node):
-            members.setdefault(self.member_name(part), []).append(self.member_type(part))
-        return Expr(Op.RECORD, None, "", tuple(labelled(name, union(values)) for name, values in members.items()))
-
-    def member_name(self, node: Node) -> str:
-        if node.type in ("call_signature", "construct_signature"):
-            return CALL_MEMBER
-        if node.type == "index_signature":
-            return INDEXED
-        return self.key(node.child_by_field_name("name") or node.child_by_field_name("property"))
-
-    def member_type(self, node: Node) -> Expr:
-        if node.type == "index_signature":
-            return [UNKNOWN, *(self.visit(part) for part in node.named_children if part.type != "identifier")][-1]
-        return self.visit_field(node, "type") if node.type == "property_signature" else self.visit(node)
 
     def key(self, node: Node | None) -> str:
         text = self.text(node)

@@ -1,0 +1,48 @@
+"""Choosing a grammar for a file, and getting what can be had from one that the grammar rejects."""
+
+from functools import cache
+
+from tree_sitter import Language as Grammar
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.typescript.declarations import Extractor
+from outcrop.languages.typescript.respelling import closed, respelled, without_tag_arguments
+
+
+def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
+    if suffix in (".js", ".jsx", ".mjs", ".cjs") and b"@flow" not in source[:1000]:
+        grammar = _grammar("javascript")
+    else:
+        grammar = _grammar("typescript" if suffix in (".ts", ".mts", ".cts") else "tsx")
+        source = without_tag_arguments(source)
+    facts = Extractor(grammar, source, shown).extract()
+    if facts.error_line and (plainer := respelled(source)) != source:
+        retried = Extractor(grammar, plainer, shown).extract()
+        if not retried.error_line or len(retried.outline) >= len(facts.outline):
+            facts, source = retried, plainer
+    if facts.error_line and (whole := closed(source)) != source:
+        retried = Extractor(grammar, whole, shown).extract()
+        if len(retried.outline) > len(facts.outline):
+            return _cut_back(retried, facts)
+    return facts
+
+
+def _cut_back(extended: Facts, original: Facts) -> Facts:
+    """Give the facts of a file with brackets added the end, and the error, of the real one."""
+    file = original.outline[0]
+    for outline in extended.outline:
+        if outline.end_line > file.end_line:
+            outline.end_line, outline.end_column = file.end_line, file.end_column
+    extended.error_line = original.error_line
+    return extended
+
+
+@cache
+def _grammar(dialect: str) -> Grammar:
+    if dialect == "javascript":
+        import tree_sitter_javascript
+
+        return Grammar(tree_sitter_javascript.language())
+    import tree_sitter_typescript as typescript
+
+    return Grammar(typescript.language_tsx() if dialect == "tsx" else typescript.language_typescript())
