@@ -74,6 +74,12 @@ def test_ways_to_name_a_target(repo, target):
     assert repo.write(SHOP).show(target).id == "shop/tax.py::round_tax"
 
 
+def test_a_name_as_code_would_spell_it(repo):
+    assert repo.write(SHOP).show("Child.__init__").id == "shop/tax.py::Base.__init__"
+    assert repo.workspace.show("shop.round_tax").id == "shop/tax.py::round_tax"
+    assert repo.workspace.show("shop.cart").id == "shop/cart.py"
+
+
 def test_an_ambiguous_name_gives_its_candidates(repo):
     shown = repo.write(SHOP).show("half")
     assert (shown.id, [entry.id for entry in shown.candidates]) == (None, ["shop/cart.py::half", "shop/tax.py::half"])

@@ -1,7 +1,8 @@
 """Reading the graph: nodes, and the edges and open calls at each."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import starmap
 
 import msgspec
 
@@ -53,7 +54,7 @@ class Node(msgspec.Struct, gc=False):
         return self.key & ~SLOT_MASK | self.parent
 
 
-class Edge(NamedTuple):
+class Edge(msgspec.Struct, gc=False):
     target: int
     kind: int
     source: int
@@ -107,12 +108,8 @@ class Graph(Catalog):
     def edges_to(self, keys: Iterable[int], *kinds: int) -> list[Edge]:
         """Return the edges into these nodes; if kinds are given, only of those."""
         only = f"AND kind IN ({', '.join(map(str, kinds))})" if kinds else ""
-        return list(
-            map(
-                Edge._make,
-                self.database.execute(f"SELECT * FROM edges WHERE target {IN_LIST} {only}", (as_list(keys),)),
-            )
-        )
+        rows = self.database.execute(f"SELECT * FROM edges WHERE target {IN_LIST} {only}", (as_list(keys),))
+        return list(starmap(Edge, rows))
 
     def page_of_edges_to(
         self, keys: Iterable[int], kind: int, offset: int, limit: int | None
@@ -125,16 +122,23 @@ class Graph(Catalog):
         rows = (
             self.database.execute(query, (*arguments, -1 if limit is None else limit, offset)) if total > offset else ()
         )
-        return list(map(Edge._make, rows)), total
+        return list(starmap(Edge, rows)), total
 
     def overridden_by(self, keys: Iterable[int]) -> list[Edge]:
         """Return the edges from these methods to the ones that they override."""
         query = f"SELECT * FROM edges WHERE kind = {EdgeKind.OVERRIDES} AND source {IN_LIST}"
-        return list(map(Edge._make, self.database.execute(query, (as_list(keys),))))
+        return list(starmap(Edge, self.database.execute(query, (as_list(keys),))))
 
     def links(self, file: int) -> Links:
         packed = self.one("SELECT packed FROM links WHERE file = ?", file)
-        return unpack(packed, Links) if packed else Links()
+        return _links(packed) if packed else Links()
+
+    def targets_of(self, key: int, kind: int) -> list[int]:
+        """Return the nodes that one node has edges of a kind to, in source order."""
+        slot = key & SLOT_MASK
+        return list(
+            dict.fromkeys(edge[2] for edge in self.links(key >> SLOT_BITS).edges if edge[1] == slot and edge[0] == kind)
+        )
 
     def open_calls(self, name: str, language: str) -> list[tuple[int, int]]:
         """Return each file whose unresolved calls may reach a definition of this name and language, and how many."""
@@ -146,3 +150,8 @@ class Graph(Catalog):
         query = f"""SELECT name, sum(count) FROM open_calls CROSS JOIN files ON id = file
                     WHERE name {IN_LIST} AND language {IN_LIST} GROUP BY name"""
         return dict(self.database.execute(query, (as_list(names), as_list(family_of(language)))))
+
+
+@lru_cache(maxsize=16)
+def _links(packed: bytes) -> Links:
+    return unpack(packed, Links)

@@ -1,7 +1,9 @@
 """Walking the graph backwards: what depends on some nodes, one distance at a time."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import starmap
+
+from msgspec import Struct
 
 from outcrop.graph.nodes import IN_LIST, NODES_AND_FILES, SLOT_MASK, Edge, Graph, as_list
 from outcrop.languages import CONSTRUCTORS
@@ -12,7 +14,7 @@ EDGE_NAMES = (*EdgeKind.NAMES, "contains")
 _USES = (EdgeKind.CALLS, EdgeKind.REFERENCES)
 
 
-class Place(NamedTuple):
+class Place(Struct, eq=False, gc=False):
     """The little that a walk needs to know of a node."""
 
     key: int
@@ -24,7 +26,7 @@ class Place(NamedTuple):
     in_tests: bool
 
 
-class Step(NamedTuple):
+class Step(Struct, gc=False):
     """How a dependent was reached."""
 
     edge: Edge
@@ -35,7 +37,7 @@ class Step(NamedTuple):
 def places(graph: Graph, keys: Iterable[int]) -> list[Place]:
     query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test
                 FROM {NODES_AND_FILES} WHERE key {IN_LIST}"""
-    return list(map(Place._make, graph.database.execute(query, (as_list(keys),))))
+    return list(starmap(Place, graph.database.execute(query, (as_list(keys),))))
 
 
 def overridden(graph: Graph, methods: Iterable[int]) -> dict[int, int]:
@@ -73,9 +75,11 @@ def dependents(
     while True:
         best: dict[int, Step] = {}
         for step in steps:
-            _, kind, source, line = step.edge
-            if source not in seen and (source not in best or (kind, line) < best[source].edge[1::2]):
-                best[source] = step
+            edge = step.edge
+            if edge.source not in seen:
+                rival = best.get(edge.source)
+                if rival is None or (edge.kind, edge.line) < (rival.edge.kind, rival.edge.line):
+                    best[edge.source] = step
         if not best:
             return
         seen.update(best)

@@ -195,21 +195,15 @@ def _ranked(level: Iterable[Place]) -> list[Place]:
 
 def _dependents(graph: Graph, reached: list[tuple[int, Place, Step]], changes: dict[int, Change]) -> list[Dependent]:
     keys = {key for _, place, step in reached for key in (place.key, step.reaches, step.edge.target)}
-    ids = {key: change.id for key, change in changes.items()} | {
-        key: node.id for key, node in graph.nodes(keys).items()
-    }
-    return [
-        Dependent(
-            ids[place.key],
-            place.path,
-            edge.line,
-            distance,
-            reach.EDGE_NAMES[edge.kind],
-            ids[reaches],
-            None if edge.target == reaches else ids[edge.target],
-        )
-        for distance, place, (edge, reaches) in reached
-    ]
+    ids = {key: change.id for key, change in changes.items()}
+    ids.update((key, node.id) for key, node in graph.nodes(keys).items())
+    dependents = []
+    for distance, place, step in reached:
+        edge = step.edge
+        through = None if edge.target == step.reaches else ids[edge.target]
+        kind = reach.EDGE_NAMES[edge.kind]
+        dependents.append(Dependent(ids[place.key], place.path, edge.line, distance, kind, ids[step.reaches], through))
+    return dependents
 
 
 def _possible_callers(graph: Graph, seeds: list[Place]) -> dict[str, int]:

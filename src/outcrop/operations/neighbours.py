@@ -1,14 +1,12 @@
 """The lists that `show` gives about one node, each a page at a time."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 from outcrop.graph import reach
 from outcrop.graph.catalog import below
-from outcrop.graph.links import Links
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.languages import CONSTRUCTORS
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
@@ -105,21 +103,18 @@ class Neighbours:
         slot = self._node.key & SLOT_MASK
         return list(
             dict.fromkeys(
-                name for owner, _, name, external, _ in self._links.open_calls if owner == slot and not external
+                name
+                for owner, _, name, external, _ in self._graph.links(self._node.file).open_calls
+                if owner == slot and not external
             )
         )
-
-    @cached_property
-    def _links(self) -> Links:
-        return self._graph.links(self._node.file)
 
     def _incoming(self, keys: list[int], kind: int) -> tuple[list[Site], int]:
         edges, total = self._graph.page_of_edges_to(keys, kind, self._offset, self._limit)
         return self._sites([(edge.source, edge.line) for edge in edges]), total
 
     def _outgoing(self, kind: int) -> tuple[list[Site], int]:
-        slot = self._node.key & SLOT_MASK
-        keys = list(dict.fromkeys(edge[2] for edge in self._links.edges if edge[1] == slot and edge[0] == kind))
+        keys = self._graph.targets_of(self._node.key, kind)
         return self._sites([(key, 0) for key in page_of(keys, self._offset, self._limit)]), len(keys)
 
     def _possible_callers(self) -> tuple[list[Site], int]:

@@ -1,5 +1,6 @@
 """The text form of an answer: compact, cut to a budget, and saying what was left out and how to get it."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ BYTES_PER_TOKEN = 4
 _LONGEST_LINE = 400
 _ROOM_FOR_A_HINT = 130
 # Text from a repository must not drive the reader's terminal.
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class DefaultLimit(int):
@@ -96,7 +97,7 @@ class Page:
         lines = []
         for section, count in zip(self._sections, shown, strict=True):
             lines += [section.heading, *section.rows[:count], section.rest(count)]
-        return "\n".join(filter(None, lines)).translate(_CONTROLS)
+        return _CONTROL.sub("\ufffd", "\n".join(filter(None, lines)))
 
 
 def clip(text: str, length: int = _LONGEST_LINE) -> str:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from outcrop import languages
 from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
-from outcrop.graph.nodes import NODES_AND_FILES, Node
+from outcrop.graph.nodes import NODES_AND_FILES
 from outcrop.operations.arguments import Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, clip
@@ -54,15 +54,21 @@ def seek(
 ) -> SeekResult:
     """Find where something is defined or handled. Better than grep when you do not know the exact spelling, or would
     get many hits: results are ranked definitions, an exact name first."""
-    from outcrop.search.ranking import terms_of
+    from outcrop.search.query import best_line, parse  # Importing numpy is left to the commands that need it.
 
     graph, files = tree.graph, _files(tree, path, language)
-    ranked, total = tree.ranker().rank(terms_of(query), offset + limit, files, kind, exact=_exact(tree, query.strip()))
+    parsed = parse(query)
+    ranked, total = tree.ranker().rank(parsed, offset + limit, files, kind, exact=_exact(tree, query.strip()))
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
-    return SeekResult(
-        [_hit(tree, nodes[key], score, query) for key, score in ranked[offset : offset + limit]], total, offset
-    )
+    hits = []
+    for key, score in ranked[offset : offset + limit]:
+        node = nodes[key]
+        line, signature = (
+            best_line(tree.text(node.path), parsed) if node.kind == "file" else (node.line, node.signature)
+        )
+        hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature))
+    return SeekResult(hits, total, offset)
 
 
 def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:
@@ -95,12 +101,3 @@ def _exact(tree: Tree, query: str) -> dict[int, int]:
     endings = (f"/{name}", f"::{name}", f".{name}")
     folded = tuple(ending.lower() for ending in endings)
     return {key: 1 + id.endswith(endings) for key, id in rows if id.lower().endswith(folded)}
-
-
-def _hit(tree: Tree, node: Node, score: float, query: str) -> Hit:
-    line, signature = node.line, node.signature
-    if node.kind == "file":
-        from outcrop.search.ranking import best_line
-
-        line, signature = best_line(tree.read(node.path)[1].decode(errors="replace"), query)
-    return Hit(node.id, node.kind, node.path, line, round(score, 3), signature)

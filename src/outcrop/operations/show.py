@@ -152,7 +152,9 @@ def _show_one(
         node = found.nodes[0]
         _describe(tree, result, node, found.lines)
         if not only:
-            source = "\n".join(tree.lines(node.path)[result.start_line - 1 : result.end_line])
+            source = "\n".join(
+                tree.text(node.path).split("\n", result.end_line)[result.start_line - 1 : result.end_line]
+            )
             result.source = (
                 source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
             )

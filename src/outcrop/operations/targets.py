@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from outcrop.errors import OutcropError
 from outcrop.graph.nodes import Graph, Node
-from outcrop.languages.facts import SLOT_BITS
+from outcrop.languages import TEXT
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.tree import Tree
 
 _SUGGESTIONS = 5
@@ -92,20 +93,37 @@ def _files(tree: Tree, text: str) -> list[Node]:
 
 def _named(graph: Graph, text: str) -> list[Node]:
     """Match `name`, `Outer.name` or `package.module.name`."""
-    dotted = text.replace("::", ".")
-    name = dotted.rpartition(".")[2]
     matches = [node for node in graph.named(text) if node.name == text and node.kind != "file"]
-    if name != text or "#" in name:
-        nodes = graph.named(re.sub(r"#\d+$", "", name))
-        matches += [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]
-    if not matches and name != text:
-        files = graph.select(
-            "kind = 'file' AND name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/"
-        )
-        matches = [
-            node for node in files if node.language != "text" and f".{_module_of(node.path)}".endswith(f".{dotted}")
+    dotted = text.replace("::", ".")
+    outer, _, last = dotted.rpartition(".")
+    name = re.sub(r"#\d+$", "", last)
+    if matches or name == text:
+        return matches
+    nodes = [node for node in graph.named(name) if node.name == name]
+    if matches := [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]:
+        return matches
+    modules = graph.select("name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/")
+    return (
+        [
+            node
+            for node in modules
+            if node.kind == "file" and f".{_module_of(node.path)}".endswith(f".{dotted}") and node.language != TEXT
         ]
-    return list({node.key: node for node in matches}.values())
+        or _inherited(graph, _named(graph, outer) if nodes and outer else [], nodes)
+        # As a package offers it: `flask.Flask`.
+        or [node for node in nodes if not node.parent and f"/{outer.replace('.', '/')}/" in f"/{node.path}"]
+    )
+
+
+def _inherited(graph: Graph, classes: list[Node], members: list[Node]) -> list[Node]:
+    """Return the members that these classes have from their nearest bases."""
+    frontier, seen = {node.key for node in classes}, set[int]()
+    while frontier:
+        if found := [member for member in members if member.parent_key in frontier]:
+            return found
+        seen |= frontier
+        frontier = {base for key in frontier for base in graph.targets_of(key, EdgeKind.INHERITS)} - seen
+    return []
 
 
 def _module_of(path: str) -> str:

@@ -46,13 +46,16 @@ class Tests:
         in_tests = sorted(
             (place for place in places if place.in_tests), key=lambda place: (place.kind != "test", place.line)
         )
-        groups = [place.key for place in in_tests if place.kind in ("class", "file")]
+        listed = {*self._by_file, *(place.path for place in in_tests if place.kind == "test")}
+        # A file that only imports the target for tests which are listed adds nothing to them.
+        groups = [
+            place.key
+            for place in in_tests
+            if place.kind == "class" or (place.kind == "file" and place.path not in listed)
+        ]
         holders = self._graph.holders_of_tests(groups) if groups else set()
         for place in in_tests:
-            # A file that only imports the target for tests which are listed adds nothing to them.
-            if place.kind == "test" or (
-                place.key in holders and not (place.kind == "file" and place.path in self._by_file)
-            ):
+            if place.kind == "test" or place.key in holders:
                 self._by_file.setdefault(place.path, []).append((distance, place))
                 self.count += 1
 

@@ -50,9 +50,9 @@ class Tree:
             raise Moved(path)
         return source_and_shown(path, contents.data or b"")
 
-    def lines(self, path: str) -> list[str]:
-        """Return a file's lines as they may be shown."""
-        return self.read(path)[1].decode(errors="replace").removesuffix("\n").split("\n")
+    def text(self, path: str) -> str:
+        """Return a file as it may be shown."""
+        return self.read(path)[1].decode(errors="replace")
 
     def ranker(self) -> "Ranker":
         from outcrop.search.ranking import Ranker

@@ -72,9 +72,10 @@ def _chain(graph: Graph, starts: list[int], ends: list[int]) -> list[Hop]:
 
 
 def _hops(graph: Graph, steps: list[reach.Step]) -> list[Hop]:
-    nodes = graph.nodes(key for edge, reaches in steps for key in (edge.source, edge.target, reaches))
+    nodes = graph.nodes(key for step in steps for key in (step.edge.source, step.edge.target, step.reaches))
     hops = []
-    for edge, reaches in steps:
+    for step in steps:
+        edge, reaches = step.edge, step.reaches
         source, target, runs = nodes[edge.source], nodes[edge.target], nodes[reaches]
         hops.append(Hop(source.id, reach.EDGE_NAMES[edge.kind], target.id, source.path, edge.line))
         if reaches != edge.target:

@@ -92,7 +92,7 @@ def _run_of(documents: Sequence[Document]) -> Run:
     keys <<= 32
     keys |= places
     keys.sort()
-    starts = _starts_of_runs(keys)
+    starts = starts_of_runs(keys)
     counts = np.diff(starts, append=len(keys)).clip(max=COUNT_MASK).astype(np.uint64)
     lengths = np.bincount(places[: words.size] >> FIELD_SHIFT, minlength=4 * len(records)).reshape(-1, 4)
     table = np.array(records, UNIT)
@@ -100,8 +100,8 @@ def _run_of(documents: Sequence[Document]) -> Run:
     return Run(table, keys[starts] | counts)
 
 
-def _starts_of_runs(ordered: NDArray[np.unsignedinteger]) -> NDArray[np.intp]:
-    return np.flatnonzero(np.concatenate([[len(ordered) > 0], ordered[1:] != ordered[:-1]]))
+def starts_of_runs(ordered: NDArray[np.integer]) -> NDArray[np.intp]:
+    return np.concatenate([[len(ordered) > 0], ordered[1:] != ordered[:-1]]).nonzero()[0]
 
 
 def removal(files: Iterable[int]) -> Run:
@@ -153,7 +153,7 @@ def append(database: sqlite3.Connection, new: list[Run]) -> None:
     if len(units):
         keys.sort()
         terms = (keys >> 32).astype(np.uint32)
-        starts = _starts_of_runs(terms)
+        starts = starts_of_runs(terms)
         arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), keys.astype(np.uint32))
         row = (len(keys) + len(units), *(array.view(np.uint8).data for array in arrays))
         database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)", row)

@@ -5,7 +5,8 @@ of its own. Two words that touch, or have one underscore between them, also make
 and `query_set` meet, and so do runs of characters in scripts without spaces. Words are kept only as hashes.
 """
 
-from functools import cache, lru_cache
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,6 @@ Hashes = NDArray[np.uint32]
 _OTHER, _LOWER, _UPPER, _DIGIT, _SINGLE = range(5)
 _UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0xFF66, 0xFF9F))
 _BASE = 0x01000193
-_PLAIN = ("", "s", "es", "e", "ed", "ing")
-_ENDINGS = (*_PLAIN, "er", "ers", "or", "ion", "ions", "ation", "y", "ies", "ied")
 
 
 class Words(NamedTuple):
@@ -41,28 +40,20 @@ def split(text: str) -> Words:
     starts = np.flatnonzero((here != _OTHER) & ((before == _OTHER) | hump | ((here | before) >= _SINGLE)))
     if not len(starts):
         return Words(np.empty(0, np.uint32), starts, starts)
-    # A word's hash is a polynomial in its letters: sum them at their places in the text, then shift to its start.
-    powers, inverses = _powers(max(len(points).bit_length(), 10))
-    letters = described[1:-1]
-    letters >>= 8
-    letters *= powers[: len(letters)]
-    totals = letters.cumsum(out=letters)
-    sums = np.diff(totals[starts[1:] - 1], prepend=np.uint32(0), append=totals[-1:])
+    hashes, powers = _hashed(described[1:-1], starts)
     later = starts[1:]
     bridged = (points[later] == ord("_")) & (shapes[later - 1] != _OTHER)
     pairs = np.flatnonzero((before[later] != _OTHER) | bridged)
-    shifts = inverses[starts]
-    joined = (sums[pairs] + sums[pairs + 1] * inverses.take(bridged[pairs])) * shifts[pairs]
+    joined = hashes[pairs] + hashes[pairs + 1] * powers[later[pairs] - starts[pairs] - bridged[pairs]]
     words_by_line = np.diff(np.searchsorted(starts, np.flatnonzero(points == ord("\n"))), prepend=0, append=len(starts))
     lines = np.repeat(np.arange(len(words_by_line)), words_by_line)
-    return Words(np.concatenate([sums * shifts, joined]), np.concatenate([lines, lines[pairs]]), starts)
+    return Words(np.concatenate([hashes, joined]), np.concatenate([lines, lines[pairs]]), starts)
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
-@lru_cache(maxsize=1)
 def spellings(text: str) -> list[str]:
     """Return the words of a short text in lower case."""
     text = text.replace("\u0130", "I")
@@ -74,17 +65,23 @@ def spellings(text: str) -> list[str]:
     ]
 
 
-def inflections(word: str) -> list[str]:
-    """Return other forms that an English word may have. The index holds words unstemmed, so the query brings these."""
-    if not (word.isascii() and word.isalpha()) or len(word) < 3:
-        return []
-    stems = [word.removesuffix(ending) for ending in _ENDINGS if len(word) - len(ending) >= 3 + (ending not in _PLAIN)]
-    stem = min(stems, key=len)
-    doubled = (
-        [stem[:-1]] if stem != word and stem[-1] == stem[-2] else [stem + stem[-1] + "ed", stem + stem[-1] + "ing"]
-    )
-    endings = _ENDINGS if len(stem) > 3 else _PLAIN
-    return sorted({*(stem + ending for ending in endings), *doubled, f"{word}s"} - {word})
+def hashes_of(words: list[str]) -> Hashes:
+    """Return the hash of each lower-case word, whatever script it is in."""
+    starts = np.array([0, *accumulate(map(len, words))][:-1], np.intp)
+    return _hashed(_characters().take(_code_points("".join(words)), mode="clip"), starts)[0]
+
+
+def _hashed(described: NDArray[np.uint32], starts: NDArray[np.intp]) -> tuple[Hashes, Hashes]:
+    """Return the hash of the letters from each start to the next, and the powers of the base.
+
+    A hash is a polynomial in the letters: they are summed at their places in the text, and then moved to the front.
+    """
+    powers, inverses = _powers(max(len(described).bit_length(), 10))
+    described >>= 8
+    described *= powers[: len(described)]
+    sums = described.cumsum(out=described)[np.append(starts[1:], len(described))[: len(starts)] - 1]
+    sums[1:] -= sums[:-1].copy()
+    return sums * inverses[starts], powers
 
 
 @cache

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from outcrop.files.paths import folders_above, name_of
+from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.languages.language import Project
 
 
@@ -16,16 +16,22 @@ def is_test_file(path: str) -> bool:
 
 def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
     """Use pytest, which also runs unittest's tests, unless the project has only a runner of Django's kind."""
-    for folder in folders_above(path):
-        if _uses_pytest(project, folder):
-            break
-        for script, verb in (("runtests.py", []), ("manage.py", ["test"])):
-            if project.has_file(folder + script) and not any(_uses_pytest(project, up) for up in folders_above(folder)):
-                module = path[len(folder) :].removesuffix(".py").replace("/", ".")
-                labels = [".".join([module, *names]) for names in tests or [[]]]
-                return shlex.join(["python", folder + script, *verb, *labels])
+    match project.remembered(_django_runner, folder_of(path)):
+        case (folder, *runner):
+            module = path[len(folder) :].removesuffix(".py").replace("/", ".")
+            return shlex.join(["python", *runner, *(".".join([module, *names]) for names in tests or [[]])])
     argument = f"./{path}" if path.startswith(("-", "@")) else path
     return shlex.join(["pytest", *("::".join([argument, *names]) for names in tests or [[]])])
+
+
+def _django_runner(project: Project, folder: str) -> tuple[str, ...]:
+    """Return the folder of the nearest such runner, and then its command."""
+    if _uses_pytest(project, folder):
+        return ()
+    for script, *verb in (["runtests.py"], ["manage.py", "test"]):
+        if project.has_file(folder + script) and not any(_uses_pytest(project, up) for up in folders_above(folder)):
+            return (folder, folder + script, *verb)
+    return project.remembered(_django_runner, folder_of(folder)) if folder else ()
 
 
 def _uses_pytest(project: Project, folder: str) -> bool:
