@@ -56,7 +56,7 @@ class Workspace:
             try:
                 try:
                     return self._run(operation, arguments)
-                except (sqlite3.DatabaseError, Damaged) as error:
+                except (sqlite3.DatabaseError, Damaged, FileNotFoundError) as error:
                     if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
                         raise
                     self._index.discard()

@@ -12,8 +12,11 @@ from outcrop.files.paths import from_disk
 # and these switch off the rest: the file-system monitor, and the fetches of a partial clone.
 _OPTIONS = ("--no-optional-locks", "--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
-# Git sets these for its hooks. They would point every command at the hook's repository.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# Git sets these for its hooks. They would point every command at the hook's repository, or make it refuse our paths.
+_INHERITED = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"),
+    *(f"GIT_{manner}_PATHSPECS" for manner in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+)
 
 
 class GitFailure(Exception):
@@ -33,10 +36,11 @@ class Git(msgspec.Struct, frozen=True):
     def around(folder: str) -> "Git | None":
         """Find the work tree that holds a folder, without starting a process."""
         top = folder
-        while (private := _git_folder(top)) is None:
+        while not os.path.isfile(head := head_of(top)):
             top, below = os.path.dirname(top), top
             if top == below:
                 return None
+        private = os.path.dirname(head)
         common = os.path.realpath(os.path.join(private, _first_line(os.path.join(private, "commondir"))))
         return Git(folder, top, private, common)
 
@@ -58,23 +62,32 @@ class Git(msgspec.Struct, frozen=True):
 
     def rule_files(self) -> list[str]:
         """Return the files, other than a `.gitignore` at or below `folder`, that decide what git lists."""
-        user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-        excludes = os.path.join(user, "ignore")
-        with suppress(GitFailure):
-            excludes = os.fsdecode(self.run("config", "--path", "core.excludesFile")).strip()
         files = [
             os.path.join(self.private, "index"),
             os.path.join(self.common, "config"),
-            os.path.join(self.common, "info", "exclude"),
-            os.path.join(user, "config"),
-            os.path.join(self.top, excludes),
             os.path.expanduser("~/.gitconfig"),
+            _user_file("config"),
+            *self.exclude_files(),
         ]
+        with suppress(GitFailure):
+            fields = os.fsdecode(self.run("config", "--list", "--show-origin", "-z")).split("\0")
+            for origin, setting in zip(fields[::2], fields[1::2], strict=False):
+                key, _, value = setting.partition("\n")
+                config = os.path.join(self.top, origin.removeprefix("file:"))
+                if origin.startswith("file:"):
+                    files.append(config)
+                if key in ("core.excludesfile", "include.path"):
+                    base = os.path.dirname(config) if key == "include.path" else self.top
+                    files.append(os.path.join(base, os.path.expanduser(value)))
         folder = self.folder
         while folder != self.top:
             folder = os.path.dirname(folder)
             files.append(os.path.join(folder, ".gitignore"))
-        return [from_disk(os.path.realpath(file)) for file in files]
+        return [from_disk(os.path.realpath(file)) for file in dict.fromkeys(files) if not os.path.isdir(file)]
+
+    def exclude_files(self) -> list[str]:
+        """Return where ignore rules are kept outside the work tree, unless the config says otherwise. Weakest first."""
+        return [_user_file("ignore"), os.path.join(self.common, "info", "exclude")]
 
     def run(self, *arguments: str, given: bytes = b"", accept: Sequence[int] = (0,)) -> bytes:
         import subprocess
@@ -116,11 +129,16 @@ class Git(msgspec.Struct, frozen=True):
         return blobs
 
 
-def _git_folder(top: str) -> str | None:
+def head_of(top: str) -> str:
+    """Return the file that makes a folder the top of a work tree by being there."""
     folder = os.path.join(top, ".git")
     if link := _first_line(folder).removeprefix("gitdir: "):
         folder = os.path.realpath(os.path.join(top, link))
-    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else None
+    return os.path.join(folder, "HEAD")
+
+
+def _user_file(name: str) -> str:
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
 
 
 def _first_line(location: str) -> str:

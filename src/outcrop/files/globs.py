@@ -4,10 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 
 _PART = (
-    r"(?P<folders>(?<![^/])\*\*/)|(?P<rest>(?<![^/])\*\*$)|(?P<name>\*+)|(?P<letter>\?)"
-    r"|\[(?P<negated>[!^])?(?P<choice>\]?(?:\[:\w+:\]|[^]])*)\]|\\?."
+    r"(?P<folders>(?<![^/])\*\*+/)|(?P<rest>(?<![^/])\*\*+$)|(?P<name>\*+)|(?P<letter>\?)|(?P<slash>\\?/)"
+    r"|\[(?P<negated>[!^]?+)(?P<choice>\]?+(?:\[:\w+:\]|\\.|[^]\\])*+)\]|(?P<malformed>\[.*|\\$)|\\?."
 )
-_WILDCARDS = {"folders": "(?:.*/)?", "rest": ".+", "name": "[^/]*", "letter": "[^/]"}
+_CHOICE = r"(?P<named>\[:\w+:\])|\\?(?P<first>.)(?:-\\?(?P<last>.))?"
+# Paths are matched with NUL for their slashes, so that a range such as `[+-9]` cannot take one in.
+_WILDCARDS = {
+    "folders": r"(?:.*\x00)?",
+    "rest": ".+",
+    "name": r"[^\x00]*",
+    "letter": r"[^\x00]",
+    "slash": r"\x00",
+    "malformed": r"[^\s\S]",
+}
 
 
 def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
@@ -23,18 +32,26 @@ def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
         except re2.error:
             continue
     patterns.Compile()
-    return lambda path: bool(patterns.Match(path))
+    return lambda path: bool(patterns.Match(path.replace("/", "\0")))
 
 
 def covered_by(globs: Sequence[str]) -> Callable[[str], bool]:
     """Match as users expect of a setting: a glob without a slash fits at any depth, and a folder covers its files."""
-    if not globs:
-        return lambda path: False
-    stems = [glob.removeprefix("./").strip("/") if "/" in glob[:-1] else "**/" + glob.rstrip("/") for glob in globs]
-    return compile_globs([stem + tail for stem in stems for tail in ("", "/", "/**")])
+    patterns = []
+    for glob in filter(None, globs):
+        stem = glob.removeprefix("./").strip("/") if "/" in glob[:-1] else "**/" + glob.rstrip("/")
+        patterns += [f"{stem}/", f"{stem}/**"] if glob.endswith("/") else [stem, f"{stem}/", f"{stem}/**"]
+    return compile_globs(patterns) if patterns else lambda path: False
 
 
 def _translate(part: re.Match[str]) -> str:
     if part["choice"] is not None:
-        return f"[^{part['choice']}/]" if part["negated"] else f"[{part['choice']}]"
+        members = re.sub(_CHOICE, _translate_member, part["choice"])
+        return rf"[^{members}\x00]" if part["negated"] else f"[{members}]"
     return _WILDCARDS.get(part.lastgroup or "") or re.escape(part[0][-1])
+
+
+def _translate_member(member: re.Match[str]) -> str:
+    """Git reads a range that runs backwards as its first character."""
+    first, last = member["first"], member["last"] or ""
+    return member["named"] or rf"\x{{{ord(first):x}}}-\x{{{ord(max(first, last)):x}}}"

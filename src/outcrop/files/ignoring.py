@@ -1,6 +1,7 @@
 """Which paths the ignore rules leave out: asked of git where it can answer, else read from the `.gitignore` files."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -23,8 +24,10 @@ class IgnoreRules:
     """The rules of one repository, or of a plain folder. Paths are relative to that folder."""
 
     def __init__(self, folder: str, git: Git | None) -> None:
-        self._folder = folder
+        self._top = git.top if git else folder
+        self._prefix = from_disk(os.path.join(folder, "")[len(self._top) :].replace(os.sep, "/").lstrip("/"))
         self._git = git
+        self._exclude_files = git.exclude_files() if git else []
         self._rules: dict[str, list[_Rule]] = {}
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
@@ -32,7 +35,7 @@ class IgnoreRules:
             with suppress(GitFailure):
                 return self._ask(self._git, [path for path in paths if path not in self._tracked])
             self._git = None
-        return {path for path in paths if self._matches(path)}
+        return {path for path in paths if self._matches(self._prefix + path)}
 
     @cached_property
     def _tracked(self) -> set[str]:
@@ -56,7 +59,7 @@ class IgnoreRules:
         asked = {"./" + path.rstrip("/"): path for path in paths}
         given = os.fsencode(to_disk("\0".join(asked) + "\0"))
         answers = git.fields("check-ignore", "--no-index", "--stdin", "-z", given=given, accept=(0, 1))
-        return {asked[from_disk(answer)] for answer in answers}
+        return {asked[answer] for answer in answers}
 
     def _matches(self, path: str) -> bool:
         """The last fitting rule of the nearest `.gitignore` decides. The walk has judged the folders above."""
@@ -69,13 +72,19 @@ class IgnoreRules:
 
     def _rules_in(self, folder: str) -> list[_Rule]:
         if folder not in self._rules:
-            self._rules[folder] = []
-            with suppress(Skipped, FileNotFoundError):
-                lines = decode(read_bytes(self._folder, folder + ".gitignore")).split("\n")
-                self._rules[folder] = [_rule(line.rstrip(" ")) for line in lines if line.strip() and line[0] != "#"]
+            outer = [] if folder else [from_disk(os.path.realpath(file)) for file in self._exclude_files]
+            self._rules[folder] = [rule for file in (*outer, folder + ".gitignore") for rule in self._read(file)]
         return self._rules[folder]
+
+    def _read(self, file: str) -> list[_Rule]:
+        try:
+            lines = decode(read_bytes(self._top, file)).split("\n")
+        except (Skipped, FileNotFoundError):
+            return []
+        return [_rule(line) for line in lines if line.strip() and line[0] != "#"]
 
 
 def _rule(line: str) -> _Rule:
-    glob = line.removeprefix("!").rstrip("/")
-    return _Rule(not line.startswith("!"), "/" in glob, line.endswith("/"), compile_globs([glob.lstrip("/")]))
+    line = re.sub(r"(\\.| ++(?=.))| +", r"\1", line)  # Spaces at the end count only if they are escaped.
+    glob = line.removeprefix("!").removesuffix("/")
+    return _Rule(not line.startswith("!"), "/" in glob, line.endswith("/"), compile_globs([glob.removeprefix("/")]))

@@ -9,11 +9,11 @@ from typing import Protocol
 import msgspec
 
 from outcrop.files import stamps
-from outcrop.files.git import Git
+from outcrop.files.git import Git, head_of
 from outcrop.files.globs import covered_by
 from outcrop.files.ignoring import IgnoreRules
 from outcrop.files.paths import cache_folder, folder_of, from_disk, locate, name_of
-from outcrop.files.settings import SETTINGS_PATH, Settings
+from outcrop.files.settings import SETTINGS_PATH, Settings, read_settings
 from outcrop.files.stamps import ABSENT, IN_DOUBT, Entry
 
 
@@ -28,6 +28,7 @@ class Known(Protocol):
 class Listing(msgspec.Struct):
     """How the workspace differs from the known entries."""
 
+    settings: Settings
     entries: dict[str, Entry] = {}
     """New and changed entries."""
     files: list[str] = []
@@ -37,13 +38,13 @@ class Listing(msgspec.Struct):
     """Whether everything was walked. `files` then holds every file, changed or not."""
 
 
-def relist(root: str, settings: Settings, known: Known, changed: Collection[str]) -> Listing:
+def relist(root: str, known: Known, changed: Collection[str]) -> Listing:
     """Look again at the changed entries; at everything, if the rules for listing may have changed."""
     entries = sorted(entry for path in changed if (entry := known.entry(path)))
     if known.entry("") and not any(entry.rules for entry in entries):
         with suppress(_RulesChanged):
-            return _Walk(root, settings).revisit(known, entries)
-    listing = _Walk(root, settings).everything()
+            return _Walk(root).revisit(known, entries)
+    listing = _Walk(root).everything()
     before = {entry.path: entry for entry in known.entries_below("")}
     listing.gone = before.keys() - listing.entries.keys()
     listing.entries = {
@@ -57,10 +58,11 @@ class _RulesChanged(Exception):
 
 
 class _Walk:
-    def __init__(self, root: str, settings: Settings) -> None:
+    def __init__(self, root: str) -> None:
         self._root = root
-        self._listing = Listing()
-        self._excluded = covered_by(settings.exclude)
+        self._settings_entry = stamps.take(root, SETTINGS_PATH, rules=True)
+        self._listing = Listing(read_settings(root))
+        self._excluded = covered_by(self._listing.settings.exclude)
         self._cache = from_disk(cache_folder().removeprefix(root + os.sep).replace(os.sep, "/")) + "/"
         self._git = Git.around(root)
         self._rules = {"": ("", IgnoreRules(root, self._git))}
@@ -70,12 +72,15 @@ class _Walk:
 
     def everything(self) -> Listing:
         self._listing.whole = True
-        self._watch_rules(SETTINGS_PATH, *(self._git.rule_files() if self._git else ()))
+        self._listing.entries[SETTINGS_PATH] = self._settings_entry
+        self._watch_rules(*(self._git.rule_files() if self._git else ()))
         self._descend([""])
         return self._listing
 
     def revisit(self, known: Known, entries: list[Entry]) -> Listing:
         """Take entries in sorted order, so that a folder is judged before what it held."""
+        if self._settings_entry != known.entry(SETTINGS_PATH):
+            raise _RulesChanged
         new: list[str] = []
         for entry in entries:
             path = entry.path
@@ -113,7 +118,8 @@ class _Walk:
             return []
         self._listing.entries[folder] = entry
         try:
-            with os.scandir(locate(self._root, folder)) as children:
+            # The dot makes this fail for a folder that can be listed but not entered.
+            with os.scandir(f"{locate(self._root, folder)}/.") as children:
                 names = [from_disk(child.name) + "/" * child.is_dir(follow_symlinks=False) for child in children]
         except OSError:
             self._listing.files.append(folder)
@@ -158,7 +164,10 @@ class _Walk:
         """Notice when a repository comes or goes, and when a nested one's rules change."""
         self._listing.entries[path] = Entry(path, stamps.MARKER, rules=True)
         folder = folder_of(path)
-        if folder and (git := self._repository_at(folder)) and not self._is_another_worktree(folder):
+        git = self._repository_at(folder)
+        if git is None:  # It may be halfway through `git init` or `git clone`.
+            self._watch_rules(from_disk(head_of(os.path.normpath(locate(self._root, folder)))))
+        elif folder and not self._is_another_worktree(folder):
             self._watch_rules(*git.rule_files())
 
     def _rules_for(self, folder: str) -> tuple[str, IgnoreRules]:

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 # Bytes of a name that are not UTF-8 become private-use characters, which SQLite and JSON can hold.
 _TO_TEXT = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
 _TO_DISK = {text: disk for disk, text in _TO_TEXT.items()}
+# A name that has one of those characters itself is spelled byte by byte, so that it too finds its way back.
+_SPELLINGS = _TO_TEXT | {text: "".join(chr(0xF700 + byte) for byte in chr(text).encode()) for text in _TO_DISK}
 
 
 def from_disk(name: str) -> str:
-    return name if name.isascii() else name.translate(_TO_TEXT)
+    return name if name.isascii() else name.translate(_SPELLINGS)
 
 
 def to_disk(path: str) -> str:
@@ -22,7 +24,7 @@ def to_disk(path: str) -> str:
 def locate(root: str, path: str) -> str:
     """Return what the operating system calls a workspace path. An absolute path is kept."""
     path = to_disk(path).rstrip("/")
-    return path if path[:1] == "/" or path[1:3] == ":\\" else f"{root}/{path}"
+    return path if path[:1] == "/" or (path[1:3] == ":\\" and os.name == "nt") else f"{root}/{path}"
 
 
 def folder_of(path: str) -> str:

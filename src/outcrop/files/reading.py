@@ -11,7 +11,10 @@ from outcrop.files.paths import folder_of, from_disk, locate, name_of
 
 SIZE_LIMIT = 4 * 2**20
 _OFTEN_MINIFIED = (".js", ".mjs", ".cjs", ".css", ".json", ".map", ".svg")
-_SECRET_NAME = r"(?i)\.env(rc|[._-].*)?|.*\.(env|pem|key|p8|p12|pfx|ppk|jks)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc"
+_SECRET_NAME = (
+    r"(?is)\.env(rc|[._-].*)?|.*\.(env|pem|key|p8|p12|pfx|ppk|jks)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?"
+    r"|[._]netrc|\.(pgpass|htpasswd|git-credentials|dev\.vars)"
+)
 _PRIVATE_KEY = rb"(?:\xef\xbb\xbf)?\s*(?:-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File)"
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 

@@ -13,6 +13,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     redact: tuple[str, ...] = ("**/vcr/**", "**/cassettes/**", "*.har", ".pi/sessions/**", "tests/e2e_results/**")
 
+    def __post_init__(self) -> None:
+        for glob in (*self.exclude, *self.redact):
+            if glob.startswith("!"):
+                raise ValueError(f"`{glob}` starts with `!`, but these lists have no exceptions")
+
 
 def read_settings(root: str) -> Settings:
     location = os.path.join(root, *SETTINGS_PATH.split("/"))

@@ -23,20 +23,23 @@ class Watcher:
         self._identity = _identity(root)
         self._queue = INotify(nonblocking=True)
         self._folders: dict[int, str] = {}
+        self._watched: set[str] = set()
         self._on_names = int(flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
         self._on_content = int(flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE)
         self._mask = self._on_names | self._on_content | flags.MOVE_SELF | flags.ONLYDIR | flags.DONT_FOLLOW
         self._lost = int(flags.Q_OVERFLOW | flags.MOVE_SELF | flags.UNMOUNT)
+        self._is_folder = int(flags.ISDIR)
         self._removed = int(flags.IGNORED)
 
     def follow(self, folders: Iterable[str]) -> bool:
         """Watch these folders too. Return whether any is new: what it went through until now is unknown."""
-        new = set(folders).difference(self._folders.values())
+        new = set(folders) - self._watched
         for folder in new:
             try:
                 self._folders[self._queue.add_watch(locate(self._root, folder), self._mask)] = folder
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue  # Its parent reports when it comes back.
+            self._watched.add(folder)
         return bool(new)
 
     def drain(self) -> set[str] | None:
@@ -53,6 +56,9 @@ class Watcher:
             if event.name:
                 path = folder + from_disk(event.name)
                 paths.update((path, f"{path}/"))
+                # A removed folder keeps its watch while it is any process's current one, so that cannot be waited for.
+                if event.mask & self._is_folder and event.mask & self._on_names:
+                    self._watched.discard(f"{path}/")
             if not event.name or event.mask & self._on_names:
                 paths.add(folder)
         return paths if _identity(self._root) == self._identity else None

@@ -100,8 +100,16 @@ class Index:
 
         with graph.database:
             graph.database.execute("BEGIN IMMEDIATE")
-            listing, work = update(Writer(graph.database), self.root, changed, progress)
-        folders = [path for path, entry in listing.entries.items() if path[-1:] in ("", "/") and not entry.rules]
+            writer = Writer(graph.database)
+            listing, work = update(writer, self.root, changed, progress)
+            entries = [entry for entry in listing.entries.values() if not entry.rules]
+            # Making a hard link is not reported under the file's other names, and nor is a write through it.
+            linked = self._watcher and any(entry.polled for entry in entries)
+            if linked and (unreported := stamps.changed(self.root, graph.stamps())):
+                listing, more = update(writer, self.root, unreported, progress)
+                entries += [entry for entry in listing.entries.values() if not entry.rules]
+                work += more
+        folders = [entry.path for entry in entries if entry.path[-1:] in ("", "/")]
         with suppress(OSError):
             if self._watcher and not self._watcher.follow(folders):
                 self._vouched = graph.generation()

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
-from outcrop.errors import Refusal
+from outcrop.errors import OutcropError
 from outcrop.files.paths import folders_above
 from outcrop.files.settings import Settings
 from outcrop.graph.catalog import File
 from outcrop.graph.nodes import IN_LIST, as_list
+from outcrop.graph.packing import Damaged
 from outcrop.graph.resolver import reads
 from outcrop.graph.writer import LinkRows, Writer
 from outcrop.index import linking, workers
 from outcrop.index.contents import facts_key
 from outcrop.index.extraction import Batch, Extracted, Job, extract
 from outcrop.index.work import Progress, Work
+from outcrop.languages import name_for
 from outcrop.search import segments
 
 PARSE_SECONDS = 20.0
@@ -96,7 +98,15 @@ class Pipeline:
         return stored, runs
 
     def _extract(self, jobs: list[Job]) -> Iterator[tuple[list[Extracted], segments.Run]]:
-        if result := workers.call(extract, Batch(self._root, self._settings.redact, jobs), PARSE_SECONDS):
+        """Narrow a failure down to its file, and give up on that file in steps: first its parse, then its text."""
+        try:
+            result = workers.call(extract, Batch(self._root, self._settings.redact, jobs), PARSE_SECONDS)
+            problem = "it crashed a worker or did not finish"
+        except (OutcropError, Damaged):
+            raise
+        except Exception as error:
+            result, problem = None, f"{type(error).__name__} while reading it"
+        if result:
             yield result
         elif len(jobs) > 1:
             for job in jobs:
@@ -104,7 +114,9 @@ class Pipeline:
         elif not jobs[0].failure:
             yield from self._extract([jobs[0]._replace(failure="text only: the parser crashed or did not finish")])
         else:
-            raise Refusal("no_worker", f"Workers keep dying on {jobs[0].path}. Check that the machine has free memory.")
+            job = jobs[0]
+            file = File(job.file, job.path, name_for(job.path), "", False, False, f"unreadable: {problem}", None, None)
+            yield [Extracted(file, None, [], False)], segments.removal([])
 
     @contextmanager
     def _linking(self, ids: set[int]) -> Iterator[tuple[Iterator[LinkRows], int]]:

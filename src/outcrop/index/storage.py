@@ -36,6 +36,7 @@ def _version() -> str:
 class Storage:
     def __init__(self, root: str) -> None:
         identity = hashlib.sha1(os.fsencode(root), usedforsecurity=False).hexdigest()[:16]
+        self._root = root
         self.folder = os.path.join(cache_folder(), "index", identity)
         self._pointer = os.path.join(self.folder, f"{_version()}.current")
 
@@ -60,6 +61,7 @@ class Storage:
     def draft(self, seed: str | None) -> Iterator[tuple[sqlite3.Connection, str]]:
         """Give a new database, empty or a copy of `seed`, and make it the live one if all goes well. Hold the lock."""
         self._clear_away(keep=None)
+        self._clear_away_orphans()
         location = os.path.join(self.folder, f"{_version()}-{os.urandom(4).hex()}.db")
         try:
             with closing(sqlite3.connect(location, isolation_level=None)) as database:
@@ -84,15 +86,28 @@ class Storage:
         with suppress(FileNotFoundError):
             os.remove(self._pointer)
 
+    def _clear_away_orphans(self) -> None:
+        """Remove the indexes of folders that are gone: worktrees come and go all day."""
+        import shutil
+
+        with open(os.path.join(self.folder, "root"), "wb") as file:
+            file.write(os.fsencode(self._root))
+        for entry in os.scandir(os.path.dirname(self.folder)):
+            with suppress(OSError):
+                with open(os.path.join(entry.path, "root"), "rb") as note:
+                    root = note.read()
+                # A root whose parent is missing too may be on a disk that is not mounted, or in another container.
+                if not os.path.lexists(root) and os.path.isdir(os.path.dirname(root)):
+                    shutil.rmtree(entry.path)
+
     def _clear_away(self, keep: str | None) -> None:
         for entry in os.scandir(self.folder):
             with suppress(OSError):  # Windows keeps a file that another process has open.
                 if entry.name.startswith(_version()):
                     unwanted = not (keep and (entry.path.startswith(keep) or entry.path == self._pointer))
                 else:
-                    unwanted = (
-                        entry.name != "lock" and time.time() - entry.stat().st_mtime > _OTHER_VERSIONS_KEPT_SECONDS
-                    )
+                    age = time.time() - entry.stat().st_mtime
+                    unwanted = entry.name not in ("lock", "root") and age > _OTHER_VERSIONS_KEPT_SECONDS
                 if unwanted:
                     os.remove(entry.path)
 

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from outcrop.files.globs import covered_by
 from outcrop.files.listing import Listing, relist
-from outcrop.files.settings import read_settings
 from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.graph.writer import Writer
 from outcrop.index.contents import examine
@@ -15,8 +14,8 @@ def update(
     writer: Writer, root: str, changed: Collection[str], progress: Progress, draft: str = ""
 ) -> tuple[Listing, Work]:
     """Bring the index up to date, in the open transaction. `draft` is its file, if that is not yet live."""
-    settings = read_settings(root)
-    listing = relist(root, settings, writer, changed)
+    listing = relist(root, writer, changed)
+    settings = listing.settings
     writer.set_entries(listing.entries.values(), listing.gone)
     touched = [*listing.gone, *listing.entries]
     known = {

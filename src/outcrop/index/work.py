@@ -18,3 +18,6 @@ class Work(Struct):
     parsed: int = 0
     linked: int = 0
     removed: int = 0
+
+    def __add__(self, other: "Work") -> "Work":
+        return Work(self.parsed + other.parsed, self.linked + other.linked, self.removed + other.removed)

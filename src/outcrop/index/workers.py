@@ -75,6 +75,7 @@ def _current_folder() -> str | None:
 
 
 _idle: list[_Worker] = []
+"""The last was used last, and so is ready; the first may still be starting."""
 _guard = threading.Lock()
 
 
@@ -87,13 +88,13 @@ def prepare(count: int) -> None:
     """Have this many workers idle, so that they start up while the caller does something else."""
     with _guard:
         while len(_idle) < count:
-            _idle.append(_Worker())
+            _idle.insert(0, _Worker())
 
 
 def retire(keep: int = 0) -> None:
     with _guard:
         while len(_idle) > keep:
-            _idle.pop().stop()
+            _idle.pop(0).stop()
 
 
 def call(function: Callable[[Task], Result], task: Task, patience: float = 0) -> Result | None:

@@ -1,0 +1,164 @@
+"""Secrets are neither stored nor shown. Those planted here are made up as the tests run."""
+
+import random
+import sqlite3
+import string
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import msgspec
+import pytest
+import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outcrop.files.secrets import mask
+
+_chance = random.Random(1)
+
+
+def _random(length, letters=string.ascii_letters + string.digits):
+    return "".join(_chance.choices(letters, k=length - 2)) + "7Q"
+
+
+def _armoured(body):
+    return "\n".join(["-----BEGIN RSA {0} KEY-----", body, "-----END RSA {0} KEY-----"]).format("PRIVATE")
+
+
+# Each is the text around a secret, and the secret.
+TOKENS = [
+    *[(f"{prefix}@@", _random(36)) for prefix in ("ghp_", "gho_", "github_pat_", "glpat-", "npm_", "hf_", "whsec_")],
+    *[(f"{prefix}@@", _random(35)) for prefix in ("xoxb-", "sk_live_", "sk-proj-", "sk-ant-api03-", "AIza", "ya29.")],
+    ("AKIA@@", _random(16, string.ascii_uppercase)),
+    (f"SG.{_random(22)}.@@", _random(43)),
+    (f"eyJ{_random(20)}.eyJ{_random(30)}.@@", _random(43)),
+    (f"eyJ{_random(9)}-{_random(9)}.eyJ{_random(30)}.@@", _random(43)),
+    ("Bearer @@", _random(32)),
+    ("postgres://admin:@@@db.example.invalid/shop", _random(14)),
+    ("https://hooks.slack.com/services/T0/B0/@@", _random(24)),
+    ("https://example.invalid/?page=1&access_token=@@", _random(24)),
+    ("AccountName=shop;AccountKey=@@==", _random(86)),
+    ("Server=db;Password=@@;", _random(14)),
+    ("first\\nghp_@@", _random(36)),
+]
+ASSIGNMENTS = [
+    ('password = "@@"', _random(12)),
+    ('AWS_SECRET_ACCESS_KEY = "@@"', _random(40)),
+    ('api_key: str | None = "@@"', _random(32)),
+    ('settings = {"client_secret": "@@"}', _random(32)),
+    ('headers["X-Auth-Token"] = "@@"', _random(32)),
+    ('key = os.environ.get("API_KEY", "@@")', _random(32)),
+    ('token = "{user}:ghp_@@"', _random(36)),
+]
+PROSE = [
+    ("password: @@", _random(12)),
+    ("export GITLAB_TOKEN=@@", _random(20)),
+    ("<password>@@</password>", _random(12)),
+    (_armoured("@@"), _random(64)),
+]
+
+
+def _filled(plants):
+    return [around.replace("@@", secret, 1) for around, secret in plants]
+
+
+def _everything_said(workspace, paths):
+    results = [workspace.status(), workspace.export(), workspace.impact(), workspace.seek("planted", limit=200)]
+    results += [workspace.show(node.id) for node in results[1].nodes]
+    results += [workspace.show(f"{path}:1-500") for path in paths]
+    return msgspec.json.encode(results)
+
+
+def _everything_stored(workspace):
+    index = Path(workspace.status().index)
+    stored = [path.read_bytes() for path in index.parent.iterdir() if not path.name.endswith(("-shm", ".db"))]
+    with closing(sqlite3.connect(index)) as database:
+        stored.append(database.serialize())
+        for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            for value in (value for row in database.execute(f"SELECT * FROM {table}") for value in row):
+                with suppress(TypeError, zstandard.ZstdError):
+                    stored.append(zstandard.decompress(value))
+    return b"".join(stored)
+
+
+PLACES = {
+    "value.py": 'planted_{0} = "{1}"',
+    "doc.py": 'def planted_{0}():\n    """Use {1} here."""',
+    "signature.py": 'def planted_{0}(value="{1}") -> Literal["{1}"]: ...',
+    "call.py": '@mark("{1}")\ndef planted_{0}():\n    table["{1}"].get("{1}")  # {1}',
+    "doc.ts": '/** Use {1} here. */\nexport function planted{0}(value: "{1}" = "{1}") {{}}',
+    "title.test.ts": 'it("planted {0} {1}", () => {{}});',
+    "key.ts": 'export const planted{0} = {{ "{1}": () => table["{1}"]() }};',
+    "import.ts": 'import planted{0} from "{1}"; planted{0}();',
+    "notes.md": "planted {0}: {1}",
+    "package.json": '{{"planted": "{1}"}}',
+}
+
+
+@pytest.mark.parametrize("path", PLACES)
+def test_a_planted_secret_is_neither_shown_nor_stored(repo, path):
+    lines = [PLACES[path].format(number, text) for number, text in enumerate(_filled(TOKENS))]
+    lines += _filled({"value.py": ASSIGNMENTS, "notes.md": ASSIGNMENTS + PROSE}.get(path, []))
+    repo.write({path: "\n".join(lines[:-9])})
+    repo.commit()
+    workspace = repo.write({path: "\n".join(lines[9:])})
+    for _ in range(2):
+        for found in (_everything_said(workspace, [path]), _everything_stored(workspace)):
+            assert b"planted" in found
+            assert [around for around, secret in TOKENS + ASSIGNMENTS + PROSE if secret.encode() in found] == []
+        repo.write({path: "\n".join(lines)})
+
+
+def test_environment_files_keys_and_recordings_give_their_paths_alone(repo):
+    paths = [".env", "app/.env.local", "tls.pem", "id_ed25519", ".pgpass", "tests/cassettes/a.yaml", "vcr/a.json"]
+    paths += ["a.har", ".pi/sessions/a.jsonl", "tests/e2e_results/a.log"]
+    repo.commit()
+    workspace = repo.write(dict.fromkeys(paths, "walrus") | {"deploy": _armoured("walrus"), "vcr/code.py": "x = 1"})
+    withheld = {file.path for file in workspace.status().skipped if file.reason.startswith("metadata only")}
+    assert withheld == {*paths, "deploy"}
+    assert set(repo.nodes()) == {*withheld, "vcr/code.py", "vcr/code.py::x"}
+    assert workspace.seek("walrus").results == []
+    assert b"walrus" not in _everything_said(workspace, []) + _everything_stored(workspace)
+
+
+def test_a_new_redact_glob_withholds_what_was_indexed(repo):
+    assert repo.write({"chat.txt": "walrus"}).seek("walrus").results
+    assert repo.write({".outcrop/settings.toml": "redact = ['chat.*']"}).seek("walrus").results == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "password = read_password(prompt2)",
+        'token = "identifier"',
+        'password = "${DB_PASSWORD}"',
+        '"./secret": "./src/secret.ts"',
+        'url = "postgres://user:%s@host"',
+        'getattr(settings, "SECRET_KEY", "fallback_attribute")',
+    ],
+)
+def test_ordinary_code_is_left_as_it_is(line):
+    assert mask(line.encode(), code=True) == line.encode()
+
+
+@given(st.lists(st.text() | st.sampled_from(["\n", '"', *_filled(TOKENS + ASSIGNMENTS + PROSE)])), st.booleans())
+def test_masking_changes_nothing_but_to_asterisks_and_keeps_line_breaks(parts, code):
+    text = "".join(parts).encode()
+    masked = mask(text, code=code)
+    assert all(new == old or (new == ord("*") and old != ord("\n")) for old, new in zip(text, masked, strict=True))
+    assert masked.decode().count("\n") == text.count(b"\n")
+
+
+def test_masking_finishes_on_megabytes_of_near_misses():
+    """A quadratic search would take many minutes for any one of these."""
+    program = f"""if True:
+        from outcrop.files.secrets import mask
+        key, header = {_filled(TOKENS)[13]!r}, {_armoured("")[:32]!r}
+        for start in ["secret=", "token: '", "://a:", "eyJaaaaaaaa-", "sk-", "SG.", "?a_", "token>", header]:
+            for text in (start, start + key + "-"):
+                text = text.encode() * (2**20 // len(text))
+                assert len(mask(text, code=False)) == len(text)
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
