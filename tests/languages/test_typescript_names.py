@@ -49,6 +49,11 @@ def test_a_type_and_a_value_share_a_name(repo):
         import { Shape } from "./shape"
         Shape.create()  // -> shape.ts::Shape#2.create
         function measure(shape: Shape) { shape.area() }  // -> shape.ts::Shape.area
+        function local() {
+          const square = Shape.create()
+          type square = typeof square
+          square.area()  // -> shape.ts::Shape.area
+        }
     """)
 
 

@@ -118,6 +118,7 @@ def test_the_command_uses_the_runner_of_the_nearest_package(repo, manifest, titl
         "interface Filter {\n  id?: string\n  in?: string\n  in2?: string\n}",
         "function join(using: Table) { return { ...using } }",
         "let rows: import('./db').Row[]",
+        "const real = await original<typeof import('./db')>()",
         'const link = <a href="/?a=1&b=2" />',
         "const row = sql<{ id: Id<1> }>`select 1`",
     ],

@@ -207,6 +207,16 @@ def test_overloads_are_chosen_by_the_number_of_arguments(repo):
     """)
 
 
+def test_a_tuple_of_rest_parameters_types_each_argument(repo):
+    repo.write(PETS)
+    repo.check("""
+        --- a.ts
+        import { Cat, Dog } from "./pets"
+        declare function both(...visitors: [(cat: Cat) => void, (dog: Dog) => void]): void
+        both(null, (pet) => pet.speak())  // -> both, pets.ts::Dog.speak
+    """)
+
+
 def test_a_mixin_brings_its_methods(repo):
     repo.check("""
         --- a.ts

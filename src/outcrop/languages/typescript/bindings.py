@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, first, union
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import TYPE_KINDS, EdgeKind, Op
 from outcrop.languages.scopes import Scope
 from outcrop.languages.typescript.expressions import TRANSPARENT
 from outcrop.languages.typescript.objects import Objects
@@ -35,11 +35,8 @@ class Bindings(Objects):
         """Bind a definition's name. A type and a value, or two declarations that merge, share one."""
         scope = scope or self.frame.scope
         before = scope.names.get(name, UNKNOWN)
-        value = (
-            union([before, draft.expr])
-            if before.op in (Op.SYMBOL, Op.UNION, Op.MEMBER) and self._is_top(scope)
-            else draft.expr
-        )
+        merges = self._is_top(scope) and before.op in (Op.SYMBOL, Op.UNION, Op.MEMBER)
+        value = union([before, draft.expr]) if merges or draft.outline.kind in TYPE_KINDS else draft.expr
         self.flow.assign(scope, name, value)
 
     def _is_top(self, scope: Scope) -> bool:

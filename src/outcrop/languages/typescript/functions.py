@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, item, member, union
-from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, Op
+from outcrop.languages.facts import TYPE_ARGUMENT, Op
 from outcrop.languages.scopes import Scope
 from outcrop.languages.typescript import jsdoc
 from outcrop.languages.typescript.expressions import FUNCTIONS, TRANSPARENT, Expressions
@@ -155,8 +155,7 @@ class Functions(Expressions):
                 frame.scope.declared[name] = declared
             if frame.receiver_class and any(part.type in _PROPERTY_MARKS for part in parameter.children):
                 frame.receiver_class.field(name).declared.append(value)
-            parameters.append((SPREAD, member(declared, ELEMENT)) if rest else ("", declared))
-            required += not (rest or default or parameter.type == "optional_parameter")
+            required += self.add_parameter(parameters, parameter, declared)
             position += 1
         return required
 

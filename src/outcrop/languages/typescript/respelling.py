@@ -23,8 +23,8 @@ _REJECTED: tuple[_Rule, ...] = (
     # A member or parameter whose name is a keyword elsewhere.
     (re.compile(rb"\n[ \t]*+(in)(?:stanceof)?(?:[\d_]\w*)?\??:"), b"_"),
     (re.compile(rb"\b(using)\b(?![ \t]++[\w$])"), b"_"),
-    # import("./types").Row[]
-    (re.compile(rb"""\b(import\(["'][^"'\n]*["']\))(?:\.[\w$]+)++(?:\[\]|<)"""), b"_"),
+    # import("./types").Row[], load<typeof import("./types")>()
+    (re.compile(rb"""\b(import\(["'][^"'\n]*["']\))(?:>|(?:\.[\w$]+)++(?:\[\]|<))"""), b"_"),
     # <a href="?x=1&y=2">
     (re.compile(rb"""(?<=\w=")([^"\n&]*+&[^"\n]*+)\""""), b" "),
 )

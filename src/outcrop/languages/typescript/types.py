@@ -11,6 +11,7 @@ ELEMENT = "__element__"
 INDEXED = "[]"
 """The member that an index signature declares."""
 _PRIMITIVES = {"string": "String", "number": "Number"}
+_OPTIONAL = ("optional_parameter", "assignment_pattern")
 _WRAPPERS = (
     *("type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint", "default_type"),
     *("union_type", "intersection_type", "opting_type_annotation", "omitting_type_annotation"),
@@ -108,14 +109,24 @@ class Types(Walker):
             parameters = [(TYPE_ARGUMENT, variable) for variable in self.declare_type_parameters(node)]
             required = 0
             for parameter in self.code_children(node.child_by_field_name("parameters")):
-                pattern, declared = parameter.child_by_field_name("pattern"), self.visit_field(parameter, "type")
-                if pattern and pattern.type == "rest_pattern":
-                    parameters.append((SPREAD, member(declared, ELEMENT)))
-                elif pattern and pattern.type != "this":
-                    parameters.append(("", declared))
-                    required += parameter.type == "required_parameter"
+                pattern = parameter.child_by_field_name("pattern")
+                declared = self.visit_field(parameter, "type")
+                if pattern and pattern.type != "this":
+                    required += self.add_parameter(parameters, parameter, declared)
             returns = self.visit(node.child_by_field_name("return_type") or node.child_by_field_name("type"))
         return self.function_value(returns, parameters, required)
+
+    def add_parameter(self, parameters: list[tuple[str, Expr]], node: Node, declared: Expr) -> int:
+        """Add a parameter to a signature, and return how many arguments it requires."""
+        if (node.child_by_field_name("pattern") or node).type != "rest_pattern":
+            parameters.append(("", declared))
+            return node.type not in _OPTIONAL and not node.child_by_field_name("value")
+        written = self.text(node.child_by_field_name("type"))
+        if declared.op == Op.TUPLE and "?" not in written and "..." not in written:
+            parameters += [("", each) for each in declared.arguments]
+            return len(declared.arguments)
+        parameters.append((SPREAD, member(declared, ELEMENT)))
+        return 0
 
     def key(self, node: Node | None) -> str:
         text = self.text(node)
