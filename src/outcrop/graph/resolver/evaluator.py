@@ -58,7 +58,7 @@ class Evaluator:
         return values
 
     def opened(self, position: int) -> Values:
-        values = self.evaluate(position)
+        values = self._known.get(position) or self.evaluate(position)
         return values and self._resolver.opened(values)
 
     def _name(self, term: Term) -> Values:
@@ -93,6 +93,8 @@ class Evaluator:
 
     def _instance(self, term: Term) -> Values:
         named = self.evaluate(term.subject)
+        if not named:
+            return ()
         # One name can be both a type and a value. Here the type is meant.
         types = [value for value in named if _is_only_a_type(value)] or self._resolver.opened(named)
         arguments = tuple([self.opened(argument) for argument in term.arguments])

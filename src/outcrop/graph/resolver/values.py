@@ -1,6 +1,6 @@
 """What an expression can be. Every expression has a tuple of such values; an empty one means unknown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -61,7 +61,10 @@ Values = tuple[Value, ...]
 Bindings = dict[str, Values]
 
 
-def merged(groups: Iterable[Values]) -> Values:
+def merged(groups: Sequence[Values]) -> Values:
+    """Return the distinct values of some groups. So many that they tell nothing count as unknown."""
+    if len(groups) == 1:
+        return groups[0]
     values: list[Value] = []
     for group in groups:
         for value in group:
@@ -80,8 +83,8 @@ def bound(values: Values, chain: Iterable[Bindings]) -> Values:
 
 def substituted(values: Values, bindings: Bindings, depth: int = 0) -> Values:
     """Replace the type variables in some values."""
-    if len(values) == 1:
-        return _substituted(values[0], bindings, depth)
+    if len(values) < 2:
+        return values and _substituted(values[0], bindings, depth)
     return merged([_substituted(value, bindings, depth) for value in values])
 
 
