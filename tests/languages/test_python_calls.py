@@ -374,7 +374,9 @@ def test_aliases_callable_objects_and_wrapped_functions(repo):
         wrapped = partial(real)
         def f():
             alias()  # -> real
-            handler()  # -> Handler.__call__
+            handler()  # -> handler
+            local = Handler()
+            local()  # -> Handler.__call__
             wrapped()  # -> wrapped
             print(*real())  # -> real
             f"{real()}"  # -> real

@@ -119,28 +119,26 @@ class _FileLinker:
         return method
 
     def _callee(self, values: Values) -> _Callee:
-        targets: list[int] = []
-        through: list[int] = []
-        variable, external, doubtful = 0, "", True
-        for named in values:
-            if type(named) is Declared and named.symbol.definition.holds:
-                through.append(named.symbol.node)
-                if named.symbol.definition.kind == "variable":
-                    variable = variable or named.symbol.node
+        holders = [value.symbol for value in values if type(value) is Declared and value.symbol.definition.holds]
+        variable = next((each.node for each in holders if each.definition.kind == "variable"), 0) if holders else 0
+        targets: list[Symbol] = []
+        external, doubtful = "", True
         for value in self._resolver.unwrapped(self._resolver.opened(values)):
-            for run in self._runs(value):
+            # A variable that holds a callable object is what its callers know. They reach its class through it.
+            for run in () if variable and type(value) is Instance else self._runs(value):
                 made = run.of if type(run) is ClassOf else run if type(run) is Declared else None
                 if type(run) is External:
                     external, doubtful = run.name, run.depth == INHERITED
                 elif type(made) is Declared or type(made) is Instance:
                     if not made.symbol.node:
                         external, doubtful = made.symbol.definition.name, False
-                    elif made.symbol.node not in targets:
-                        targets.append(made.symbol.node)
-        if targets or variable:
+                    elif made.symbol not in targets:
+                        targets.append(made.symbol)
+        through = tuple([holder.node for holder in holders]) if holders else ()
+        if targets:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
-            return _Callee(targets[0] if targets else variable, tuple(through), "", len(targets) > 1)
-        return _Callee(0, tuple(through), external, doubtful)
+            return _Callee(targets[0].node, through, "", len(targets) > 1)
+        return _Callee(variable, through, "", False) if variable else _Callee(0, through, external, doubtful)
 
     def _runs(self, value: Value) -> Values:
         """Return what runs when this value is called."""
@@ -198,7 +196,8 @@ class _FileLinker:
                 ]
             static = method.name in (owner.statics or ())
             nearest = [self._nearest(lineage, method.name, static) for lineage in lineages[method.parent]]
-            self._override(method.slot, sum(nearest, ()), method.line, method.name)
+            if any(nearest):
+                self._override(method.slot, sum(nearest, ()), method.line, method.name)
 
     def _nearest(self, lineage: Values, name: str, static: bool) -> Values:
         """Return the member of the first of these bases that has one of this name."""
