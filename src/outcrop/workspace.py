@@ -56,8 +56,8 @@ class Workspace:
             try:
                 try:
                     return self._run(operation, arguments)
-                except (sqlite3.DatabaseError, Damaged, FileNotFoundError) as error:
-                    if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+                except Exception as error:
+                    if not self._index.is_to_blame(error):
                         raise
                     self._index.discard()
                     return self._run(operation, arguments)

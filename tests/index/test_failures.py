@@ -4,8 +4,10 @@ import json
 import os
 import random
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -111,6 +113,17 @@ def test_a_damaged_cache_is_rebuilt(repo, damage, pattern):
     for path in folder.glob(pattern):
         path.write_bytes(DAMAGE[damage](path.read_bytes()))
     assert _answers(workspace) == expected
+
+
+def test_damage_that_sqlite_reads_without_complaint_is_found_when_it_breaks_an_answer(repo):
+    with repo.write(chain(3)) as workspace:
+        expected, index = workspace.export(), Path(workspace.status().index)
+    with closing(sqlite3.connect(index)) as database:
+        page = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'nodes'").fetchone()[0]
+    data = bytearray(index.read_bytes())
+    data[(page - 1) * 4096 + 4] -= 1  # The page's count of rows.
+    index.write_bytes(data)
+    assert workspace.export() == expected
 
 
 def test_a_cache_that_is_removed_while_open_or_while_it_is_built_comes_back(repo):

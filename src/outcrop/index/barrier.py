@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 
+from outcrop.errors import OutcropError
 from outcrop.files import stamps
 from outcrop.files.git import Git
 from outcrop.files.watcher import Watcher
@@ -54,6 +55,18 @@ class Index:
             if changed:
                 work = self._update(graph, changed, progress)
             return graph, work
+
+    def is_to_blame(self, error: Exception) -> bool:
+        """Return whether an error comes from a damaged or vanished index, so that a rebuild would cure it."""
+        if isinstance(error, sqlite3.DatabaseError | Damaged | FileNotFoundError):
+            return getattr(error, "sqlite_errorname", "") not in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
+        if isinstance(error, OutcropError | OSError) or self._graph is None:
+            return False
+        # SQLite does not check the rows that it reads, so damage can first show as any error in what uses them.
+        try:
+            return bool(self._graph.one("PRAGMA integrity_check(1)") != "ok")
+        except sqlite3.DatabaseError:
+            return True
 
     def discard(self) -> None:
         """Give up a damaged database, unless another process has replaced it already."""
@@ -120,7 +133,7 @@ class Index:
         siblings = [top + self.root[len(git.top) :] for top in git.worktrees() if top != git.top] if git else []
         work = None
         if seed := next(filter(None, (Storage(sibling).live() for sibling in siblings)), None):
-            with suppress(sqlite3.DatabaseError, Damaged):
+            with suppress(sqlite3.DatabaseError, Damaged, LookupError, TypeError, ValueError):
                 work = self._build_from(seed, progress)
         work = work or self._build_from(None, progress)
         graph = self._connect()
