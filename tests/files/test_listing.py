@@ -83,7 +83,9 @@ def test_the_ignore_files_hold_with_no_git_program(repo, monkeypatch, tmp_path):
     assert listed_afresh(repo.root / "sub") == {"b.txt"}
 
 
-def test_a_tracked_file_is_listed_whatever_the_rules_say(repo):
+@pytest.mark.parametrize("ignored_beside", [0, 150])
+def test_a_tracked_file_is_listed_whatever_the_rules_say(repo, ignored_beside):
+    repo.write({f"out/{number}": "" for number in range(ignored_beside)})
     repo.write({".gitignore": "out/\n", "out/deep/kept.txt": "", "out/deep/other.txt": "", "new.txt": ""})
     repo.git("init", "-q")
     assert listed(repo.workspace) == {".gitignore", "new.txt"}

@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from outcrop.files.git import Git, GitFailure
 from outcrop.files.globs import compile_globs
 from outcrop.files.paths import folders_above, from_disk, name_of, to_disk
 from outcrop.files.reading import Skipped, decode, read_bytes
+
+_FEW = 100
+"""Up to this many paths, as after a save, asking about each is cheaper than reading all that git tracks."""
 
 
 class _Rule(NamedTuple):
@@ -27,39 +29,21 @@ class IgnoreRules:
         self._top = git.top if git else folder
         self._prefix = from_disk(os.path.join(folder, "")[len(self._top) :].replace(os.sep, "/").lstrip("/"))
         self._git = git
+        self._all_tracked: set[str] | None = None
         self._exclude_files = git.exclude_files() if git else []
         self._rules: dict[str, list[_Rule]] = {}
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         if self._git:
             with suppress(GitFailure):
-                return self._ask(self._git, [path for path in paths if path not in self._tracked])
+                if self._all_tracked is None and len(paths) > _FEW:
+                    self._all_tracked = _tracked(self._git)
+                if self._all_tracked is not None:
+                    return _ask(self._git, [path for path in paths if path not in self._all_tracked])
+                ignored = _ask(self._git, paths)
+                return ignored and ignored - _tracked(self._git, *ignored)
             self._git = None
         return {path for path in paths if self._matches(self._prefix + path)}
-
-    @cached_property
-    def _tracked(self) -> set[str]:
-        """Git lists a tracked file whatever the rules say, so it and its folders are kept."""
-        assert self._git
-        tracked = set()
-        for row in self._git.fields("ls-files", "--stage", "-z"):
-            path = row.partition("\t")[2] + ("/" if row.startswith("160000") else "")
-            tracked.add(path)
-            for folder in folders_above(path):
-                if folder in tracked:
-                    break
-                tracked.add(folder)
-        return tracked
-
-    @staticmethod
-    def _ask(git: Git, paths: Sequence[str]) -> set[str]:
-        if not paths:
-            return set()
-        # "./" keeps a leading colon from being read as magic; with a final slash, `folder/*` would match the folder.
-        asked = {"./" + path.rstrip("/"): path for path in paths}
-        given = os.fsencode(to_disk("\0".join(asked) + "\0"))
-        answers = git.fields("check-ignore", "--no-index", "--stdin", "-z", given=given, accept=(0, 1))
-        return {asked[answer] for answer in answers}
 
     def _matches(self, path: str) -> bool:
         """The last fitting rule of the nearest `.gitignore` decides. The walk has judged the folders above."""
@@ -82,6 +66,30 @@ class IgnoreRules:
         except (Skipped, FileNotFoundError):
             return []
         return [_rule(line) for line in lines if line.strip() and line[0] != "#"]
+
+
+def _tracked(git: Git, *within: str) -> set[str]:
+    """Git lists a tracked file whatever the rules say, so it and its folders are kept."""
+    pathspecs = [f":(literal){to_disk(path)}" for path in within]
+    tracked = set()
+    for row in git.fields("ls-files", "--stage", "-z", "--", *pathspecs):
+        path = row.partition("\t")[2] + ("/" if row.startswith("160000") else "")
+        tracked.add(path)
+        for folder in folders_above(path):
+            if folder in tracked:
+                break
+            tracked.add(folder)
+    return tracked
+
+
+def _ask(git: Git, paths: Sequence[str]) -> set[str]:
+    if not paths:
+        return set()
+    # "./" keeps a leading colon from being read as magic; with a final slash, `folder/*` would match the folder.
+    asked = {"./" + path.rstrip("/"): path for path in paths}
+    given = os.fsencode(to_disk("\0".join(asked) + "\0"))
+    answers = git.fields("check-ignore", "--no-index", "--stdin", "-z", given=given, accept=(0, 1))
+    return {asked[answer] for answer in answers}
 
 
 def _rule(line: str) -> _Rule:
