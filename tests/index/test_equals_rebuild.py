@@ -10,7 +10,7 @@ import pytest
 from outcrop import Workspace
 
 SEEDS = range(int(os.environ.get("OUTCROP_TEST_SEEDS", "2")))
-STEPS = 30
+STEPS = 25
 FOLDERS = ["", "pkg/", "pkg/", "pkg/sub/", "src/pkg/", "lib/"]
 STEMS = {".py": ["a", "b", "c", "__init__"], ".ts": ["a", "b", "c", "index"]}
 MODULES = {
@@ -93,6 +93,16 @@ CONFIGS = {
 }
 
 
+def observers():
+    """Yield files that are never edited, and use all that a module could offer: only relinking can keep them right."""
+    names = "f, g, A, B, one, two"
+    modules = [f"{folder}{stem}" for folder in ("", "pkg/", "pkg/sub/", "lib/") for stem in "abc"]
+    for number, module in enumerate([*modules, "pkg", "kit"]):
+        yield f"users/u{number}.py", f"from {module.replace('/', '.')} import {names}" + ENDINGS[".py"]
+    for number, module in enumerate([*(f"../{module}" for module in modules), "../pkg", "kit", "kit/a", "@/a"]):
+        yield f"users/u{number}.ts", f"import {{ {names} }} from '{module}';" + ENDINGS[".ts"]
+
+
 class Name:
     """Formats as a new choice each time."""
 
@@ -113,6 +123,7 @@ class Editor:
         for folder in dict.fromkeys(FOLDERS):
             for suffix, stems in STEMS.items():
                 repo.write({folder + stem + suffix: self.source(suffix) for stem in stems})
+        repo.write(dict(observers()))
         for _ in range(4):
             self.configure()
         repo.commit()
@@ -120,7 +131,7 @@ class Editor:
     def step(self):
         steps = [self.edit] * 10 + [self.create, self.configure] * 3
         steps += [self.delete, self.rename, self.spoil, self.delete_folder, self.rename_folder, self.switch]
-        chosen = self.chance.choices(steps, k=self.chance.choice([1, 1, 2, 3]))
+        chosen = self.chance.choices(steps, k=self.chance.choice([1, 2, 4, 6]))
         return [(step.__name__, step()) for step in chosen]
 
     def statement(self, suffix):
@@ -132,7 +143,7 @@ class Editor:
         return "\n\n".join([*(self.statement(suffix) for _ in range(6)), ENDINGS[suffix].lstrip()])
 
     def some_file(self):
-        paths = sorted(path for suffix in STEMS for path in self.repo.root.rglob(f"*{suffix}"))
+        paths = sorted(path for suffix in STEMS for path in self.repo.root.rglob(f"[!u]*{suffix}"))
         return self.chance.choice(paths) if paths else self.repo.root / self.create()
 
     def some_path(self, suffix):
@@ -198,6 +209,57 @@ def answers(workspace):
     status = workspace.status()
     found = [workspace.seek(query).results for query in ("run", "field stop", "pkg broken", "A")]
     return graph.nodes, graph.edges, status.skipped, status.languages, found
+
+
+BASE = """
+--- one.py
+def f(): ...
+--- two.py
+def f(): ...
+--- barrel.py
+from one import *
+--- shape.py
+def Thing(): ...
+--- user.py
+from barrel import f
+from shape import Thing
+f()
+Thing().run()
+class Child(Thing): ...
+--- lib/a.ts
+export function f() {}
+--- lib/b.ts
+export function f() {}
+--- barrel.ts
+export * from "./lib/a";
+--- package.json
+{"workspaces": ["*"]}
+--- user.ts
+import { f } from "./barrel";
+import { f as g } from "kit";
+f(); g();
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param({"barrel.py": "from two import *"}, id="a wildcard's module"),
+        pytest.param({"one.py": "def f(): ...\n__all__ = []"}, id="what a wildcard takes"),
+        pytest.param({"barrel.ts": "export * from './lib/b';"}, id="a barrel"),
+        pytest.param({"shape.py": "class Thing: ..."}, id="a definition's kind"),
+        pytest.param({"lib/package.json": '{"name": "kit", "main": "b.ts"}'}, id="a new package"),
+    ],
+)
+def test_a_change_that_no_importer_names_still_reaches_it(repo, tmp_path, monkeypatch, change):
+    def links(workspace):
+        return [edge for edge in workspace.export().edges if edge.source.startswith("user.")]
+
+    before = links(repo.write(BASE))
+    updated = links(repo.write(change))
+    monkeypatch.setenv("OUTCROP_HOME", str(tmp_path / "rebuilt"))
+    with Workspace.open(repo.root) as rebuilt:
+        assert updated == links(rebuilt) != before
 
 
 @pytest.mark.parametrize("seed", SEEDS)
