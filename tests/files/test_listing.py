@@ -59,6 +59,7 @@ def repo(request, tmp_path):
 @given(st.lists(_PATHS, min_size=12, max_size=30), _IGNORE_FILES)
 @example(["a ", "a", "a[", "b/[a"], {"": [r"a\ ", "a[", "[a"]})
 @example(["a/b", "b/a/b", "a/ab/a"], {"": ["/a[+-9]b", "***/ab", "//b", "b//"]})
+@example(["a", "é", "éé"], {"": ["?", "é??"]})
 @example(["a", "b", "c", "[a]", "-"], {"": [r"[\b]", "[c-a]", "[[]a]", "[x-]"]})
 def test_the_listing_is_what_git_lists_with_git_and_without(tmp_path, paths, ignore_files):
     repo = Repo(tmp_path / str(next(_numbers)))

@@ -25,14 +25,15 @@ def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
 
     options = re2.Options()
     options.log_errors = False
+    options.encoding = re2.Options.Encoding.LATIN1  # To git, a wildcard's letter is one byte.
     patterns = re2.Set.FullMatchSet(options)
     for glob in globs:
         try:
-            patterns.Add(f"(?s){re.sub(_PART, _translate, glob)}")
+            patterns.Add(f"(?s){re.sub(_PART, _translate, glob.encode().decode('latin-1'))}".encode("latin-1"))
         except re2.error:
             continue
     patterns.Compile()
-    return lambda path: bool(patterns.Match(path.replace("/", "\0")))
+    return lambda path: bool(patterns.Match(path.replace("/", "\0").encode()))
 
 
 def covered_by(globs: Sequence[str]) -> Callable[[str], bool]:
