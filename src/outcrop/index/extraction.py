@@ -82,7 +82,12 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
 
     text = shown.decode(errors="replace")
     is_test = any(known.is_test_file(path) for known in ([language] if language else all_languages()))
-    config = text if not language and any(known.is_config(name, shown) for known in all_languages()) else None
+    config = None
+    for known in () if language or reason else all_languages():
+        if known.is_config(name, shown):
+            config = text
+            if problem := known.config_problem(name, text):
+                reason = f"partial: {problem}, so what it says about modules is not used"
     file = File(job.file, path, name_for(path), contents.digest, contents.in_graph, is_test, reason, None, config)
     if not file.in_graph:
         return Extracted(file, None, [], parsed)

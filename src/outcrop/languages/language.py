@@ -56,6 +56,9 @@ class Language(Hashable, Protocol):
     def is_config(self, name: str, data: bytes) -> bool:
         """Return whether the module rules may want to read this file."""
 
+    def config_problem(self, name: str, text: str) -> str:
+        """Return why such a file cannot be understood, if it cannot."""
+
     def find_module(self, project: Project, folder: str, specifier: str) -> Module | External | None:
         """Return what an import in a file of `folder` names, or None if that cannot be told."""
 

@@ -5,10 +5,10 @@ import io
 import tokenize
 
 from outcrop.languages.facts import Facts
-from outcrop.languages.python.modules import find_module, is_config, submodule
+from outcrop.languages.python.modules import config_problem, find_module, is_config, submodule
 from outcrop.languages.python.testing import is_test_file, test_command
 
-__all__ = ["find_module", "is_config", "is_test_file", "submodule", "test_command"]
+__all__ = ["config_problem", "find_module", "is_config", "is_test_file", "submodule", "test_command"]
 
 # `_` is there only at a prompt, or once `gettext.install` has run in this process.
 BUILTINS = frozenset(dir(builtins)) - {"_"}

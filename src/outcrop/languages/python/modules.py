@@ -15,6 +15,16 @@ def is_config(name: str, data: bytes) -> bool:
     return name in ("pyproject.toml", "setup.cfg")
 
 
+def config_problem(name: str, text: str) -> str:
+    import tomllib
+
+    try:
+        tomllib.loads(text if name.endswith(".toml") else "")
+    except tomllib.TOMLDecodeError as error:
+        return f"not TOML: {error}"
+    return ""
+
+
 def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
     dotted = specifier.lstrip(".")
     if dotted != specifier:

@@ -2,11 +2,11 @@
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.language import Module, Project
-from outcrop.languages.typescript.configs import is_config
+from outcrop.languages.typescript.configs import config_problem, is_config
 from outcrop.languages.typescript.modules import find_module
 from outcrop.languages.typescript.testing import is_test_file, test_command
 
-__all__ = ["find_module", "is_config", "is_test_file", "test_command"]
+__all__ = ["config_problem", "find_module", "is_config", "is_test_file", "test_command"]
 
 BUILTINS = frozenset(
     """

@@ -34,17 +34,23 @@ def is_config(name: str, data: bytes) -> bool:
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
     """Return a config file's object. One that is absent or broken sets nothing."""
-    return _parse(project.config(path) or "{}")
+    return _parse(project.config(path) or "{}")[0]
+
+
+def config_problem(name: str, text: str) -> str:
+    return _parse(text)[1]
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str) -> tuple[dict[str, Any], str]:
     for noise in (r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[]}])"):
-        text = re.sub(f"({_STRING})|{noise}", lambda match: match[1] or "", text)
+        text = re.sub(f"({_STRING})|{noise}", lambda match: match[1] or "\n" * match[0].count("\n"), text)
     try:
-        return as_object(json.loads(text))
+        return as_object(json.loads(text if text.strip() else "{}")), ""
+    except json.JSONDecodeError as error:
+        return {}, f"not JSON at line {error.lineno}"
     except (ValueError, RecursionError):
-        return {}
+        return {}, "not JSON that can be read"
 
 
 def as_object(value: object) -> dict[str, Any]:
