@@ -45,6 +45,9 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
+    def remember(self, label, text, *evidence, **options):
+        return self.workspace.memorize(label, [{"label": label, "text": text, "evidence": evidence}], **options)
+
     def nodes(self):
         return {node.id: node for node in self.workspace.export().nodes}
 
@@ -75,4 +78,4 @@ class Repo:
 
 def text_of(workspace, operation, **arguments):
     """Return the text that an agent would get."""
-    return OPERATIONS[operation].text(workspace, arguments, "{}={}".format)
+    return OPERATIONS[operation].read_out(workspace, arguments, "{}={}".format)[0]

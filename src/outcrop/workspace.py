@@ -1,6 +1,7 @@
 """The library's entry point, and the one list of operations."""
 
 import os
+import shlex
 import sqlite3
 import threading
 from collections.abc import Mapping
@@ -10,10 +11,11 @@ from outcrop.errors import OutcropError, Refusal
 from outcrop.files.git import Git
 from outcrop.graph.packing import Damaged
 from outcrop.index.barrier import Index
+from outcrop.index.tree import Moved, Tree
 from outcrop.index.work import Progress, no_progress
-from outcrop.operations import export, impact, seek, show, status, why
-from outcrop.operations.definition import Effect, Operation, R
-from outcrop.operations.tree import Moved, Tree
+from outcrop.memory.journal import withdraw_deleted
+from outcrop.operations import check, export, impact, memorize, recall, revise, seek, show, status, why
+from outcrop.operations.definition import Effect, Operation, R, Result
 
 _ATTEMPTS = 20
 
@@ -24,13 +26,20 @@ class Workspace:
     seek = Operation(seek.seek, Effect.NONE, default_tool=True)
     show = Operation(show.show, Effect.NONE, default_tool=True)
     impact = Operation(impact.impact, Effect.NONE, default_tool=True)
+    memorize = Operation(memorize.memorize, Effect.WRITES, default_tool=True)
+    history = Operation(recall.history, Effect.NONE)
+    recall = Operation(recall.recall, Effect.NONE, default_tool=True)
+    promote = Operation(revise.promote, Effect.WRITES)
+    revise = Operation(revise.revise, Effect.WRITES, default_tool=True)
+    check = Operation(check.check, Effect.NONE, default_tool=True)
     why = Operation(why.why, Effect.NONE)
     index = Operation(status.index, Effect.NONE)
     status = Operation(status.status, Effect.NONE)
     export = Operation(export.export, Effect.NONE)
 
-    def __init__(self, root: str, watch: bool, progress: Progress) -> None:
+    def __init__(self, root: str, watch: bool, progress: Progress, named: bool) -> None:
         self.root = root
+        self._named = named
         self._index = Index(root, watch=watch)
         self._progress = progress
         self._tree: Tree | None = None
@@ -48,10 +57,13 @@ class Workspace:
         location = _surroundings() if root is None else os.path.realpath(root)
         if not os.path.isdir(location):
             raise OutcropError("bad_root", f"{root} is not a folder. Name the folder to index.")
-        return cls(location, watch, progress)
+        return cls(location, watch, progress, named=root is not None)
 
     def run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
         """Pass the barrier, and run an operation with checked arguments on one snapshot of the index."""
+        if operation.effect is Effect.WRITES and not self._is_a_project():
+            fix = shlex.join(["mkdir", os.path.join(self.root, ".outcrop")])
+            raise Refusal("no_project", f"{self.root} is not a project, so nothing was written. To make it one: {fix}")
         with self._turn:
             try:
                 try:
@@ -67,6 +79,9 @@ class Workspace:
                     "storage", f"The index in {self._index.storage.folder} cannot be used: {error}. {way_out}"
                 ) from error
 
+    def _is_a_project(self) -> bool:
+        return self._named or Git.around(self.root) is not None or os.path.isdir(os.path.join(self.root, ".outcrop"))
+
     def _run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
         if not os.path.isdir(self.root):
             raise OutcropError("bad_root", f"{self.root} no longer exists. Open the folder where it is now.")
@@ -76,6 +91,7 @@ class Workspace:
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)
             self._tree.work = work
+            withdraw_deleted(self.root, work.removed)
             graph.database.execute("BEGIN")
             try:
                 result = operation.function(self._tree, **arguments)
@@ -100,7 +116,9 @@ class Workspace:
         self.close()
 
 
-OPERATIONS = {value.name: value for value in vars(Workspace).values() if isinstance(value, Operation)}
+OPERATIONS: dict[str, Operation[..., Result]] = {
+    value.name: value for value in vars(Workspace).values() if isinstance(value, Operation)
+}
 
 
 def _surroundings() -> str:

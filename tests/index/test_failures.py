@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from outcrop import Workspace
-from outcrop.index import pipeline, workers
+from outcrop.index import workers
 
 
 def chain(length, name="f"):
@@ -213,7 +213,7 @@ sys.addaudithook(sabotage)
 def _fragile_workers(monkeypatch):
     start = workers._START.replace("serve()", f"exec({_BREAKS_WORKERS!r}); serve()")
     monkeypatch.setattr(workers, "_START", start)
-    monkeypatch.setattr(pipeline, "PARSE_SECONDS", 1.5)
+    monkeypatch.setattr(workers, "PARSE_SECONDS", 1.5)
     workers.retire()
     yield
     workers.retire()

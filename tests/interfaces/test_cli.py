@@ -83,6 +83,33 @@ def test_bad_input_exits_with_2_and_names_the_cause(shop, words, code, hint):
     assert json.loads(as_json.stdout)["error"]["code"] == code
 
 
+def test_the_life_of_a_memory(shop):
+    def run(*words, **options):
+        done = outcrop(shop, *words, "--json", **options)
+        return done.returncode, json.loads(done.stdout)
+
+    note = ["memorize", "m", "--text", "Half to even.", "--evidence", "round_tax", "--agent", "a"]
+    assert run(*note, "--confidence", "0.9", "--state", "verified")[1]["path"] == ".outcrop/memory/m.light.md"
+    status, refusal = run(*note)
+    assert (status, refusal["error"]["code"]) == (1, "would_downgrade")
+    assert run("memorize", "--from", "-", input=json.dumps({"node_label": "税", "claims": [{"label": "c"}]}))[0] == 0
+    (shop / "shop/tax.py").write_text("def round_tax(amount): return 2\n")
+    status, checked = run("check")
+    assert (status, checked["findings"][0].keys()) == (1, {"kind", "path", "line", "message"})
+    for words in (["confirm", "m"], ["check"], ["dispute", "m", "--reason", "No.", "--agent", "b"], ["forget", "税"]):
+        assert run(*words)[0] == 0
+    assert [(each["label"], each["freshness"]) for each in run("recall")[1]["memories"]] == [("m", "current")]
+    assert "forgotten" in outcrop(shop, "history", "税").stdout
+
+
+def test_a_write_from_outside_any_project_is_refused_with_its_fix(tmp_path):
+    (folder := tmp_path / "some where").mkdir()
+    refused = outcrop(folder, "memorize", "m", "--text", "x")
+    assert (refused.returncode, list(tmp_path.rglob("*.md"))) == (1, [])
+    subprocess.run(refused.stderr.rpartition(": ")[2], shell=True, check=True)
+    assert outcrop(folder, "memorize", "m", "--text", "x").returncode == 0
+
+
 def test_a_query_may_start_with_a_dash(shop):
     assert "round_tax" in outcrop(shop, "seek", "--", "--round-tax").stdout
 

@@ -61,12 +61,34 @@ def test_answers_follow_each_save_under_both_protocol_eras(shop, mode):
 def test_the_default_tools_are_few_and_small(shop):
     async def conversation(client):
         listed = await client.list_tools()
-        assert [tool.name for tool in listed.tools] == ["seek", "show", "impact"]
-        assert all(tool.annotations.read_only_hint and "grep" in tool.description.lower() for tool in listed.tools)
-        # Nine tools are to share 8 KB, and these three have the most arguments.
-        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 3500
+        assert [tool.name for tool in listed.tools] == [
+            *["seek", "show", "impact", "memorize", "recall", "revise", "check"]
+        ]
+        assert all("grep" in tool.description.lower() for tool in listed.tools[:3])
+        assert [tool.name for tool in listed.tools if not tool.annotations.read_only_hint] == ["memorize", "revise"]
+        # This leaves room for two more within 8 KB.
+        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 6700
 
     talk(shop.root, conversation)
+
+
+def test_what_one_agent_memorizes_a_read_only_server_recalls_but_cannot_change(shop):
+    async def learn(client):
+        claim = {"label": "half", "text": "Half to even.", "evidence": ["round_tax"], "confidence": 0.9, "kind": None}
+        assert "tax.py::round_tax" in await ask(client, "memorize", node_label="rounding", claims=[claim], agent_id="a")
+        weaker = [claim | {"confidence": "low"}]
+        assert "would_downgrade" in await ask(client, "memorize", node_label="rounding", claims=weaker, fails=True)
+        assert "takes label, text" in await ask(client, "memorize", node_label="x", claims=[{"name": "x"}], fails=True)
+
+    async def read(client):
+        assert not {"memorize", "revise", "promote"} & {tool.name for tool in (await client.list_tools()).tools}
+        await ask(client, "revise", label="rounding", action="forget", fails=True)
+        shop.replace("tax.py", "...", "return 2")
+        assert "rounding [stale] by a" in await ask(client, "recall", query="round_tax")
+        assert "is stale" in await ask(client, "check")
+
+    talk(shop.root, learn)
+    talk(shop.root, read, "--read-only", "--tools", "all")
 
 
 def test_all_tools_lists_every_operation(shop):

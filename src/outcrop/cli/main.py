@@ -26,7 +26,7 @@ def run() -> NoReturn:
 def main(words: Sequence[str]) -> int:
     import msgspec
 
-    from outcrop.cli.parser import parse
+    from outcrop.cli.parser import option, parse
     from outcrop.cli.progress import Bar
     from outcrop.errors import OutcropError
     from outcrop.workspace import OPERATIONS, Workspace
@@ -42,9 +42,11 @@ def main(words: Sequence[str]) -> int:
         operation = OPERATIONS[command]
         with Bar() as bar, Workspace.open(root, watch=False, progress=bar) as workspace:
             if as_json:
-                output = msgspec.json.encode(workspace.run(operation, operation.arguments.checked(arguments)))
+                result = workspace.run(operation, operation.arguments.checked(arguments))
+                output = msgspec.json.encode(result)
             else:
-                output = operation.text(workspace, arguments, _spell).encode(errors="replace")
+                text, result = operation.read_out(workspace, arguments, lambda name, value: f"{option(name)} {value}")
+                output = text.encode(errors="replace")
     except OutcropError as error:
         message = error.message.encode(errors="backslashreplace").decode()
         if "--json" in words:
@@ -56,11 +58,7 @@ def main(words: Sequence[str]) -> int:
             print(f"outcrop: {message}", file=sys.stderr)
         return error.exit_status
     _print(output)
-    return 0
-
-
-def _spell(name: str, value: object) -> str:
-    return f"--{name.replace('_', '-')} {value}"
+    return result.exit_status
 
 
 def _print(output: bytes) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from outcrop import __version__
+from outcrop.cli import memory
 from outcrop.errors import OutcropError
-from outcrop.operations.definition import Operation
+from outcrop.operations.arguments import Argument
 from outcrop.workspace import OPERATIONS
 
 
@@ -24,18 +25,27 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     shared.add_argument("--json", action="store_true", help="Print one JSON object.")
     options, rest = shared.parse_known_args(words)
     name = rest[0] if rest else ""
-    if name not in (*OPERATIONS, "serve"):
+    if name not in _commands():
         _overview(shared).parse_args(rest or ["--help"])
     parser = _Parser(f"outcrop {name}", parents=[shared], argument_default=argparse.SUPPRESS, allow_abbrev=False)
+    parser.description = _commands()[name]
     if name == "serve":
         _add_serve(parser)
+    elif name == "memorize":
+        memory.add_memorize(parser)
+    elif name in memory.ACTIONS:
+        _add_arguments(parser, [each for each in OPERATIONS["revise"].arguments.each if each.name != "action"])
     else:
-        _add_operation(parser, OPERATIONS[name])
-    parse_rest = parser.parse_args if "--" in rest else parser.parse_intermixed_args
-    return {"command": name, **vars(options), **vars(parse_rest(rest[1:]))}
+        _add_arguments(parser, OPERATIONS[name].arguments.each)
+    given = vars((parser.parse_args if "--" in rest else parser.parse_intermixed_args)(rest[1:]))
+    if name in memory.ACTIONS:
+        name, given = "revise", given | {"action": name}
+    return {**(memory.memorize_arguments(given) if name == "memorize" else given), **vars(options), "command": name}
 
 
-_SERVE = "Serve the operations as MCP tools, on standard input and output."
+def _commands() -> dict[str, str]:
+    serve = "Serve the operations as MCP tools, on standard input and output."
+    return {name: operation.description for name, operation in OPERATIONS.items()} | memory.ACTIONS | {"serve": serve}
 
 
 def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -44,16 +54,12 @@ def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"outcrop {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, description in [
-        *((name, operation.description) for name, operation in OPERATIONS.items()),
-        ("serve", _SERVE),
-    ]:
+    for name, description in _commands().items():
         commands.add_parser(name, help=description.partition(". ")[0].removesuffix(".") + ".")
     return parser
 
 
 def _add_serve(parser: argparse.ArgumentParser) -> None:
-    parser.description = _SERVE
     parser.add_argument("--tools", choices=["default", "all"], help="Which operations to list.")
     parser.add_argument("--read-only", action="store_true", help="Offer no operation that writes.")
     parser.add_argument(
@@ -61,16 +67,18 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_operation(parser: argparse.ArgumentParser, operation: Operation[..., Any]) -> None:
-    parser.description = operation.description
-    for argument in operation.arguments.each:
+def _add_arguments(parser: argparse.ArgumentParser, arguments: Sequence[Argument]) -> None:
+    for argument in arguments:
         choices = f" One of: {', '.join(argument.choices)}." if argument.choices else ""
         settings: dict[str, Any] = {"help": argument.description + choices, "metavar": argument.name.upper()}
         if argument.is_number:
             settings |= {"type": int, "metavar": "N"}
         if argument.positional:
-            parser.add_argument(
-                argument.name, nargs=("+" if argument.required else "*") if argument.many else None, **settings
-            )
+            nargs = ("+" if argument.required else "*") if argument.many else None if argument.required else "?"
+            parser.add_argument(argument.name, nargs=nargs, **settings)
         else:
-            parser.add_argument(f"--{argument.name.replace('_', '-')}", **settings)
+            parser.add_argument(option(argument.name), dest=argument.name, required=argument.required, **settings)
+
+
+def option(name: str) -> str:
+    return f"--{name.removesuffix('_id').replace('_', '-')}"

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from outcrop.files.paths import from_disk
+from outcrop.files.paths import from_disk, to_disk
 
 # A repository's config can name programs. No command used here runs filters, pagers or diff drivers,
 # and these switch off the rest: the file-system monitor, and the fetches of a partial clone.
@@ -53,6 +53,14 @@ class Git(msgspec.Struct, frozen=True):
                 tops.append(os.path.dirname(os.path.realpath(link)))
         found = (Git.around(top) for top in dict.fromkeys(tops))
         return [git.top for git in found if git and git.top == git.folder and git.common == self.common]
+
+    def branch(self) -> str:
+        """Return the name of the branch that is checked out, or the start of the commit's id."""
+        head = _first_line(os.path.join(self.private, "HEAD"))
+        if head == "ref: refs/heads/.invalid":  # The refs are in a reftable.
+            with suppress(GitFailure):
+                return self.run("symbolic-ref", "--short", "HEAD").decode(errors="replace").strip()
+        return from_disk(head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else head[:12])
 
     def head_files(self) -> list[str]:
         """Return the files of which at least one changes whenever HEAD comes to name another commit."""
@@ -118,12 +126,12 @@ class Git(msgspec.Struct, frozen=True):
 
     def blobs(self, ids: Sequence[str]) -> list[bytes]:
         """Return blobs as they are stored, so that no filter runs. One that is absent reads as empty."""
-        output = self.run("cat-file", "--batch", given="".join(f"{blob}\n" for blob in ids).encode())
+        output = self.run("cat-file", "--batch", given=os.fsencode(to_disk("".join(f"{blob}\n" for blob in ids))))
         blobs, start = [], 0
         for _ in ids:
             body = output.index(b"\n", start) + 1
             header = output[start:body].split()
-            size = int(header[2]) if len(header) == 3 else -1
+            size = int(header[2]) if header[-1].isdigit() else -1
             blobs.append(output[body : body + size])
             start = body + size + 1
         return blobs

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import msgspec
 
-from outcrop.files import stamps
+from outcrop.files import shelves, stamps
 from outcrop.files.git import Git, head_of
 from outcrop.files.globs import covered_by
 from outcrop.files.ignoring import IgnoreRules
@@ -39,11 +39,12 @@ class Listing(msgspec.Struct):
 
 
 def relist(root: str, known: Known, changed: Collection[str]) -> Listing:
-    """Look again at the changed entries; at everything, if the rules for listing may have changed."""
+    """Look again at the changed entries and at new paths; at everything, if the rules for listing may have changed."""
     entries = sorted(entry for path in changed if (entry := known.entry(path)))
+    appeared = set(changed).difference(entry.path for entry in entries)
     if known.entry("") and not any(entry.rules for entry in entries):
         with suppress(_RulesChanged):
-            return _Walk(root).revisit(known, entries)
+            return _Walk(root).revisit(known, entries, appeared)
     listing = _Walk(root).everything()
     before = {entry.path: entry for entry in known.entries_below("")}
     listing.gone = before.keys() - listing.entries.keys()
@@ -63,7 +64,9 @@ class _Walk:
         self._settings_entry = stamps.take(root, SETTINGS_PATH, rules=True)
         self._listing = Listing(read_settings(root))
         self._excluded = covered_by(self._listing.settings.exclude)
-        self._cache = from_disk(cache_folder().removeprefix(root + os.sep).replace(os.sep, "/")) + "/"
+        self._ours = [
+            shelves.as_path(each.removeprefix(root + os.sep)) + "/" for each in (cache_folder(), shelves.user_shelf())
+        ]
         self._git = Git.around(root)
         self._rules = {"": ("", IgnoreRules(root, self._git))}
         if self._git and self._git.top != root and self._rules[""][1].ignored(["./"]):
@@ -74,10 +77,11 @@ class _Walk:
         self._listing.whole = True
         self._listing.entries[SETTINGS_PATH] = self._settings_entry
         self._watch_rules(*(self._git.rule_files() if self._git else ()))
-        self._descend([""])
+        self._watch_rules(*shelves.signs(self._root))
+        self._descend(["", *shelves.outside(self._root)])
         return self._listing
 
-    def revisit(self, known: Known, entries: list[Entry]) -> Listing:
+    def revisit(self, known: Known, entries: list[Entry], appeared: set[str]) -> Listing:
         """Take entries in sorted order, so that a folder is judged before what it held."""
         if self._settings_entry != known.entry(SETTINGS_PATH):
             raise _RulesChanged
@@ -95,6 +99,9 @@ class _Walk:
                 self._add_file(path)
             if path not in self._listing.entries:
                 self._forget(known, path)
+        for folder in {folder_of(path) for path in appeared} - self._listing.gone - self._listing.entries.keys():
+            if known.entry(folder) and not self._is_another_worktree(folder):
+                new += [path for path in appeared if folder_of(path) == folder]
         self._descend(self._admit(new))
         if any(entry.rules for entry in self._listing.entries.values()):
             raise _RulesChanged
@@ -131,25 +138,29 @@ class _Walk:
     def _admit(self, paths: list[str]) -> list[str]:
         """Record the files that the rules keep, and return the folders that they keep."""
         asked: dict[tuple[str, IgnoreRules], list[str]] = defaultdict(list)
+        kept = []
         for path in paths:
             folder, name = folder_of(path), name_of(path)
+            if shelves.holds(path) or path == ".outcrop/":
+                # A memory is read even where git ignores it. The history, the locks and half-written files are not.
+                if path == ".outcrop/" or (name.endswith(("/", ".md")) and not name.startswith(".")):
+                    kept.append(path)
+                continue
             if name in (".git", ".git/"):
                 self._watch_repository(path)
                 continue
             if name == ".gitignore":
                 self._watch_rules(path)
-            if path != self._cache and not self._excluded(path):
+            if path not in self._ours and not self._excluded(path):
                 top, _ = owner = self._rules_for(folder)
                 asked[owner].append(path[len(top) :])
-        folders = []
         for (top, rules), below in asked.items():
             ignored = rules.ignored(below)
-            for path in (top + path for path in below if path not in ignored):
-                if path.endswith("/"):
-                    folders.append(path)
-                else:
-                    self._add_file(path)
-        return folders
+            kept += [top + path for path in below if path not in ignored]
+        for path in kept:
+            if not path.endswith("/"):
+                self._add_file(path)
+        return [path for path in kept if path.endswith("/")]
 
     def _add_file(self, path: str) -> None:
         entry = self._listing.entries.get(path) or stamps.take(self._root, path)

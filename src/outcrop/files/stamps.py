@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from outcrop.files import shelves
 from outcrop.files.paths import locate
 from outcrop.files.settings import SETTINGS_PATH
 
@@ -40,7 +41,7 @@ def changed(root: str, stamps: Iterable[tuple[str, int]]) -> set[str]:
 
 def take(root: str, path: str, *, rules: bool = False) -> Entry:
     """Stamp a path. Do this before reading it, so that a later change cannot go unseen."""
-    polled = os.path.isabs(path) or path == SETTINGS_PATH
+    polled = (os.path.isabs(path) and not shelves.in_journal(path)) or path == SETTINGS_PATH
     try:
         status = os.lstat(locate(root, path))
     except OSError:

@@ -4,11 +4,18 @@ import errno
 import os
 import sys
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from outcrop.files.paths import from_disk, locate
 
 # File systems that report every change. Network, FUSE and virtual-machine mounts miss those made elsewhere.
 _RELIABLE = {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"}
+
+
+class Reported(NamedTuple):
+    paths: set[str]
+    named: set[str]
+    """Those that were made, removed or renamed. With these, a large folder need not be listed again."""
 
 
 class Watcher:
@@ -42,9 +49,10 @@ class Watcher:
             self._watched.add(folder)
         return bool(new)
 
-    def drain(self) -> set[str] | None:
-        """Return the paths that may have changed since the last call, or None if this watcher has lost track."""
+    def drain(self) -> Reported | None:
+        """Return what may have changed since the last call, or None if this watcher has lost track."""
         paths: set[str] = set()
+        named: set[str] = set()
         for event in self._queue.read(timeout=0):
             if event.mask & self._lost:
                 return None
@@ -59,9 +67,12 @@ class Watcher:
                 # A removed folder keeps its watch while it is any process's current one, so that cannot be waited for.
                 if event.mask & self._is_folder and event.mask & self._on_names:
                     self._watched.discard(f"{path}/")
-            if not event.name or event.mask & self._on_names:
+                if event.mask & self._on_names:
+                    named.add(f"{path}/" if event.mask & self._is_folder else path)
+            # A repository's marker has no stamp, so only its folder can show that it is gone.
+            if event.name in ("", ".git"):
                 paths.add(folder)
-        return paths if _identity(self._root) == self._identity else None
+        return Reported(paths, named) if _identity(self._root) == self._identity else None
 
     def close(self) -> None:
         self._queue.close()

@@ -25,6 +25,8 @@ class File(NamedTuple):
     """Why it is not indexed, or only in part."""
     facts: int | None
     config: str | None
+    outside: bool = False
+    """Whether it is a memory of another worktree's or the user's. Its path is then absolute."""
 
 
 def below(folder: str) -> tuple[str, str]:
@@ -80,6 +82,9 @@ class Catalog:
     def files(self, condition: str = "1", *arguments: object) -> list[File]:
         rows = self.database.execute(f"SELECT * FROM files WHERE {condition} ORDER BY path", arguments)
         return list(map(File._make, rows))
+
+    def malformed_memories(self) -> list[File]:
+        return self.files("reason GLOB 'malformed memory*'")
 
     def file_id(self, path: str) -> int | None:
         found: int | None = self.one("SELECT id FROM files WHERE path = ? AND in_graph", path)

@@ -82,7 +82,7 @@ class Graph(Catalog):
         return sorted(nodes, key=lambda node: (node.kind != "file", node.start_line, node.start_column, -node.end_line))
 
     def keys_below(self, folder: str) -> list[int]:
-        query = f"SELECT key FROM files CROSS JOIN nodes ON {IN_FILE} WHERE path BETWEEN ? AND ?"
+        query = f"SELECT key FROM files CROSS JOIN nodes ON {IN_FILE} WHERE path BETWEEN ? AND ? AND NOT outside"
         return self.column(query, *below(folder))
 
     def within(self, node: Node) -> list[int]:

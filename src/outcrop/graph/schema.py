@@ -12,8 +12,9 @@ CREATE INDEX polled_entries ON entries (polled) WHERE polled;
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, digest TEXT,
-    in_graph INTEGER, is_test INTEGER, reason TEXT, facts INTEGER, config TEXT
+    in_graph INTEGER, is_test INTEGER, reason TEXT, facts INTEGER, config TEXT, outside INTEGER
 );
+CREATE INDEX malformed_memories ON files (path) WHERE reason GLOB 'malformed memory*';
 
 -- By content, so that a file which comes back with a branch is not parsed again.
 CREATE TABLE facts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, packed BLOB);
@@ -34,6 +35,16 @@ CREATE TABLE edges (
 ) WITHOUT ROWID;
 CREATE INDEX overridden ON edges (source) WHERE kind = 2;
 CREATE TABLE open_calls (name TEXT, file INTEGER, count INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+
+-- A memory's record, and for each piece of its evidence the symbol, that symbol's first and last name, and its file.
+CREATE TABLE memories (file INTEGER PRIMARY KEY, label TEXT, created INTEGER, packed BLOB);
+CREATE INDEX memories_by_label ON memories (label);
+CREATE INDEX memories_by_age ON memories (created, label);
+CREATE TABLE groundings (
+    path TEXT, symbol TEXT, top TEXT, name TEXT, file INTEGER, PRIMARY KEY (path, symbol, file)
+) WITHOUT ROWID;
+CREATE INDEX groundings_by_name ON groundings (name);
+CREATE INDEX groundings_by_file ON groundings (file);
 
 CREATE TABLE segments (
     id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER, units BLOB, terms BLOB, ends BLOB, postings BLOB

@@ -36,6 +36,11 @@ class LinkRows(NamedTuple):
         )
 
 
+class MemoryRows(NamedTuple):
+    memory: tuple[int, str, int, bytes]
+    groundings: set[tuple[str, str, str, str, int]]
+
+
 class Writer(Catalog):
     def set_entries(self, entries: Iterable[Entry], gone: Iterable[str]) -> None:
         run = self.database.executemany
@@ -61,10 +66,16 @@ class Writer(Catalog):
         self.database.execute(f"DELETE FROM facts WHERE id IN ({unused} LIMIT -1 OFFSET {_SPARE_FACTS})")
 
     def add_file(self, file: File, nodes: Iterable[tuple[object, ...]]) -> None:
-        self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
+        self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
         self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", nodes)
 
+    def add_memory(self, rows: MemoryRows) -> None:
+        self.database.execute("INSERT INTO memories VALUES (?, ?, ?, ?)", rows.memory)
+        self.database.executemany("INSERT INTO groundings VALUES (?, ?, ?, ?, ?)", rows.groundings)
+
     def remove_file(self, file: int) -> None:
+        self.database.execute("DELETE FROM memories WHERE file = ?", (file,))
+        self.database.execute("DELETE FROM groundings WHERE file = ?", (file,))
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
         self.database.execute(
             "DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS)

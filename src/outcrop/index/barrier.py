@@ -7,7 +7,7 @@ from contextlib import suppress
 from outcrop.errors import OutcropError
 from outcrop.files import stamps
 from outcrop.files.git import Git
-from outcrop.files.watcher import Watcher
+from outcrop.files.watcher import Reported, Watcher
 from outcrop.graph.nodes import Graph
 from outcrop.graph.packing import Damaged
 from outcrop.index.storage import Storage, connect
@@ -84,13 +84,15 @@ class Index:
     def _changes(self, graph: Graph, generation: int, vouched: bool) -> set[str]:
         reported = self._reported(graph, vouched)
         if reported is not None:
-            entries = filter(None, map(graph.entry, reported))
-            return stamps.changed(self.root, [*(entry[:2] for entry in entries), *graph.stamps(polled_only=True)])
+            entries = {path: graph.entry(path) for path in reported.paths}
+            known = [entry[:2] for entry in entries.values() if entry]
+            unknown = [(path, stamps.ABSENT) for path in reported.named if not entries[path]]
+            return stamps.changed(self.root, [*known, *unknown, *graph.stamps(polled_only=True)])
         if not self._stamps or self._stamps[0] != generation:
             self._stamps = generation, graph.stamps()
         return stamps.changed(self.root, self._stamps[1])
 
-    def _reported(self, graph: Graph, vouched: bool) -> set[str] | None:
+    def _reported(self, graph: Graph, vouched: bool) -> Reported | None:
         """Return what the watcher saw, or None if everything must be swept. One command alone starts no watcher."""
         if not self._may_watch or self._passes < 2:
             return None

@@ -1,18 +1,24 @@
 """What a worker does with a batch of files: read them, and make their facts, nodes and postings."""
 
+import os
 from typing import NamedTuple
 
 from msgspec.structs import astuple
 
+from outcrop.documents.light import Malformed
 from outcrop.files.globs import covered_by
 from outcrop.files.paths import name_of
+from outcrop.files.reading import SIZE_LIMIT
 from outcrop.graph.catalog import File
 from outcrop.graph.packing import pack, unpack
+from outcrop.graph.writer import MemoryRows
+from outcrop.index import workers
 from outcrop.index.contents import Contents, examine, source_and_shown
-from outcrop.languages import all_languages, language_for, name_for, suffix_of
+from outcrop.index.memories import index_memory, is_memory
+from outcrop.languages import TEXT, all_languages, language_for, name_for, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
 from outcrop.search import segments
-from outcrop.search.priors import weight_of
+from outcrop.search.priors import MEMORY_WEIGHT, weight_of
 from outcrop.search.segments import Document
 
 
@@ -37,6 +43,7 @@ class Extracted(NamedTuple):
     facts: bytes | None
     nodes: list[tuple[object, ...]]
     parsed: bool
+    memory: MemoryRows | None = None
 
 
 def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
@@ -50,8 +57,17 @@ def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
     return results, segments.joined(list(segments.runs_of(documents)))
 
 
-def parse(task: tuple[str, bytes]) -> bytes:
-    """Return the packed facts of contents that are not on disk, such as a file's last committed version."""
+def facts_of(path: str, data: bytes) -> Facts | None:
+    """Have a worker parse contents that are not on disk, such as a file's last committed version."""
+    packed = (
+        workers.call(_parse, (path, data), workers.PARSE_SECONDS)
+        if language_for(path) and len(data) <= SIZE_LIMIT
+        else None
+    )
+    return unpack(packed, Facts) if packed else None
+
+
+def _parse(task: tuple[str, bytes]) -> bytes:
     path, data = task
     language = language_for(path)
     assert language
@@ -81,23 +97,45 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
         reason = f"partial: syntax error at line {facts.error_line}"
 
     text = shown.decode(errors="replace")
+    if is_memory(path, text):
+        try:
+            return _extract_memory(job, contents, text, documents)
+        except Malformed as error:
+            reason, text = f"malformed memory: {error}", ""
     is_test = any(known.is_test_file(path) for known in ([language] if language else all_languages()))
-    config = None
-    for known in () if language or reason else all_languages():
-        if known.is_config(name, shown):
-            config = text
-            if problem := known.config_problem(name, text):
-                reason = f"partial: {problem}, so what it says about modules is not used"
-    file = File(job.file, path, name_for(path), contents.digest, contents.in_graph, is_test, reason, None, config)
+    config, problem = (None, "") if language or reason else _config(name, text, shown)
+    described = (contents.digest, contents.in_graph, is_test, reason or problem)
+    file = File(job.file, path, name_for(path), *described, None, config, os.path.isabs(path))
     if not file.in_graph:
         return Extracted(file, None, [], parsed)
     outline = facts.outline if facts else [Outline.of_file(shown)]
     outline[0].name = name
     if not is_test:
         _demote_tests(outline)
-    documents.append(Document(job.file, path, text, outline, weight_of(path, file.language, is_test)))
-    base = job.file << SLOT_BITS
-    return Extracted(file, packed, [(base | symbol.slot, *astuple(symbol)[1:]) for symbol in outline], parsed)
+    searched = (path, text) if not file.outside else ("", "")
+    documents.append(Document(job.file, *searched, outline, weight_of(path, file.language, is_test)))
+    return Extracted(file, packed, _node_rows(job.file, outline), parsed)
+
+
+def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Document]) -> Extracted:
+    rows, outline, words = index_memory(job.file, job.path, text)
+    outline[0].name = name_of(job.path)
+    documents.append(Document(job.file, "", words, outline, MEMORY_WEIGHT, is_memory=True))
+    file = File(job.file, job.path, TEXT, contents.digest, True, False, "", None, None, os.path.isabs(job.path))
+    return Extracted(file, None, _node_rows(job.file, outline), False, rows)
+
+
+def _config(name: str, text: str, shown: bytes) -> tuple[str | None, str]:
+    """Return the text of a file that module rules may read, and what is wrong with it."""
+    for language in all_languages():
+        if language.is_config(name, shown):
+            problem = language.config_problem(name, text)
+            return text, problem and f"partial: {problem}, so what it says about modules is not used"
+    return None, ""
+
+
+def _node_rows(file: int, outline: list[Outline]) -> list[tuple[object, ...]]:
+    return [(file << SLOT_BITS | symbol.slot, *astuple(symbol)[1:]) for symbol in outline]
 
 
 def _demote_tests(outline: list[Outline]) -> None:

@@ -19,8 +19,6 @@ from outcrop.index.work import Progress, Work
 from outcrop.languages import name_for
 from outcrop.search import segments
 
-PARSE_SECONDS = 20.0
-"""How long a batch may take before its files are tried one by one, and then how long one of them may."""
 _BATCH = 64
 _MANY_FILES = 200
 
@@ -79,7 +77,7 @@ class Pipeline:
 
         if len(jobs) > _BATCH or writer.generation() % 100 == 0:
             writer.prune_facts()
-        self._work.removed = len(old.keys() - stored.keys())
+        self._work.removed = sorted(old.keys() - stored.keys())
         return self._work
 
     def _store(self, jobs: list[Job]) -> tuple[dict[str, File], list[segments.Run]]:
@@ -89,10 +87,12 @@ class Pipeline:
         with workers.spread(lambda batch: list(self._extract(batch)), batches) as finished:
             for results, run in chain.from_iterable(finished):
                 runs.append(run)
-                for file, packed, nodes, parsed in results:
+                for file, packed, nodes, parsed, memory in results:
                     facts = self._writer.add_facts(facts_key(file.path, file.digest), packed) if packed else None
                     stored[file.path] = file._replace(facts=facts)
                     self._writer.add_file(stored[file.path], nodes)
+                    if memory:
+                        self._writer.add_memory(memory)
                     self._work.parsed += parsed
                 self._progress("Reading", len(stored), len(jobs))
         return stored, runs
@@ -100,7 +100,7 @@ class Pipeline:
     def _extract(self, jobs: list[Job]) -> Iterator[tuple[list[Extracted], segments.Run]]:
         """Narrow a failure down to its file, and give up on that file in steps: first its parse, then its text."""
         try:
-            result = workers.call(extract, Batch(self._root, self._settings.redact, jobs), PARSE_SECONDS)
+            result = workers.call(extract, Batch(self._root, self._settings.redact, jobs), workers.PARSE_SECONDS)
             problem = "it crashed a worker or did not finish"
         except (OutcropError, Damaged):
             raise

@@ -13,11 +13,11 @@ def no_progress(doing: str, done: int, total: int) -> None:
 
 
 class Work(Struct):
-    """How many files an update had to treat."""
+    """How many files an update parsed and linked, and which it removed."""
 
     parsed: int = 0
     linked: int = 0
-    removed: int = 0
+    removed: list[str] = []
 
     def __add__(self, other: "Work") -> "Work":
         return Work(self.parsed + other.parsed, self.linked + other.linked, self.removed + other.removed)

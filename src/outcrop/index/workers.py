@@ -20,6 +20,8 @@ from outcrop.errors import Refusal
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+PARSE_SECONDS = 20.0
+"""How long a batch may take before its files are tried one by one, and then how long one of them may."""
 _MOST_WORKERS = 8
 # No idle threads for numpy; and glibc keeps the memory of one file's arrays for the next, not faulting it in again.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TRIM_THRESHOLD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**23)}

@@ -82,7 +82,7 @@ SLOT_BITS: Final = 20
 """A definition's slot is a hash of its qualified name, so it survives edits around it. Slot 0 is the file."""
 
 TYPE_KINDS: Final = ("interface", "type")
-KINDS: Final = ("file", "class", "interface", "type", "function", "method", "variable", "test")
+KINDS: Final = ("file", "class", "interface", "type", "function", "method", "variable", "test", "section", "claim")
 
 
 class Definition(Struct, array_like=True, omit_defaults=True, gc=False):

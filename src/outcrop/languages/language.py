@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
 
 T = TypeVar("T")
 
@@ -50,6 +51,9 @@ class Language(Hashable, Protocol):
     """The file, beside the module, that declares the standard containers in the language's own syntax."""
 
     def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts: ...
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        """Parse a file for taking fingerprints."""
 
     def encoding(self, data: bytes) -> str: ...
 

@@ -14,6 +14,8 @@ _MOST = 10**9
 Limit = Annotated[Annotated[int, Meta(ge=1, le=_MOST)] | None, Meta(description="Entries in each list.")]
 Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip, for the next page.")]
 Target = Annotated[str, Meta(min_length=1, max_length=4096)]
+Label = Annotated[str, Meta(max_length=200, pattern=r"\S")]
+Agent = Annotated[Label | None, Meta(description="Who you are, if you have a name.")]
 
 
 class Argument:
@@ -24,7 +26,12 @@ class Argument:
         self.name = parameter.name
         self.required = parameter.default is parameter.empty
         self.many = any(get_origin(part) is Sequence for part in parts)
-        self.positional = parameter.kind is not parameter.KEYWORD_ONLY and (self.required or self.many)
+        self.positional = parameter.kind is not parameter.KEYWORD_ONLY and (
+            self.required or parameter.default in ((), "")
+        )
+        self.fields: tuple[str, ...] = next(
+            (part.__struct_fields__ for part in parts if hasattr(part, "__struct_fields__")), ()
+        )
         self.is_number = int in parts
         self.choices: tuple[str, ...] = next((get_args(part) for part in parts if get_origin(part) is Literal), ())
         self.description = next((part.description for part in parts if isinstance(part, Meta) and part.description), "")
@@ -40,9 +47,10 @@ class Arguments:
         self._type = msgspec.defstruct(operation, fields, kw_only=True, forbid_unknown_fields=True)
         self._operation = operation
 
-    def schema(self) -> dict[str, Any]:
-        schema: dict[str, Any] = msgspec.json.schema(self._type)["$defs"][self._operation]
-        return schema
+    def schemas(self) -> dict[str, Any]:
+        """Return the JSON Schema of each type that the arguments use. Their own is under the operation's name."""
+        schemas: dict[str, Any] = msgspec.json.schema(self._type)["$defs"]
+        return schemas
 
     def checked(self, given: Mapping[str, object]) -> dict[str, Any]:
         """Return every argument, with the defaults filled in."""
@@ -58,6 +66,9 @@ class Arguments:
         for argument in self.each:
             if argument.choices and problem.endswith(f"`{argument.name}`"):
                 return f"Give one of: {', '.join(argument.choices)}"
+        for argument in self.each:
+            if argument.fields and f"`{argument.name}[" in problem:
+                return f"Each of `{argument.name}` takes {', '.join(argument.fields)}"
         return f"`{self._operation}` takes {', '.join(argument.name for argument in self.each) or 'no arguments'}"
 
 

@@ -8,16 +8,14 @@ from typing import Literal, NamedTuple, get_args
 from msgspec import Struct
 
 from outcrop.errors import OutcropError
+from outcrop.files import shelves
 from outcrop.files.git import Git, GitFailure
 from outcrop.files.paths import locate
-from outcrop.files.reading import SIZE_LIMIT
 from outcrop.graph.catalog import File
 from outcrop.graph.nodes import Edge
-from outcrop.graph.packing import unpack
 from outcrop.index.contents import source_and_shown
-from outcrop.languages import language_for
+from outcrop.index.tree import Tree
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
-from outcrop.operations.tree import Tree
 
 Kind = Literal["deleted", "signature", "body", "added"]
 _COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
@@ -49,6 +47,7 @@ class Changes(NamedTuple):
 
 
 def changes_since(tree: Tree, since: str | None) -> Changes:
+    from outcrop.index.extraction import facts_of
     from outcrop.operations.deletions import edges_into
 
     files = {file.path: file for file in tree.graph.files()}
@@ -61,7 +60,7 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
     before: dict[str, Before] = {}
     for path in sorted(stored.keys() | (files.keys() - committed)):
         file = files.get(path)
-        if file and not file.in_graph:
+        if shelves.holds(path) or (file and not file.in_graph):
             continue
         source = tree.read(path)[0] if file else None
         old = None
@@ -70,7 +69,7 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
             if old_source == source:  # Only its line endings differ.
                 continue
             old = before[path] = Before(
-                file.id if file else unused + len(before), old_source, _parse(path, stored[path])
+                file.id if file else unused + len(before), old_source, facts_of(path, stored[path])
             )
         symbols.update(_compare(path, old, file, source or b"", tree.graph.facts(file.id) if file else None))
     deleted = {key for key, change in symbols.items() if change.change == "deleted"}
@@ -109,15 +108,6 @@ def _base(git: Git, since: str | None) -> str | None:
     if commit is None:
         raise OutcropError("bad_revision", f"`{since}` names no commit here. Give a branch, a tag or a commit id.")
     return (head and git.run("merge-base", commit, head, accept=(0, 1)).decode().strip()) or commit
-
-
-def _parse(path: str, data: bytes) -> Facts | None:
-    from outcrop.index import workers
-    from outcrop.index.extraction import parse
-    from outcrop.index.pipeline import PARSE_SECONDS
-
-    packed = language_for(path) and len(data) <= SIZE_LIMIT and workers.call(parse, (path, data), PARSE_SECONDS)
-    return unpack(packed, Facts) if isinstance(packed, bytes) and packed else None
 
 
 def _compare(

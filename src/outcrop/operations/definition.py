@@ -8,9 +8,9 @@ from typing import Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar, ove
 
 import msgspec
 
+from outcrop.index.tree import Tree
 from outcrop.operations.arguments import Arguments
 from outcrop.operations.page import DefaultLimit, Page
-from outcrop.operations.tree import Tree
 
 _ONE_LIST, _EACH_OF_MANY_LISTS = 100, 15
 
@@ -18,6 +18,10 @@ _ONE_LIST, _EACH_OF_MANY_LISTS = 100, 15
 class Result(msgspec.Struct, kw_only=True):
     root: str = ""
     """The tree that this answer is about."""
+
+    @property
+    def exit_status(self) -> int:
+        return 0
 
     def write(self, page: Page) -> None:
         """Write the short text form."""
@@ -61,7 +65,9 @@ class Operation(Generic[P, R_co]):
     def arguments(self) -> Arguments:
         return Arguments(self.name, list(self.signature.parameters.values()))
 
-    def text(self, runner: Runner, arguments: Mapping[str, object], spell: Callable[[str, object], str]) -> str:
+    def read_out(
+        self, runner: Runner, arguments: Mapping[str, object], spell: Callable[[str, object], str]
+    ) -> tuple[str, R_co]:
         """Run the operation for a reader: lists come a page at a time, and the whole fits a budget."""
         checked = self.arguments.checked(arguments)
         page = Page(
@@ -69,8 +75,9 @@ class Operation(Generic[P, R_co]):
         )
         if checked.get("limit", 0) is None:
             checked["limit"] = DefaultLimit(_ONE_LIST if checked.get("only") else _EACH_OF_MANY_LISTS)
-        runner.run(self, checked).write(page)
-        return page.text()
+        result = runner.run(self, checked)
+        result.write(page)
+        return page.text(), result
 
     @overload
     def __get__(self, runner: None, owner: type) -> Self: ...

@@ -3,10 +3,15 @@
 import msgspec
 from msgspec import Struct
 
+from outcrop.files.paths import name_of
+from outcrop.index.tree import Tree
+from outcrop.languages import TEXT
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.memory.edges import edges as memory_edges
+from outcrop.memory.shelved import Memories
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page
-from outcrop.operations.tree import Tree
+from outcrop.operations.targets import find_if_any
 
 
 class ExportedNode(Struct, tag="node", gc=False):
@@ -44,7 +49,7 @@ class ExportResult(Result):
 def export(tree: Tree) -> ExportResult:
     """Print the whole graph as JSON Lines. It is large, and meant for programs."""
     graph = tree.graph
-    files = graph.files("in_graph")
+    files = graph.files("in_graph AND NOT outside")
     nodes = [node for file in files for node in graph.in_file(file.id)]
     ids = {node.key: node.id for node in nodes}
     edges = [
@@ -56,4 +61,9 @@ def export(tree: Tree) -> ExportResult:
             for kind, slot, target, line, name in graph.links(file.id).edges
         )
     fields = ExportedNode.__struct_fields__
-    return ExportResult([ExportedNode(*[getattr(node, field) for field in fields]) for node in nodes], edges)
+    exported = [ExportedNode(*[getattr(node, field) for field in fields]) for node in nodes]
+    remembered = sorted(memory_edges(Memories(tree), lambda name: find_if_any(tree, name)))
+    # A superseded version is not indexed, and is here only as the end of its edge.
+    for path in sorted({edge.target for edge in remembered}.difference(ids.values())):
+        exported.append(ExportedNode(path, "file", name_of(path), path, 1, 1, 0, 1, 0, TEXT, "", "", "public"))
+    return ExportResult(exported, edges + [ExportedEdge(*edge) for edge in remembered])

@@ -9,16 +9,18 @@ from msgspec import Meta, Struct
 
 from outcrop.errors import OutcropError
 from outcrop.graph import reach
-from outcrop.graph.nodes import SLOT_MASK, Edge, Graph
+from outcrop.graph.nodes import SLOT_MASK, Edge, Graph, Node
 from outcrop.graph.reach import Place, Step
+from outcrop.index.tree import Tree
 from outcrop.languages import name_for
+from outcrop.memory.notes import Note
+from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import Change, Changes, changes_since
 from outcrop.operations.definition import Result
-from outcrop.operations.page import Page, plural
+from outcrop.operations.page import Page, page_of, plural
 from outcrop.operations.targets import find_all
 from outcrop.operations.tests import Test, TestFile, Tests
-from outcrop.operations.tree import Tree, page_of
 
 T = TypeVar("T")
 ListName = Literal["changes", "dependents", "tests", "test_files", "changes_with"]
@@ -54,6 +56,9 @@ class ImpactResult(Result):
     changes_with: list[Companion]
     possible_callers: dict[str, int]
     """For each name among the targets, the unresolved calls of it. They are not followed."""
+    memories: list[Note]
+    """The claims about the targets or the changed code."""
+    more_memories: bool
     depth: int
     complete: bool
     """False if the walk stopped at `depth`, and more may lie beyond."""
@@ -66,6 +71,7 @@ class ImpactResult(Result):
             return
         if self.targets:
             page.line(f"== {', '.join(self.targets)}")
+        quoting.write_briefly(page, self.memories, self.more_memories, self.targets[0] if self.targets else "TARGET")
         rows: dict[ListName, tuple[str, list[str]]] = {
             "changes": ("changed", [f"{change.change} {change.id}" for change in self.changes]),
             "dependents": ("dependents, by distance", [_row(dependent, self.targets) for dependent in self.dependents]),
@@ -137,6 +143,7 @@ def impact(
     totals: dict[str, int] = {}
     paths = {place.path for place in seeds} | {change.path for change in changes.values()}
     companions = tree.history.companions(paths) if tree.git else []
+    notes, more_notes = quoting.notes_about(tree, [] if only else _subjects(graph, seeds, changes), limit)
     return ImpactResult(
         targets=list(found),
         changes=paged("changes", sorted(changes.values(), key=Change.gravity)),
@@ -145,6 +152,8 @@ def impact(
         test_files=walk.tests.describe_files(paged("test_files", walk.tests.ranked_files())),
         changes_with=paged("changes_with", [Companion(*row) for row in companions if graph.has_file(row[0])]),
         possible_callers=_possible_callers(graph, seeds),
+        memories=notes,
+        more_memories=more_notes,
         depth=walk.depth,
         complete=walk.complete,
         totals=totals,
@@ -177,6 +186,19 @@ class _Walk:
         if only in sizes:
             return found >= enough and sizes[only] >= wanted
         return found >= max(enough if self.tests.count else _PLENTY, wanted)
+
+
+def _subjects(graph: Graph, seeds: list[Place], changes: dict[int, Change]) -> list[Node]:
+    """Return the code that memories may be about. A deleted symbol's are found through its file."""
+    if not graph.one("SELECT 1 FROM memories"):
+        return []
+    emptied = {key & ~SLOT_MASK for key, change in changes.items() if change.change == "deleted"}
+    keys = {place.key for place in seeds}
+    return list(
+        graph.nodes(
+            {place.key for place in seeds if place.kind == "file" or place.parent not in keys} | emptied
+        ).values()
+    )
 
 
 def _ranked(level: Iterable[Place]) -> list[Place]:

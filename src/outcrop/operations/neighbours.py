@@ -10,8 +10,7 @@ from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.languages import CONSTRUCTORS
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
-from outcrop.operations.page import for_main_list, plural
-from outcrop.operations.tree import page_of
+from outcrop.operations.page import for_main_list, page_of, plural
 
 ListName = Literal[
     "outline",
@@ -47,6 +46,8 @@ _LISTS: dict[str, tuple[ListName, ...]] = {
     "method": (*_USED, "dispatch_callers", "overrides", "overridden_by"),
     "variable": ("outline", *_USED),
     "test": ("outline", "callees"),
+    "section": ("outline",),
+    "claim": (),
 }
 _NAMES_OF_A_FILE = 8
 
@@ -160,7 +161,9 @@ class Neighbours:
 
 def folder_outline(graph: Graph, folder: str, offset: int, limit: int | None) -> tuple[list[Entry], int]:
     """Return a folder's subfolders with their sizes, and then its files with their first public names."""
-    paths = graph.column("SELECT path FROM files WHERE path BETWEEN ? AND ? AND in_graph ORDER BY path", *below(folder))
+    paths = graph.column(
+        "SELECT path FROM files WHERE path BETWEEN ? AND ? AND in_graph AND NOT outside ORDER BY path", *below(folder)
+    )
     sizes = Counter("".join(path[len(folder) :].partition("/")[:2]) for path in paths)
     entries = []
     for name in page_of(sorted(sizes, key=lambda name: not name.endswith("/")), offset, for_main_list(limit)):

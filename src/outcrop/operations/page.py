@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
 DEFAULT_TOKENS = 1800
 BYTES_PER_TOKEN = 4
 _LONGEST_LINE = 400
 _ROOM_FOR_A_HINT = 130
 # Text from a repository must not drive the reader's terminal.
+T = TypeVar("T")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -64,6 +66,29 @@ class Page:
             rows = [row and "  " + clip(row.replace("\n", " ")) for row in rows]
             self._sections.append(_Section(f"{heading} ({total:,}):", rows, rest, self._cut_lists, share))
 
+    def blocks(self, heading: str, blocks: Sequence[tuple[list[str], str]], offset: int, more: bool) -> None:
+        """Add one page of a list whose entries have several lines, each given with the file that has it in full."""
+        rows = []
+        for lines, path in blocks:
+            lines = [clip(line.replace("\n", " "), self.bytes // 8) for line in lines]
+            fitting = sum(size <= self.bytes // 2 for size in accumulate(len(line.encode()) + 1 for line in lines))
+            cut = self._cut_lists and fitting < len(lines)
+            rows.append("\n".join([*lines[:fitting], f"  … the rest: show {path}"] if cut else lines))
+
+        def rest(shown: int) -> str:
+            return f"… more: {self.arguments(offset=offset + shown)}" if more or shown < len(rows) else ""
+
+        if rows:
+            self._sections.append(_Section(f"{heading}:", rows, rest, self._cut_lists, 1))
+
+    def excerpt(self, heading: str, rows: Sequence[str], more: bool, command: str) -> None:
+        """Add the start of a list that another command gives in full."""
+        if rows:
+            rows = ["  " + clip(row.replace("\n", " "), 600) for row in rows]
+            self._sections.append(
+                _Section(f"{heading}:", rows, lambda shown: f"… more: {command}" * (more or shown < len(rows)), True, 2)
+            )
+
     def source(self, path: str, first: int, text: str, last: int) -> None:
         """Add numbered lines. `last` is where they should end, if the text has been cut already."""
         rows = [f"{number} {clip(line)}".rstrip() for number, line in enumerate(text.split("\n")[: self.bytes], first)]
@@ -98,6 +123,10 @@ class Page:
         for section, count in zip(self._sections, shown, strict=True):
             lines += [section.heading, *section.rows[:count], section.rest(count)]
         return _CONTROL.sub("\ufffd", "\n".join(filter(None, lines)))
+
+
+def page_of(items: Sequence[T], offset: int, limit: int | None) -> list[T]:
+    return list(items[offset : None if limit is None else offset + limit])
 
 
 def clip(text: str, length: int = _LONGEST_LINE) -> str:

@@ -1,6 +1,7 @@
 """`seek`: ranked search."""
 
 import posixpath
+from itertools import islice
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -9,12 +10,14 @@ from outcrop import languages
 from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
 from outcrop.graph.nodes import NODES_AND_FILES
+from outcrop.index.tree import Tree
+from outcrop.operations import quoting
 from outcrop.operations.arguments import Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, clip
-from outcrop.operations.tree import Tree
 
-Kind = Literal["file", "class", "interface", "type", "function", "method", "variable", "test"]
+_SPARE = 20
+Kind = Literal["file", "class", "interface", "type", "function", "method", "variable", "test", "claim"]
 
 
 class Hit(Struct):
@@ -24,7 +27,7 @@ class Hit(Struct):
     line: int
     score: float
     signature: str
-    """For a file, the line that matches best."""
+    """For a file, the line that matches best; for a claim, its freshness, its author and its text."""
 
 
 class SeekResult(Result):
@@ -34,7 +37,10 @@ class SeekResult(Result):
     embeddings_used: bool = False
 
     def write(self, page: Page) -> None:
-        rows = [f"{hit.id} :{hit.line}  {clip(hit.signature, 160)}".rstrip() for hit in self.results]
+        rows = [
+            f"{hit.id} :{hit.line}  {clip(hit.signature, 300 if hit.kind == 'claim' else 160)}".rstrip()
+            for hit in self.results
+        ]
         page.entries("matches", rows, self.total, self.offset)
         if not self.total:
             page.line("No match. Try other words, or fewer filters; `status` lists the files that are not searched.")
@@ -58,17 +64,21 @@ def seek(
 
     graph, files = tree.graph, _files(tree, path, language)
     parsed = parse(query)
-    ranked, total = tree.ranker().rank(parsed, offset + limit, files, kind, exact=_exact(tree, query.strip()))
+    # Some memories that match will turn out to be hidden by others of their label.
+    spare = _SPARE if graph.one("SELECT 1 FROM memories") else 0
+    ranked, total = tree.ranker().rank(parsed, offset + limit + spare, files, kind, exact=_exact(tree, query.strip()))
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
+    memories = quoting.Captions(tree, [nodes[key] for key, _ in ranked] if spare else [])
+    shown = (pair for pair in ranked if not memories.hides(nodes[pair[0]]))
     hits = []
-    for key, score in ranked[offset : offset + limit]:
+    for key, score in islice(shown, offset, offset + limit):
         node = nodes[key]
-        line, signature = (
-            best_line(tree.text(node.path), parsed) if node.kind == "file" else (node.line, node.signature)
-        )
+        line, signature = node.line, memories.caption(node) or node.signature
+        if node.kind == "file" and not signature:
+            line, signature = best_line(tree.text(node.path), parsed)
         hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature))
-    return SeekResult(hits, total, offset)
+    return SeekResult(hits, total - memories.hidden, offset)
 
 
 def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:
@@ -95,7 +105,7 @@ def _exact(tree: Tree, query: str) -> dict[int, int]:
     tail = posixpath.basename(name)
     rows = tree.graph.database.execute(
         f"""SELECT key, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
-           FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?)""",
+           FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?) AND kind NOT IN ('section', 'claim')""",
         (last, tail),
     )
     endings = (f"/{name}", f"::{name}", f".{name}")

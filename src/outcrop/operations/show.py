@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from outcrop.graph.nodes import Node
-from outcrop.operations import targets
+from outcrop.index.tree import Tree
+from outcrop.memory.notes import Note
+from outcrop.operations import quoting, targets
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.definition import Result
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
-from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip
-from outcrop.operations.tree import Tree, page_of
+from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip, page_of
 
 _MOST_TARGETS = 20
 _HEADINGS: dict[ListName, str] = {
@@ -58,6 +60,9 @@ class ShowResult(Result):
     imports: list[Site] = []
     unresolved_callees: list[str] = []
     """The names that it calls whose targets are unknown."""
+    memories: list[Note] = []
+    """The claims whose evidence is this code, lies within it or holds it."""
+    more_memories: bool = False
     totals: dict[str, int] = {}
     """The full length of each list that was looked up."""
     offset: int = 0
@@ -87,6 +92,7 @@ class ShowResult(Result):
             page.entries("outline", rows, self.totals["outline"], self.offset, share=4, only="outline")
         elif self.source:
             page.source(self.path, self.start_line, self.source, self.end_line)
+        quoting.write_briefly(page, self.memories, self.more_memories, self.id or "")
         for name, heading in _HEADINGS.items():
             total = self.totals.get(name)
             if total == 0 and (len(self.totals) == 1 or (name == "callers" and self.kind in ("function", "method"))):
@@ -158,6 +164,9 @@ def _show_one(
             result.source = (
                 source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
             )
+        if not only:
+            shown = replace(node, start_line=result.start_line, end_line=result.end_line)
+            result.memories, result.more_memories = quoting.notes_about(tree, [shown], limit)
         if not found.lines:
             neighbours = Neighbours(tree.graph, node, offset, limit)
             for name in [only] if only else neighbours.names():

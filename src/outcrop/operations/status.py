@@ -5,10 +5,10 @@ from collections import Counter
 from msgspec import Struct
 
 from outcrop.graph.nodes import IN_FILE
+from outcrop.index.tree import Tree
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
-from outcrop.operations.page import Page, plural
-from outcrop.operations.tree import Tree, page_of
+from outcrop.operations.page import Page, page_of, plural
 
 
 class IndexResult(Result):
@@ -54,6 +54,8 @@ class StatusResult(Result):
     skipped: list[SkippedFile]
     skipped_by_cause: dict[str, int]
     offset: int
+    memories: int
+    """How many memory files the workspace has."""
     watching: bool
     """Whether inotify narrows the check that precedes each answer."""
     index: str
@@ -63,6 +65,8 @@ class StatusResult(Result):
         for name, counts in self.languages.items():
             parsed = f", {plural(counts.symbols, 'symbol')}, {counts.calls}" if counts.symbols else ""
             page.line(f"{name}: {plural(counts.files, 'file')}{parsed}")
+        if self.memories:
+            page.line(f"memories: {self.memories:,}")
         causes = ", ".join(f"{count:,} {cause}" for cause, count in self.skipped_by_cause.items())
         rows = [f"{file.path}: {file.reason}" for file in self.skipped]
         page.entries(f"skipped or partial: {causes}", rows, sum(self.skipped_by_cause.values()), self.offset)
@@ -71,10 +75,15 @@ class StatusResult(Result):
 def index(tree: Tree) -> IndexResult:
     """Build or update the index now. Every other operation does this first, so it is never required."""
     graph, work = tree.graph, tree.work
-    files = graph.one("SELECT count(*) FROM files WHERE in_graph")
+    files = graph.one("SELECT count(*) FROM files WHERE in_graph AND NOT outside")
     skipped = graph.one("SELECT count(*) FROM files WHERE reason != ''")
     return IndexResult(
-        files, graph.one("SELECT count(*) FROM nodes") - files, skipped, work.parsed, work.linked, work.removed
+        files,
+        graph.one("SELECT count(*) FROM nodes WHERE kind NOT IN ('file', 'section', 'claim')"),
+        skipped,
+        work.parsed,
+        work.linked,
+        len(work.removed),
     )
 
 
@@ -83,9 +92,11 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
     indexed in part, with the reason."""
     graph = tree.graph
     rows = graph.database.execute(
-        f"""SELECT language, count(*), sum((SELECT count(*) - 1 FROM nodes WHERE {IN_FILE})),
+        f"""SELECT language, count(*),
+                   sum((SELECT count(*) FROM nodes WHERE {IN_FILE} AND facts AND kind != 'file')),
                    total(resolved), total(external), total(unknown)
-            FROM files LEFT JOIN links ON file = id WHERE in_graph GROUP BY language ORDER BY 3 DESC, 1"""
+            FROM files LEFT JOIN links ON file = id WHERE in_graph AND NOT outside
+            GROUP BY language ORDER BY 3 DESC, 1"""
     ).fetchall()
     skipped = [SkippedFile(file.path, file.reason) for file in graph.files("reason != ''")]
     causes = Counter(map(_cause, skipped))
@@ -97,6 +108,7 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
         page_of(skipped, offset, limit),
         dict(causes.most_common()),
         offset,
+        graph.one("SELECT count(*) FROM memories CROSS JOIN files ON id = file WHERE NOT outside"),
         tree.index.watching,
         tree.index.location or "",
     )

@@ -6,11 +6,13 @@ import re
 from typing import NamedTuple
 
 from outcrop.errors import OutcropError
+from outcrop.graph.catalog import below
 from outcrop.graph.nodes import Graph, Node
+from outcrop.index.tree import Tree
 from outcrop.languages import TEXT
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
-from outcrop.operations.tree import Tree
 
+_NOT_CODE = ("file", "section", "claim")
 _SUGGESTIONS = 5
 _CANDIDATES_IN_A_MESSAGE = 12
 
@@ -23,7 +25,7 @@ class Found(NamedTuple):
     """Set for a range, and for a line outside any symbol. The node is then the file."""
 
 
-def find(tree: Tree, target: str) -> Found:
+def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
     graph, text = tree.graph, target.strip()
     location, separator, qualified = text.partition("::")
     if separator and (files := _files(tree, location)):
@@ -45,7 +47,7 @@ def find(tree: Tree, target: str) -> Found:
         return Found(_ordered(matches))
     if is_folder:
         return Found([], folder)
-    raise _not_found(graph, target, re.split(r"::|/", text)[-1], None)
+    raise _not_found(graph, target, re.split(r"::|/", text)[-1], None if suggest else [])
 
 
 def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
@@ -53,12 +55,7 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
     graph, (nodes, folder, lines) = tree.graph, find(tree, target)
     if folder is not None:
         return folder or "./", graph.keys_below(folder)
-    if len(nodes) > 1:
-        ids = [node.id for node in nodes]
-        listed = ", ".join(ids[:_CANDIDATES_IN_A_MESSAGE]) + ", … (`show` lists all)" * (
-            len(ids) > _CANDIDATES_IN_A_MESSAGE
-        )
-        raise OutcropError("ambiguous_target", f"`{target}` names {len(ids)} things. Give one of: {listed}", ids)
+    _only(target, nodes)
     if lines:
         touched = [
             node
@@ -72,8 +69,45 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
     return nodes[0].id, graph.within(nodes[0])
 
 
+def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:
+    """Return the one symbol or file that a target names or lies in, and the line if it names one outside any symbol."""
+    nodes, folder, lines = find(tree, target)
+    if folder is not None or os.path.isabs(nodes[0].path):
+        raise OutcropError("bad_argument", f"`{target}` is not a file or a symbol of this project.")
+    node = _only(target, nodes)
+    if lines is None:
+        return node, None
+    around = [
+        each for each in tree.graph.in_file(node.file)[1:] if each.start_line <= lines[0] and lines[1] <= each.end_line
+    ]
+    return (around[-1], None) if around else (node, lines[0])
+
+
+def find_if_any(tree: Tree, text: str) -> list[Node]:
+    """Return what some text names, if it is a target at all and not just words. A folder gives its files."""
+    try:
+        nodes, folder, _ = find(tree, text, suggest=False)
+    except OutcropError:
+        return []
+    if folder is None:
+        return nodes
+    return tree.graph.select(
+        "key IN (SELECT id << ? FROM files WHERE path BETWEEN ? AND ? AND NOT outside)", SLOT_BITS, *below(folder)
+    )
+
+
+def _only(target: str, nodes: list[Node]) -> Node:
+    if len(nodes) == 1:
+        return nodes[0]
+    ids = [node.id for node in nodes]
+    listed = ", ".join(ids[:_CANDIDATES_IN_A_MESSAGE]) + ", … (`show` lists all)" * (
+        len(ids) > _CANDIDATES_IN_A_MESSAGE
+    )
+    raise OutcropError("ambiguous_target", f"`{target}` names {len(ids)} things. Give one of: {listed}", ids)
+
+
 def _path(tree: Tree, text: str) -> str:
-    if os.path.isabs(text) and "\0" not in text:
+    if os.path.isabs(text) and "\0" not in text and not tree.graph.has_file(text):
         text = os.path.relpath(os.path.realpath(text), tree.root)
     path = posixpath.normpath(text if tree.graph.file(text) else text.replace("\\", "/"))
     return "" if path == "." else path
@@ -93,13 +127,13 @@ def _files(tree: Tree, text: str) -> list[Node]:
 
 def _named(graph: Graph, text: str) -> list[Node]:
     """Match `name`, `Outer.name` or `package.module.name`."""
-    matches = [node for node in graph.named(text) if node.name == text and node.kind != "file"]
+    matches = [node for node in graph.named(text) if node.name == text and node.kind not in _NOT_CODE]
     dotted = text.replace("::", ".")
     outer, _, last = dotted.rpartition(".")
     name = re.sub(r"#\d+$", "", last)
     if matches or name == text:
         return matches
-    nodes = [node for node in graph.named(name) if node.name == name]
+    nodes = [node for node in graph.named(name) if node.name == name and node.kind not in _NOT_CODE]
     if matches := [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]:
         return matches
     modules = graph.select("name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/")
@@ -146,6 +180,8 @@ def _ordered(nodes: list[Node]) -> list[Node]:
 
 
 def _not_found(graph: Graph, target: str, name: str, among: list[Node] | None) -> OutcropError:
+    if among == []:
+        return OutcropError("not_found", f"Nothing in the index is called `{target[:200]}`.")
     from rapidfuzz import fuzz, process
 
     names = (

@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 
 from outcrop.graph import reach
 from outcrop.graph.nodes import Graph
+from outcrop.index.tree import Tree
 from outcrop.operations.arguments import Target
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page
 from outcrop.operations.targets import find_all
-from outcrop.operations.tree import Tree
 
 
 class Hop(Struct):

@@ -4,6 +4,7 @@ import re
 
 from outcrop.languages import TEXT
 
+MEMORY_WEIGHT = 80
 _SIDELINE = re.compile(
     r"(?i)(^|/)(examples?|samples?|demos?|bench(marks?)?|fixtures?|vendor(ed)?|third[_-]party|locales?)/"
 )

@@ -51,6 +51,11 @@ def parse(text: str) -> Query:
     )
 
 
+def of_words(exact: list[str]) -> Query:
+    """Return a query for just these lower-case words."""
+    return Query(words.hashes_of(exact), np.arange(len(exact)), np.ones(len(exact)), np.ones(len(exact)), exact)
+
+
 def best_line(text: str, query: Query) -> tuple[int, str]:
     """Return the number and text of a line that has many of the query's words: one of those with its rarest."""
     folded = text.lower()

@@ -1,15 +1,15 @@
 """Ranking units for a query: BM25 over each one's text and name, and over its file's text and path."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from outcrop.languages.facts import KINDS, SLOT_BITS
-from outcrop.search import segments
-from outcrop.search.query import Query
-from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, NAME, PATH, UNIT_SHIFT
+from outcrop.search import segments, words
+from outcrop.search.query import Query, of_words
+from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, MEMORY, NAME, PATH, UNIT_SHIFT
 
 Scores = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -33,7 +33,8 @@ class Ranker:
         )
         self._live = segments.current(tables) & (self._kinds != GONE)
         self._files = self._keys >> SLOT_BITS
-        self._file_units = np.flatnonzero(self._live & (self._kinds == KINDS.index("file")))
+        self._file_units = np.flatnonzero(self._live & ((self._kinds == KINDS.index("file")) | (self._kinds == MEMORY)))
+        self._memories = self._files[self._file_units[self._kinds[self._file_units] == MEMORY]]
         self._unit_count = int(self._live.sum())
         lengths = lengths * self._live
         self._unit_norms = _norms(lengths, self._unit_count)
@@ -62,6 +63,29 @@ class Ranker:
         keys, lead = self._keys[units[named]], scores.max(initial=0) + 1
         ranked = _top(keys, scores[named] + lead * np.array([exact[key] for key in keys.tolist()]), count)
         return ranked + (self._varied(units[~named], scores[~named], count) if len(ranked) < count else []), len(units)
+
+    def rank_memories(self, query: Query, count: int) -> dict[int, float]:
+        """Return at least the best `count` memory files with their scores: each one's own and that of its best unit."""
+        own, shared = self._scores(query)
+        units, best = (own > 0).nonzero()[0], np.zeros(len(shared))
+        np.maximum.at(best, self._files[units], own[units])
+        files = self._memories[best[self._memories] > 0]
+        return dict(_top(files, (best + shared)[files].round(6), count))
+
+    def holders(self, word: str) -> list[int]:
+        """Return the keys of the nodes whose own text has a word."""
+        _, units, fields, _, _ = self._postings(of_words([word.lower()] if word else []))
+        return list(self._keys[units[fields == BODY]].tolist())
+
+    def rarest_word(self, names: Iterable[str]) -> str:
+        """Return the word, of those in some names, that the fewest nodes have."""
+        candidates = sorted({word for word in words.spellings(" ".join(names)) if len(word) > 2 and word.isalpha()})
+        hashes, counts = words.hashes_of(candidates), np.zeros(len(candidates), np.int64)
+        for _, known, ends, _ in self.segments.values():
+            places = known.searchsorted(hashes)
+            found = known.take(places, mode="clip") == hashes if len(known) else counts < 0
+            counts[found] += ends[places[found] + 1] - ends[places[found]]
+        return candidates[int(counts.argmin())] if candidates else ""
 
     def _scores(self, query: Query) -> tuple[Scores, Scores]:
         """Return the score of each unit, and of each file. Every array below has one entry for each term in a unit."""

@@ -19,6 +19,8 @@ from outcrop.search.words import split
 BODY, NAME, PATH = range(3)
 FIELD_SHIFT, UNIT_SHIFT, COUNT_MASK = 6, 8, 63
 UNIT = np.dtype([("key", "<i8"), ("length", "<u4"), ("name_length", "u1"), ("kind", "u1"), ("weight", "u1")])
+MEMORY = 254
+"""The kind of the unit for a memory's own file."""
 GONE = 255
 """The kind of a unit that only says that its file is no more."""
 _MERGE_RATIO = 8
@@ -46,6 +48,7 @@ class Document(NamedTuple):
     text: str
     outline: Sequence[Outline]
     weight: int
+    is_memory: bool = False
 
 
 def runs_of(documents: Iterable[Document]) -> Iterator[Run]:
@@ -66,7 +69,7 @@ def _run_of(documents: Sequence[Document]) -> Run:
     texts: list[str] = []
     owners: list[int] = []
     records: list[tuple[int, int, int, int, int]] = []
-    for file, path, text, outline, weight in documents:
+    for file, path, text, outline, weight, is_memory in documents:
         units = range(len(records) << UNIT_SHIFT, len(records) + len(outline) << UNIT_SHIFT, 1 << UNIT_SHIFT)
         lines = [units[0]] * (text.count("\n") + 1)
         for unit, symbol in zip(units, outline, strict=True):
@@ -76,14 +79,22 @@ def _run_of(documents: Sequence[Document]) -> Run:
             (name_of(path).lstrip(".").partition(".")[0], units[0] | NAME << FIELD_SHIFT),
         ]
         for unit, symbol in zip(units[1:], outline[1:], strict=True):
-            extra.append((symbol.name, unit | NAME << FIELD_SHIFT))
+            extra.append((symbol.name * (symbol.kind != "section"), unit | NAME << FIELD_SHIFT))
             # A doc comment stands outside its symbol's span, and a docstring deserves to count twice.
-            if symbol.doc:
+            if symbol.doc and not is_memory:
                 extra.append((symbol.doc.partition("\n\n")[0], unit))
         texts += [text, *[line.replace("\n", " ") for line, _ in extra]]
         owners += lines + [owner for _, owner in extra]
         # What is left of a file around its symbols is mostly imports and comments about them.
-        records.append((file << SLOT_BITS, 0, 0, KINDS.index("file"), weight if len(outline) == 1 else weight * 4 // 5))
+        records.append(
+            (
+                file << SLOT_BITS,
+                0,
+                0,
+                MEMORY if is_memory else KINDS.index("file"),
+                weight if len(outline) == 1 else weight * 4 // 5,
+            )
+        )
         records += [(file << SLOT_BITS | symbol.slot, 0, 0, KINDS.index(symbol.kind), weight) for symbol in outline[1:]]
 
     words = split("\n".join(texts))

@@ -5,6 +5,7 @@ import io
 import tokenize
 
 from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
 from outcrop.languages.python.modules import config_problem, find_module, is_config, submodule
 from outcrop.languages.python.testing import is_test_file, test_command
 
@@ -24,6 +25,13 @@ def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
     from outcrop.languages.python.definitions import Extractor, grammar
 
     return Extractor(grammar(), source, shown).extract()
+
+
+def normaliser(suffix: str, source: bytes) -> Normaliser:
+    from outcrop.languages.python.definitions import grammar
+    from outcrop.languages.python.formatting import PythonNormaliser
+
+    return PythonNormaliser(grammar(), source)
 
 
 def encoding(data: bytes) -> str:

@@ -1,6 +1,7 @@
 """TypeScript and JavaScript, with JSX, ES modules and CommonJS."""
 
 from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
 from outcrop.languages.language import Module, Project
 from outcrop.languages.typescript.configs import config_problem, is_config
 from outcrop.languages.typescript.modules import find_module
@@ -33,6 +34,13 @@ def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
     from outcrop.languages.typescript import parsing
 
     return parsing.extract(suffix, source, shown)
+
+
+def normaliser(suffix: str, source: bytes) -> Normaliser:
+    from outcrop.languages.typescript.formatting import TypeScriptNormaliser
+    from outcrop.languages.typescript.parsing import grammar_for
+
+    return TypeScriptNormaliser(grammar_for(suffix, source), source)
 
 
 def encoding(data: bytes) -> str:

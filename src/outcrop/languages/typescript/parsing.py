@@ -9,11 +9,15 @@ from outcrop.languages.typescript.declarations import Extractor
 from outcrop.languages.typescript.respelling import closed, respelled, without_tag_arguments
 
 
-def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
+def grammar_for(suffix: str, source: bytes) -> Grammar:
     if suffix in (".js", ".jsx", ".mjs", ".cjs") and b"@flow" not in source[:1000]:
-        grammar = _grammar("javascript")
-    else:
-        grammar = _grammar("typescript" if suffix in (".ts", ".mts", ".cts") else "tsx")
+        return _grammar("javascript")
+    return _grammar("typescript" if suffix in (".ts", ".mts", ".cts") else "tsx")
+
+
+def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
+    grammar = grammar_for(suffix, source)
+    if grammar is not _grammar("javascript"):
         source = without_tag_arguments(source)
     facts = Extractor(grammar, source, shown).extract()
     if facts.error_line and (plainer := respelled(source)) != source:

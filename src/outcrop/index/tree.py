@@ -1,11 +1,11 @@
 """What an operation works on: one consistent view of the index, and the working tree that it describes."""
 
 import os
-from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from outcrop.files.git import Git
+from outcrop.files.paths import locate
 from outcrop.graph.nodes import Graph
 from outcrop.index.barrier import Index
 from outcrop.index.contents import examine, source_and_shown
@@ -14,8 +14,6 @@ from outcrop.index.work import Work
 if TYPE_CHECKING:
     from outcrop.files.history import History
     from outcrop.search.ranking import Ranker
-
-T = TypeVar("T")
 
 
 class Moved(Exception):
@@ -35,6 +33,8 @@ class Tree:
         self.work = Work()
         """What the barrier had to do before this operation."""
         self._ranker: Ranker | None = None
+        self.derived: dict[str, Any] = {}
+        """For what higher layers keep between operations."""
 
     @property
     def git(self) -> Git | None:
@@ -54,6 +54,14 @@ class Tree:
         """Return a file as it may be shown."""
         return self.read(path)[1].decode(errors="replace")
 
+    def is_present(self, path: str) -> bool:
+        """Return whether something is at a path, indexed or not. Nothing outside the root is looked at."""
+        location = os.path.normpath(locate(self.root, path.replace("\0", "")))
+        folder = os.path.dirname(location)
+        return (
+            location.startswith(self.root + os.sep) and os.path.realpath(folder) == folder and os.path.lexists(location)
+        )
+
     def ranker(self) -> "Ranker":
         from outcrop.search.ranking import Ranker
 
@@ -68,7 +76,3 @@ class Tree:
 
         assert self.git
         return History(self.git, os.path.join(self.index.storage.folder, "history"))
-
-
-def page_of(items: Sequence[T], offset: int, limit: int | None) -> list[T]:
-    return list(items[offset : None if limit is None else offset + limit])

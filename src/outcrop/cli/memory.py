@@ -1,0 +1,53 @@
+"""The memory commands whose arguments are easier to type in another form than their tools take."""
+
+import argparse
+import sys
+from typing import Any
+
+import msgspec
+
+from outcrop.errors import OutcropError
+
+ACTIONS = {
+    "confirm": "Tie a memory that still holds to the code as it is now.",
+    "forget": "Retire a memory to the history.",
+    "dispute": "Record an objection, which recall shows beside the memory.",
+}
+"""Each is a command for `revise LABEL ACTION`."""
+
+
+def add_memorize(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "node_label", nargs="?", metavar="LABEL", help="The memory's name. Writing to it again replaces it."
+    )
+    parser.add_argument("--text", help="What you learned.")
+    parser.add_argument("--evidence", action="append", metavar="TARGET", help="The code that proves it. Repeatable.")
+    parser.add_argument("--confidence", metavar="C", help="0 to 1, or low, medium, high, certain.")
+    parser.add_argument("--depends-on", action="append", metavar="CLAIM", help="A claim that it rests on. Repeatable.")
+    parser.add_argument("--state", metavar="S", help="verified, authored (the default) or outdated.")
+    parser.add_argument("--agent", dest="agent_id", metavar="A", help="Who is writing.")
+    parser.add_argument("--from", metavar="FILE", help="Read the tool's arguments as JSON; `-` is standard input.")
+
+
+def memorize_arguments(given: dict[str, Any]) -> dict[str, Any]:
+    """One claim, under the memory's own label; or any number, from JSON."""
+    claim = {key: given.pop(key) for key in ("text", "evidence", "confidence", "depends_on") if key in given}
+    if "from" in given and not claim:
+        read = _read(given.pop("from"))
+        read.pop("root", None)  # A tool's arguments may name a worktree; here only `--root` does.
+        return read | given
+    if "from" in given or "node_label" not in given or "text" not in claim:
+        raise OutcropError(
+            "bad_usage", "Give a LABEL and `--text`, or else `--from FILE`. See `outcrop memorize --help`."
+        )
+    return given | {"claims": [claim | {"label": given["node_label"]}]}
+
+
+def _read(name: str) -> dict[str, Any]:
+    try:
+        with open(sys.stdin.fileno() if name == "-" else name, encoding="utf-8-sig") as file:
+            return msgspec.json.decode(file.read(), type=dict[str, Any])
+    except (OSError, UnicodeError, msgspec.DecodeError, RecursionError) as error:
+        raise OutcropError(
+            "bad_argument", f"{name} is not a JSON object in UTF-8 that can be read: {error}."
+        ) from error

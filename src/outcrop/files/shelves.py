@@ -1,0 +1,72 @@
+"""Where memories are kept: in the project, in the journal that its worktrees share, and for the user everywhere."""
+
+import os
+from contextlib import suppress
+
+from outcrop.files.git import Git
+from outcrop.files.paths import from_disk
+
+PROJECT = ".outcrop/memory/"
+HISTORY = ".history"
+_JOURNAL = "journal-1"
+"""Its name carries the version of its layout."""
+_TOKEN = "outcrop-worktree"
+
+
+def user_shelf() -> str:
+    if home := os.environ.get("OUTCROP_HOME"):
+        return os.path.join(os.path.realpath(os.path.expanduser(home)), "memory")
+    import platformdirs
+
+    return os.path.join(os.path.realpath(platformdirs.user_data_dir("outcrop", appauthor=False)), "memory")
+
+
+def journal(git: Git) -> str:
+    """It is in git's own folder, where it outlasts `git clean`, any one worktree, and a move of the repository."""
+    return os.path.join(git.common, "outcrop", _JOURNAL)
+
+
+def token_file(git: Git) -> str:
+    return os.path.join(git.private, _TOKEN)
+
+
+def token(git: Git) -> str:
+    """Return the name of a worktree's folder in the journal, if it has one. Git's own names for them are reused."""
+    with suppress(OSError), open(token_file(git), encoding="ascii", errors="ignore") as file:
+        return "".join(filter(str.isalnum, file.read(64)))
+    return ""
+
+
+def shared_with(root: str) -> Git | None:
+    """Return the repository whose journal a workspace uses. One that is only part of a work tree shares nothing."""
+    git = Git.around(root)
+    return git if git and git.top == root else None
+
+
+def outside(root: str) -> list[str]:
+    """Return the shelves that a workspace reads besides its own."""
+    shelves = [user_shelf()]
+    if git := shared_with(root):
+        with suppress(OSError):
+            shelves += [entry.path for entry in os.scandir(journal(git)) if entry.name != token(git)]
+    return [as_path(shelf) + "/" for shelf in shelves]
+
+
+def signs(root: str) -> list[str]:
+    """Return the folders that change when one of those comes or goes."""
+    git = shared_with(root)
+    return [as_path(folder) for folder in (user_shelf(), *([journal(git)] if git else []))]
+
+
+def as_path(location: str) -> str:
+    """Outside the root, a path is absolute."""
+    return from_disk(location).replace(os.sep, "/")
+
+
+def in_journal(path: str) -> bool:
+    return f"/outcrop/{_JOURNAL}/" in path
+
+
+def holds(path: str) -> bool:
+    """Return whether a path is on a shelf, where the ignore rules do not apply."""
+    return path.startswith(PROJECT) or os.path.isabs(path)

@@ -1,0 +1,68 @@
+"""Writing files that users own: whole or not at all, and never through a link."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from outcrop.errors import Refusal
+
+
+def write_atomically(location: str, text: str) -> None:
+    """The caller holds a lock for this file, so one spare name will do, and a killed writer's is used again."""
+    folder, name = os.path.split(location)
+    spare = os.path.join(folder, f".{name}.new")
+    with _changing(location):
+        os.makedirs(folder, exist_ok=True)
+        with suppress(FileNotFoundError):
+            os.remove(spare)
+        try:
+            with open(spare, "xb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(spare, location)
+        except OSError:
+            with suppress(OSError):
+                os.remove(spare)
+            raise
+        _sync(folder)
+
+
+def remove(location: str) -> None:
+    with _changing(location), suppress(FileNotFoundError):
+        os.remove(location)
+        _sync(os.path.dirname(location))
+
+
+@contextmanager
+def locked(location: str) -> Iterator[None]:
+    """Hold a lock that the system frees if its holder is killed."""
+    from filelock import FileLock
+
+    lock = FileLock(location)
+    with _changing(location):
+        os.makedirs(os.path.dirname(location), exist_ok=True)
+        lock.acquire(poll_interval=0.005)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _changing(location: str) -> Iterator[None]:
+    if os.path.realpath(location) != os.path.normpath(location):
+        raise Refusal("unsafe_path", f"{location} is reached through a link, so it is not written. Remove the link.")
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("write_failed", f"{location} could not be written: {error.strerror}. It is as it was.") from error
+
+
+def _sync(folder: str) -> None:
+    with suppress(OSError):  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,104 @@
+"""Fingerprints of code: the same after a formatter has run, and different after any change of meaning.
+
+They are stored in users' files. Whatever changes one, a grammar upgrade included, needs a new `VERSION`; the test
+vectors say when.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from tree_sitter import Language as Grammar
+    from tree_sitter import Node
+
+VERSION = "1"
+Span = tuple[int, int, int, int]
+"""Start line and column, and end line and column, as in an `Outline`."""
+
+
+def of_text(text: bytes) -> str:
+    """For a file that is not parsed, only line endings and the blanks before them are known to be layout."""
+    return _digest([line.rstrip() for line in text.rstrip().split(b"\n")])
+
+
+class Normaliser:
+    """Writes a tree out as tokens: each node's type, then its children. A language says what to leave out."""
+
+    OPTIONAL: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """The tokens that mean nothing in each type of node. Those under the empty type mean nothing anywhere."""
+    SAME_AS: ClassVar[dict[str, str]] = {}
+    TRAILING_COMMA_COUNTS: ClassVar[tuple[str, ...]] = ()
+    """Where a lone trailing comma makes a tuple."""
+
+    def __init__(self, grammar: "Grammar", source: bytes) -> None:
+        from tree_sitter import Parser
+
+        self._root = Parser(grammar).parse(source).root_node
+        self.source = source
+        self.tokens: list[bytes] = []
+        self._name = b""
+
+    def fingerprint(self, span: Span | None, name: str) -> str:
+        """The definition's own name is left out, so that it is known again after a rename."""
+        self.tokens, self._name = [], name.encode()
+        for node in _nodes_in(self._root, span) if span else [self._root]:
+            self.write(node)
+        return _digest(self.tokens)
+
+    def rewrite(self, node: "Node", children: list["Node"]) -> bool:
+        """Write a node that this language spells in several ways. Return False for any other."""
+        raise NotImplementedError
+
+    def text(self, node: "Node") -> bytes:
+        return self.source[node.start_byte : node.end_byte]
+
+    def write(self, node: "Node") -> None:
+        kind = node.type
+        if node.is_error:
+            self.tokens.append(self.text(node))
+            return
+        children = [child for child in node.children if child.is_error or not child.is_extra]
+        if node.is_named and self.rewrite(node, children):
+            return
+        if not node.child_count:
+            text = self.text(node)
+            own = text == self._name and kind.endswith("identifier") and self.tokens[-1:] != [b"."]
+            self.tokens.append(b"\0name" if own else text)
+            return
+        self.tokens.append(b"\0(" + self.SAME_AS.get(kind, kind).encode())
+        for child in self._meaningful(kind, children):
+            self.write(child)
+        self.tokens.append(b"\0)")
+
+    def _meaningful(self, kind: str, children: list["Node"]) -> Iterator["Node"]:
+        optional = self.OPTIONAL.get(kind, ()) + self.OPTIONAL.get("", ())
+        types = [child.type for child in children]
+        for index, child in enumerate(children):
+            if types[index] == "," and index and children[index - 1].is_named and not child.is_named:
+                trailing = index + 1 == len(types) or types[index + 1] in (")", "]", "}", ">", ":")
+                if trailing and not (kind in self.TRAILING_COMMA_COUNTS and types.count(",") == 1):
+                    continue
+            if child.is_named or types[index] not in optional:
+                yield child
+
+
+def _nodes_in(root: "Node", span: Span) -> list["Node"]:
+    """A definition can be several nodes: its overloads, or its decorators."""
+    start, end = (span[0] - 1, span[1]), (span[2] - 1, span[3])
+    node = root.descendant_for_point_range(start, end) or root
+    if (tuple(node.start_point), tuple(node.end_point)) == (start, end) and node.type not in (
+        "module",
+        "program",
+        "block",
+    ):
+        return [node]
+    inside = [
+        child for child in node.named_children if start < tuple(child.end_point) and tuple(child.start_point) < end
+    ]
+    return [child for child in inside if child.is_error or not child.is_extra]
+
+
+def _digest(tokens: Sequence[bytes]) -> str:
+    framed = b"".join([b"%d:%b" % (len(token), token) for token in tokens])
+    return f"{VERSION}:{hashlib.sha256(framed).hexdigest()[:16]}"

@@ -1,0 +1,126 @@
+"""Tying evidence to code, and telling later whether that code is as it was."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from outcrop.documents.light import Anchor, Evidence
+from outcrop.graph.nodes import SLOT_MASK, Node
+from outcrop.index.tree import Tree
+from outcrop.languages import TEXT, fingerprints
+from outcrop.languages.facts import SLOT_BITS
+from outcrop.memory import prints
+
+Freshness = Literal["current", "moved", "unverified", "stale", "missing"]
+"""From best to worst."""
+OUTDATED = ("stale", "missing")
+UNRESOLVED = Anchor("", "")
+_BLOB_DIGITS = 12
+_MOST_FILES_SEARCHED = 50
+
+
+class Finding(NamedTuple):
+    freshness: Freshness
+    node: Node | None = None
+    """Where the code is now."""
+
+
+def plain(qualified: str) -> str:
+    """A `#2` shifts when a namesake is put before it, so namesakes are told apart by their code."""
+    return re.sub(r"#\d+(?=\.|$)", "", qualified)
+
+
+def anchored(tree: Tree, node: Node, line: int | None = None) -> Evidence:
+    target = node.path if node.kind == "file" and not line else f"{node.path}:{line or node.line}"
+    file = tree.graph.file(node.path)
+    if not file or not file.digest or file.reason.startswith("metadata only"):
+        return Evidence(target, UNRESOLVED)
+    source, shown = tree.read(node.path)
+    namesakes = _namesakes(tree, node.file, plain(node.qualified))
+    taken = prints.take(node.path, source, namesakes)
+    own = taken[[each.key for each in namesakes].index(node.key)]
+    word = tree.ranker().rarest_word(name for name in own.names if name.encode() in shown)
+    copies = sum(each.fingerprint == own.fingerprint for each in taken)
+    return Evidence(target, Anchor(plain(node.qualified), own.fingerprint, file.digest[:_BLOB_DIGITS], word, copies))
+
+
+def check(tree: Tree, evidence: Evidence) -> Finding:
+    anchor, path = evidence.anchor, evidence.path
+    file = tree.graph.file(path)
+    if anchor is None or not anchor.fingerprint.startswith(f"{fingerprints.VERSION}:"):
+        gone = not file and anchor != UNRESOLVED and _looks_like_a_path(path) and not tree.is_present(path)
+        return Finding("missing" if gone else "unverified", _named_by_hand(tree, evidence))
+    if not (file and file.in_graph and file.digest):
+        # A file that is there but is no longer read proves nothing either way.
+        return Finding("unverified") if file or tree.is_present(path) else _moved(tree, anchor, path, None)
+    namesakes = _namesakes(tree, file.id, anchor.symbol)
+    if not namesakes:
+        return Finding("stale") if file.reason else _moved(tree, anchor, path, file.id)
+    if anchor.blob and file.digest.startswith(anchor.blob) and len(namesakes) == 1:
+        return Finding("current", namesakes[0])
+    same = _with_fingerprint(tree, namesakes, anchor)
+    if len(same) >= anchor.copies:
+        return Finding("current", same[0])
+    return Finding("stale", min(namesakes, key=lambda node: abs(node.line - evidence.target_line)))
+
+
+def _namesakes(tree: Tree, file: int, symbol: str) -> list[Node]:
+    if not symbol:
+        return [tree.graph.node(file << SLOT_BITS)]
+    condition = "key BETWEEN ? AND ? AND (qualified = ? OR instr(qualified, '#'))"
+    nodes = tree.graph.select(condition, file << SLOT_BITS, file << SLOT_BITS | SLOT_MASK, symbol)
+    return sorted((node for node in nodes if plain(node.qualified) == symbol), key=lambda node: node.line)
+
+
+def _with_fingerprint(tree: Tree, nodes: Iterable[Node], anchor: Anchor) -> list[Node]:
+    by_file: dict[str, list[Node]] = {}
+    for node in nodes:
+        by_file.setdefault(node.path, []).append(node)
+    return [
+        node
+        for path, group in by_file.items()
+        for node, taken in zip(group, prints.take(path, tree.read(path)[0], group), strict=True)
+        if taken.fingerprint == anchor.fingerprint
+    ]
+
+
+def _moved(tree: Tree, anchor: Anchor, path: str, file: int | None) -> Finding:
+    """Look for the same code in its old file, under its old name, and wherever its rare word is."""
+    graph = tree.graph
+    candidates = graph.in_file(file) if file else []
+    for keys in (
+        [node.key for node in graph.named((anchor.symbol or path).rpartition("." if anchor.symbol else "/")[2])],
+        tree.ranker().holders(anchor.word),
+    ):
+        if len({key >> SLOT_BITS for key in keys}) <= _MOST_FILES_SEARCHED:
+            candidates += _with_containers(tree, keys)
+    alike = {node.key: node for node in candidates if bool(node.qualified) == bool(anchor.symbol)}
+    same = _with_fingerprint(
+        tree, (node for node in alike.values() if node.language != TEXT or not anchor.symbol), anchor
+    )
+    return Finding("moved", same[0]) if len(same) == 1 else Finding("missing")
+
+
+def _with_containers(tree: Tree, keys: Iterable[int]) -> list[Node]:
+    found: dict[int, Node] = {}
+    while keys := set(keys) - found.keys():
+        found |= tree.graph.nodes(keys)
+        keys = [found[key].parent_key for key in keys]
+    return sorted(found.values(), key=lambda node: (node.path, node.line, node.qualified))
+
+
+def _named_by_hand(tree: Tree, evidence: Evidence) -> Node | None:
+    """Return what evidence without a usable fingerprint points at today."""
+    file = tree.graph.file_id(evidence.path)
+    if not file:
+        return None
+    if evidence.symbol:
+        return next(iter(_namesakes(tree, file, plain(evidence.symbol))), None)
+    nodes = tree.graph.in_file(file)
+    return next(
+        (node for node in reversed(nodes) if node.start_line <= evidence.target_line <= node.end_line), nodes[0]
+    )
+
+
+def _looks_like_a_path(text: str) -> bool:
+    return "://" not in text and re.fullmatch(r"\S*/\S*|\S+\.[a-z]{1,4}", text) is not None

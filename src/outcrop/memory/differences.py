@@ -1,0 +1,59 @@
+"""How stale evidence has changed, where git still has the old text."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import unified_diff
+
+from outcrop.documents.light import Anchor
+from outcrop.files.git import Git, GitFailure
+from outcrop.files.paths import to_disk
+from outcrop.graph.nodes import Node
+from outcrop.index.contents import source_and_shown
+from outcrop.index.tree import Tree
+from outcrop.languages.facts import Outline
+from outcrop.memory import prints
+from outcrop.memory.anchors import plain
+
+_VERSIONS_TRIED = 5
+_MOST_LINES = 40
+
+
+def difference(tree: Tree, anchor: Anchor, node: Node) -> str | None:
+    """Return the lines of a unified diff, with secrets masked."""
+    git = tree.git
+    with suppress(GitFailure):
+        for data in _versions(git, anchor, node.path) if git else ():
+            if (old := _anchored_lines(anchor, node.path, data)) is not None:
+                new = tree.text(node.path).split("\n")[node.start_line - 1 : node.end_line]
+                lines = [line for line in unified_diff(old, new, n=1, lineterm="") if not line.startswith("@@")][2:]
+                more = [f"… {len(lines) - _MOST_LINES} more lines"] * (len(lines) > _MOST_LINES)
+                return "\n".join(lines[:_MOST_LINES] + more) or None
+    return None
+
+
+def _versions(git: Git, anchor: Anchor, path: str) -> Iterator[bytes]:
+    """The very file may never have been committed, while the anchored code was."""
+    yield from filter(None, git.blobs([anchor.blob]) if anchor.blob else ())
+    if "\n" not in path:
+        commits = (
+            git.run("rev-list", f"--max-count={_VERSIONS_TRIED}", "HEAD", "--", f":(literal){to_disk(path)}")
+            .decode()
+            .split()
+        )
+        yield from filter(None, git.blobs([f"{commit}:./{path}" for commit in commits]))
+
+
+def _anchored_lines(anchor: Anchor, path: str, data: bytes) -> list[str] | None:
+    from outcrop.index.extraction import facts_of
+
+    source, shown = source_and_shown(path, data)
+    facts = facts_of(path, data) if anchor.symbol else None
+    namesakes = [
+        each
+        for each in (facts.outline if facts else [Outline.of_file(source)])
+        if plain(each.qualified) == anchor.symbol
+    ]
+    for symbol, taken in zip(namesakes, prints.take(path, source, namesakes), strict=True):
+        if taken.fingerprint == anchor.fingerprint:
+            return shown.decode(errors="replace").split("\n")[symbol.start_line - 1 : symbol.end_line]
+    return None

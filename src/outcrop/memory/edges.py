@@ -1,0 +1,65 @@
+"""The edges from memories. They are worked out when asked for, since each depends on where the code is now."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from outcrop.documents import light
+from outcrop.files import shelves
+from outcrop.graph.nodes import Node
+from outcrop.memory.notes import Checker
+from outcrop.memory.shelved import Memories, Shelved
+from outcrop.memory.store import SUFFIX
+
+
+class MemoryEdge(NamedTuple):
+    kind: str
+    source: str
+    target: str
+    """A node's id, or for `supersedes` perhaps the path of a file in the history."""
+    line: int
+
+
+def edges(memories: Memories, code: Callable[[str], list[Node]]) -> set[MemoryEdge]:
+    """Return the edges of the project's own memories. `code` gives the nodes that a name stands for."""
+    checker = Checker(memories)
+    return {edge for shelved in memories.own() for edge in _edges_of(memories, checker, shelved, code)}
+
+
+def _edges_of(
+    memories: Memories, checker: Checker, shelved: Shelved, code: Callable[[str], list[Node]]
+) -> Iterator[MemoryEdge]:
+    def id_of(holder: Shelved, claim: light.Claim) -> str:
+        nodes = [node for node in memories.tree.graph.in_file(holder.file) if node.kind == "claim"]
+        return nodes[holder.memory.claims.index(claim)].id
+
+    def linked(source: str, links: list[light.Link]) -> Iterator[MemoryEdge]:
+        for link in links:
+            claims = [id_of(*pair) for pair in checker.depended_on(shelved, link.target) if pair[0].shelf == "project"]
+            symbols = [node.id for node in nodes] if len(nodes := code(link.target)) == 1 else []
+            for target in (claims or symbols) if link.kind == "depends_on" else (symbols or claims):
+                yield MemoryEdge(link.kind, source, target, link.line)
+
+    yield from linked(shelved.path, shelved.memory.links)
+    for claim in shelved.memory.claims:
+        source = id_of(shelved, claim)
+        yield from linked(source, claim.links)
+        grounds = {
+            node.id: each.line for each in reversed(claim.evidence) if (node := checker.finding(shelved, each).node)
+        }
+        yield from (MemoryEdge("grounded_in", source, target, line) for target, line in grounds.items())
+    if superseded := shelved.memory.header.get("Supersedes"):
+        yield from (
+            MemoryEdge("supersedes", shelved.path, path, 1) for path in _superseded(memories, shelved, superseded)
+        )
+
+
+def _superseded(memories: Memories, shelved: Shelved, name: str) -> list[str]:
+    """Return the file in the history that `Supersedes` names, else other memories with that label or file name."""
+    past = [
+        shelves.as_path(location.removeprefix(memories.tree.root + os.sep))
+        for location in memories.label(shelved.memory.label).past()
+    ]
+    files = [node.file for node in memories.tree.graph.named(name + SUFFIX)]
+    others = {each.path for each in (*memories.named(name), *memories.visible(files)) if each.shelf == "project"}
+    return [path for path in past if path.endswith(f"/{name}{SUFFIX}")] or sorted(others - {shelved.path}) or past[-1:]

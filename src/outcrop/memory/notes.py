@@ -1,0 +1,185 @@
+"""A memory as it is recalled: each claim with its freshness in this working tree."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import get_args
+
+from msgspec import Struct
+
+from outcrop.documents import light
+from outcrop.graph.nodes import Node
+from outcrop.memory import anchors
+from outcrop.memory.anchors import OUTDATED, Finding, Freshness
+from outcrop.memory.journal import BRANCH
+from outcrop.memory.shelved import Memories, Shelf, Shelved
+
+
+class Evidence(Struct):
+    target: str
+    """What it was when the claim was made."""
+    freshness: Freshness
+    id: str | None
+    """What it is now: another id if it has moved, and None if it is gone."""
+    path: str | None
+    line: int | None
+    change: str | None = None
+    """For stale evidence, a diff, where git has the old text."""
+
+
+class Claim(Struct):
+    label: str
+    kind: str
+    text: str
+    freshness: Freshness
+    confidence: float | None
+    ambiguity: str | None
+    evidence: list[Evidence]
+    depends_on: list[str]
+    stale_dependencies: list[str]
+    """The claims that it rests on, however indirectly, whose evidence is stale or missing."""
+
+
+class Note(Struct):
+    label: str
+    title: str
+    freshness: Freshness
+    """That of its worst claim."""
+    state: str
+    shelf: Shelf
+    branch: str | None
+    """Where another worktree wrote it."""
+    path: str
+    agent: str | None
+    created: int | None
+    origin: str | None
+    flags: list[str]
+    """Disputes, and other warnings and blockers."""
+    claims: list[Claim]
+
+    def byline(self) -> str:
+        day = self.created and datetime.fromtimestamp(self.created / 1000, UTC).date()
+        where = {
+            "project": "",
+            "worktree": f"from branch {self.branch}",
+            "user": f"user-wide, from {self.origin or 'elsewhere'}",
+        }
+        parts = (
+            f"by {self.agent or 'an unnamed author'}",
+            day,
+            self.state != "authored" and self.state,
+            where[self.shelf],
+        )
+        return ", ".join(str(part) for part in parts if part)
+
+
+def worst(freshnesses: Iterable[Freshness]) -> Freshness:
+    return max(freshnesses, key=get_args(Freshness).index, default="unverified")
+
+
+class Checker:
+    """Checks memories against one snapshot, each piece of evidence once."""
+
+    def __init__(self, memories: Memories) -> None:
+        self._memories = memories
+        self._findings: dict[tuple[str, light.Anchor | None], Finding] = {}
+
+    def finding(self, shelved: Shelved, evidence: light.Evidence) -> Finding:
+        key = (evidence.target, evidence.anchor)
+        if key not in self._findings:
+            self._findings[key] = anchors.check(self._memories.tree, evidence)
+        finding = self._findings[key]
+        foreign = shelved.shelf == "user" and shelved.memory.header.get("Origin-Brain") != self._memories.project
+        # Another project's code cannot be checked here, unless this one has the very same.
+        return Finding("unverified") if foreign and finding.freshness != "current" else finding
+
+    def freshness(self, shelved: Shelved, claims: Iterable[light.Claim]) -> Freshness:
+        return worst(worst(self.finding(shelved, each).freshness for each in claim.evidence) for claim in claims)
+
+    def note(self, shelved: Shelved, claims: list[light.Claim] | None = None, *, changes: bool = False) -> Note:
+        """Describe a memory, or some of its claims. With `changes`, ask git how stale evidence differs."""
+        memory, header = shelved.memory, shelved.memory.header
+        described = [self._claim(shelved, claim, changes) for claim in (memory.claims if claims is None else claims)]
+        return Note(
+            label=memory.label,
+            title=memory.title,
+            freshness=worst(claim.freshness for claim in described),
+            state=memory.state,
+            shelf=shelved.shelf,
+            branch=header.get(BRANCH) if shelved.shelf == "worktree" else None,
+            path=shelved.path,
+            agent=header.get("Source-Agent") or None,
+            created=memory.created,
+            origin=header.get("Origin-Brain") or None,
+            flags=memory.flags,
+            claims=described,
+        )
+
+    def about(self, nodes: list[Node]) -> Iterator[tuple[Shelved, list[light.Claim]]]:
+        """Yield each memory's claims whose evidence is, holds or lies within one of these nodes."""
+        by_path: dict[str, list[Node]] = {}
+        for node in nodes:
+            by_path.setdefault(node.path, []).append(node)
+
+        def touches(shelved: Shelved, evidence: light.Evidence) -> bool:
+            found = self.finding(shelved, evidence).node
+            if found is None:
+                gone = self.finding(shelved, evidence).freshness in OUTDATED
+                return gone and any(node.kind == "file" for node in by_path.get(evidence.path, ()))
+            return any(
+                node.start_line <= found.end_line and found.start_line <= node.end_line
+                for node in by_path.get(found.path, ())
+            )
+
+        for shelved in self._memories.near(nodes):
+            if claims := [
+                claim for claim in shelved.memory.claims if any(touches(shelved, each) for each in claim.evidence)
+            ]:
+                yield shelved, claims
+
+    def depended_on(self, shelved: Shelved, label: str) -> list[tuple[Shelved, light.Claim]]:
+        """Return what a link names: a claim of the same memory, else of others, else all the claims of a memory."""
+        for holders in ([shelved], None):
+            pairs = [
+                (each, claim)
+                for each in holders or self._memories.with_claim(label)
+                for claim in each.memory.claims
+                if claim.label == label
+            ]
+            if pairs:
+                return pairs
+        return [(each, claim) for each in self._memories.named(label) for claim in each.memory.claims]
+
+    def _claim(self, shelved: Shelved, claim: light.Claim, changes: bool) -> Claim:
+        evidence = [self._evidence(shelved, each, changes) for each in claim.evidence]
+        freshness = worst(each.freshness for each in evidence)
+        return Claim(
+            claim.label, claim.kind, claim.text, freshness, claim.confidence, claim.ambiguity, evidence,
+            _dependencies(shelved, claim), self._stale_dependencies(shelved, claim),
+        )  # fmt: skip
+
+    def _evidence(self, shelved: Shelved, evidence: light.Evidence, changes: bool) -> Evidence:
+        (freshness, node), anchor = self.finding(shelved, evidence), evidence.anchor
+        described = Evidence(
+            evidence.id, freshness, node.id if node else None, node.path if node else None, node.line if node else None
+        )
+        if changes and freshness == "stale" and anchor and node:
+            from outcrop.memory.differences import difference
+
+            described.change = difference(self._memories.tree, anchor, node)
+        return described
+
+    def _stale_dependencies(self, shelved: Shelved, claim: light.Claim) -> list[str]:
+        stale, seen, pending = [], {(shelved.file, claim.label)}, [(shelved, claim)]
+        for holder, dependent in pending:
+            for label in _dependencies(holder, dependent):
+                for other, basis in self.depended_on(holder, label):
+                    if (other.file, basis.label) not in seen:
+                        seen.add((other.file, basis.label))
+                        pending.append((other, basis))
+                        if self.freshness(other, [basis]) in OUTDATED:
+                            stale.append(basis.label)
+        return stale
+
+
+def _dependencies(shelved: Shelved, claim: light.Claim) -> list[str]:
+    return [link.target for link in (*claim.links, *shelved.memory.links) if link.kind == "depends_on"]

@@ -1,0 +1,149 @@
+"""The memories that one workspace can see, wherever they are kept."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from outcrop.documents.light import Memory, same_label
+from outcrop.errors import OutcropError
+from outcrop.files import shelves
+from outcrop.files.paths import locate
+from outcrop.graph.nodes import IN_FILE, IN_LIST, Node, as_list
+from outcrop.graph.packing import unpack
+from outcrop.index.tree import Moved, Tree
+from outcrop.memory.anchors import plain
+from outcrop.memory.journal import Journal
+from outcrop.memory.store import Label
+
+Shelf = Literal["project", "worktree", "user"]
+"""In the order in which they win, where several have a label."""
+
+
+class Shelved(NamedTuple):
+    file: int
+    path: str
+    shelf: Shelf
+    memory: Memory
+
+
+class Memories:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._graph = tree.graph
+        git = shelves.shared_with(tree.root)
+        self.journal: Journal | None = tree.derived.setdefault("journal", Journal(git)) if git else None
+        self._user = shelves.as_path(shelves.user_shelf()) + "/"
+        self._own = os.path.join(tree.root, *shelves.PROJECT.strip("/").split("/"))
+        self._locks = os.path.join(git.common, "outcrop", "locks") if git else os.path.join(self._own, ".locks")
+        home = git and (os.path.dirname(git.common) if os.path.basename(git.common) == ".git" else git.common)
+        self.project = os.path.basename(home or tree.root).removesuffix(".git")
+        """The project's name, which all its worktrees share."""
+
+    def label(self, label: str, shelf: Shelf = "project") -> Label:
+        """Return the handle for changing a label on the project's shelf or on the user's."""
+        known = next((locate(self.tree.root, each.path) for each in self._labelled(label) if each.shelf == shelf), None)
+        if shelf == "user":
+            return Label(label, shelves.user_shelf(), os.path.join(shelves.user_shelf(), ".locks"), known)
+        return Label(label, self._own, self._locks, known and os.path.normpath(known))
+
+    def named(self, label: str) -> list[Shelved]:
+        """Return what a label stands for here: normally one memory, but files made by hand can share a label."""
+        found: list[Shelved] = []
+        for each in self._labelled(label):
+            if found and (each.shelf, found[0].shelf) != ("project", "project"):
+                break
+            if self._stands(each):
+                found.append(each)
+        return found
+
+    def own(self) -> Iterator[Shelved]:
+        files = self._graph.column(
+            "SELECT file FROM memories CROSS JOIN files ON id = file WHERE NOT outside ORDER BY path"
+        )
+        return self.visible(files)
+
+    def visible(self, files: Iterable[int]) -> Iterator[Shelved]:
+        """Yield, in order, the memories of these files that no other of their label hides."""
+        for file in files:
+            if (label := self._graph.one("SELECT label FROM memories WHERE file = ?", file)) is not None:
+                yield from (each for each in self.named(label) if each.file == file)
+
+    def newest(self) -> Iterator[Shelved]:
+        query = "SELECT file FROM memories CROSS JOIN files ON id = file ORDER BY created DESC, label DESC, path"
+        return self.visible(file for (file,) in self._graph.database.execute(query))
+
+    def matching(self, words: str, count: int) -> list[tuple[Shelved, float]]:
+        """Return up to `count` memories that have these words, the best match first, each with its score."""
+        if not self._graph.one("SELECT 1 FROM memories"):
+            return []
+        from outcrop.search.query import parse
+
+        query, asked = parse(words), count
+        while True:
+            scores = self.tree.ranker().rank_memories(query, asked)
+            order = f"SELECT file FROM memories WHERE file {IN_LIST} ORDER BY created DESC, label DESC"
+            files = sorted(self._graph.column(order, as_list(scores)), key=lambda file: -scores[file])
+            found = [(each, scores[each.file]) for each in islice(self.visible(files), count)]
+            if len(found) == count or len(scores) < asked:
+                return found
+            asked *= 4
+
+    def user_wide(self, label: str) -> str | None:
+        return next((each.path for each in self._labelled(label) if each.shelf == "user"), None)
+
+    def not_found(self, label: str) -> OutcropError:
+        from rapidfuzz import process
+
+        labels = self._graph.column("SELECT DISTINCT label FROM memories")
+        scored = process.extract(label, labels, processor=str.lower, score_cutoff=60, limit=5)
+        nearest = [near for near, _, _ in scored if self.named(near)]
+        way_out = f"The nearest: {', '.join(nearest)}" if nearest else "`recall` lists them."
+        return OutcropError("not_found", f"No memory has the label `{label}`. {way_out}", nearest)
+
+    def with_claim(self, label: str) -> list[Shelved]:
+        files = sorted(
+            (node.path, node.file) for node in self._graph.named(label) if node.kind == "claim" and node.name == label
+        )
+        return list(self.visible(dict.fromkeys(file for _, file in files)))
+
+    def near(self, nodes: Sequence[Node]) -> Iterator[Shelved]:
+        """Yield, newest first, the memories whose evidence may be in or around these nodes, or has moved there."""
+        symbols = [(node.path, plain(node.qualified)) for node in nodes]
+        query = f"""
+            SELECT file FROM groundings AS g CROSS JOIN memories USING (file) WHERE g.path {IN_LIST} AND (
+                symbol = '' OR symbol {IN_LIST} OR g.path {IN_LIST} OR top {IN_LIST} OR {_IS_GONE})
+            UNION SELECT file FROM groundings AS g WHERE g.name {IN_LIST} AND {_IS_GONE}"""
+        wanted = (
+            {path for path, _ in symbols},
+            {symbol for _, symbol in symbols},
+            {path for path, symbol in symbols if not symbol},
+            {symbol.partition(".")[0] for _, symbol in symbols},
+            {node.name for node in nodes},
+        )
+        ordered = f"SELECT file FROM memories WHERE file IN ({query}) ORDER BY created DESC, label DESC"
+        return self.visible(self._graph.column(ordered, *map(as_list, wanted)))
+
+    def _labelled(self, label: str) -> list[Shelved]:
+        query = """SELECT file, path, packed FROM memories CROSS JOIN files ON id = file
+                   WHERE label = ? ORDER BY created DESC, path"""
+        rows = self._graph.database.execute(query, (same_label(label),))
+        found = [Shelved(file, path, self._shelf_of(path), unpack(packed, Memory)) for file, path, packed in rows]
+        return sorted(found, key=lambda each: ("project", "worktree", "user").index(each.shelf))
+
+    def _shelf_of(self, path: str) -> Shelf:
+        return "user" if path.startswith(self._user) else "worktree" if os.path.isabs(path) else "project"
+
+    def _stands(self, each: Shelved) -> bool:
+        if each.shelf != "user" and Label(each.memory.label, self._own, self._locks).was_forgotten(each.memory):
+            return False
+        if each.shelf == "worktree" and self.journal:
+            if self.journal.is_behind(locate(self.tree.root, each.path), each.memory):
+                raise Moved(each.path)
+            return not self.journal.was_merged(each.memory)
+        return True
+
+
+_IS_GONE = f"""NOT EXISTS (
+    SELECT 1 FROM files CROSS JOIN nodes ON {IN_FILE}
+    WHERE files.path = g.path AND qualified = symbol AND nodes.name = g.name COLLATE NOCASE)"""

@@ -1,0 +1,162 @@
+"""`memorize`: record what was learned, tied to the code that proves it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from outcrop.documents import light, light_reader, light_writer
+from outcrop.errors import OutcropError
+from outcrop.index.tree import Tree
+from outcrop.memory import anchors, changing
+from outcrop.memory.shelved import Memories
+from outcrop.operations import targets
+from outcrop.operations.arguments import Agent, Label, Target
+from outcrop.operations.definition import Result
+from outcrop.operations.page import Page, plural
+
+_NEAR_DUPLICATE = 80
+"""How alike, out of 100, two texts must be to be pointed out."""
+Prose = Annotated[str, Meta(max_length=100_000)]
+
+
+class NewClaim(Struct, forbid_unknown_fields=True):
+    label: Label
+    text: Prose = ""
+    evidence: Annotated[
+        Sequence[Target], Meta(max_length=100, description="The code that proves it: ids, names or path:line.")
+    ] = ()
+    confidence: Annotated[float | str | None, Meta(description="0 to 1, or low, medium, high, certain.")] = None
+    kind: Literal["entity", "state", "event"] = "entity"
+    ambiguity: Prose | None = None
+    depends_on: Annotated[Sequence[Label], Meta(max_length=100, description="Labels of other claims.")] = ()
+
+
+class Resolution(Struct):
+    target: str
+    id: str | None
+    """None if the target names nothing, or several things."""
+    candidates: list[str] = []
+
+
+class MemorizeResult(Result):
+    label: str
+    path: str
+    changed: bool
+    """False if the same memory was there already."""
+    superseded: bool
+    dropped_claims: list[str]
+    """Claims of the superseded version that the new one lacks."""
+    evidence: list[Resolution]
+    masked: int
+    """In how many texts a secret was masked."""
+    similar: list[str]
+    """Other memories that say nearly the same."""
+
+    def write(self, page: Page) -> None:
+        done = "Unchanged:" if not self.changed else "Replaced" if self.superseded else "Wrote"
+        page.line(f"{done} {self.path}")
+        if resolved := [each.id for each in self.evidence if each.id]:
+            page.line(f"Evidence tied to {', '.join(dict.fromkeys(resolved))}")
+        rows = [
+            f"{each.target}; nearest: {', '.join(each.candidates) or 'none'}" for each in self.evidence if not each.id
+        ]
+        page.entries("Evidence that did not resolve, so will not be checked", rows, len(rows), 0)
+        if self.dropped_claims:
+            page.line(f"Dropped from the old version, which is in the history: {', '.join(self.dropped_claims)}")
+        if self.masked:
+            page.line(f"Secrets were masked in {plural(self.masked, 'text')}.")
+        if self.similar:
+            page.line(f"Nearly the same is under another label: {', '.join(self.similar)}. Consider forgetting one.")
+
+
+def memorize(
+    tree: Tree,
+    node_label: Annotated[Label, Meta(description="The memory's name. Writing to it again replaces it.")],
+    claims: Annotated[Sequence[NewClaim], Meta(min_length=1, max_length=10_000)],
+    agent_id: Agent = None,
+    *,
+    title: Label | None = None,
+    state: Annotated[
+        Literal["verified", "authored", "outdated"], Meta(description="verified: you ran or tested it.")
+    ] = "authored",
+) -> MemorizeResult:
+    """Save something non-obvious that you learned, with the code that proves it. Later agents get it when they touch
+    that code, and are told if the code has changed since."""
+    memories, builder = Memories(tree), _Builder(tree)
+    header = {"State": state, "Source-Agent": builder.text(agent_id or ""), "Origin-Brain": memories.project}
+    memory = light.Memory(builder.text(node_label), {key: value for key, value in header.items() if value})
+    memory.title, memory.claims = builder.text(title or ""), [builder.claim(claim) for claim in claims]
+    similar = _similar(memories, memory)
+    written = changing.supersede(
+        memories, "project", memory, lambda more: light_writer.write(replace(memory, header=memory.header | more))
+    )
+    kept = {claim.label for claim in memory.claims}
+    dropped = [
+        changing.masked(claim.label)
+        for claim in (written.superseded.claims if written.superseded else ())
+        if claim.label not in kept
+    ]
+    return MemorizeResult(
+        memory.label,
+        written.path,
+        written.changed,
+        bool(written.superseded),
+        dropped,
+        builder.resolutions,
+        builder.masked,
+        similar,
+    )
+
+
+class _Builder:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.resolutions: list[Resolution] = []
+        self.masked = 0
+
+    def text(self, given: str) -> str:
+        safe = changing.masked(given)
+        self.masked += safe != given
+        return safe
+
+    def claim(self, claim: NewClaim) -> light.Claim:
+        confidence = None if claim.confidence is None else light_reader.confidence_of(str(claim.confidence))
+        if confidence is None and claim.confidence is not None:
+            raise OutcropError("bad_argument", "A confidence is a number from 0 to 1, or low, medium, high or certain.")
+        return light.Claim(
+            self.text(claim.label),
+            claim.kind,
+            self.text(claim.text),
+            confidence,
+            claim.ambiguity and self.text(claim.ambiguity),
+            [self._evidence(self.text(target)) for target in claim.evidence],
+            [light.Link("depends_on", self.text(label)) for label in claim.depends_on],
+        )
+
+    def _evidence(self, target: str) -> light.Evidence:
+        try:
+            node, line = targets.find_evidence(self._tree, target)
+        except OutcropError as error:
+            self.resolutions.append(Resolution(target, None, error.candidates[:5]))
+            return light.Evidence(target.removeprefix(f"{self._tree.root}/"), anchors.UNRESOLVED)
+        self.resolutions.append(Resolution(target, node.id))
+        return anchors.anchored(self._tree, node, line)
+
+
+def _similar(memories: Memories, memory: light.Memory) -> list[str]:
+    from rapidfuzz import fuzz, utils
+
+    def said(memory: light.Memory) -> list[str]:
+        return [utils.default_process(claim.text[:2000]) for claim in memory.claims[:20] if len(claim.text) > 20]
+
+    texts = said(memory)
+    return [
+        other.memory.label
+        for other, _ in (memories.matching(" ".join(texts)[:2000], 5) if texts else ())
+        if light.same_label(other.memory.label) != light.same_label(memory.label)
+        and any(
+            fuzz.token_sort_ratio(ours, theirs) >= _NEAR_DUPLICATE for ours in texts for theirs in said(other.memory)
+        )
+    ]

@@ -1,0 +1,157 @@
+"""`recall` and `history`: reading memories."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from outcrop.documents import light, light_reader
+from outcrop.errors import OutcropError
+from outcrop.files import shelves
+from outcrop.index.tree import Tree
+from outcrop.memory import changing, store
+from outcrop.memory.notes import Checker, Note
+from outcrop.memory.shelved import Memories, Shelved
+from outcrop.operations import quoting, targets
+from outcrop.operations.arguments import Label, Limit, Offset
+from outcrop.operations.definition import Result
+from outcrop.operations.page import Page, page_of
+from outcrop.operations.status import SkippedFile
+
+_TRUST = {"current": 1.0, "moved": 0.95, "unverified": 0.8, "stale": 0.6, "missing": 0.5}
+_STANDING = {"verified": 1.1, "authored": 1.0, "outdated": 0.5}
+_RERANKED = 30
+"""Memories are weighed in groups of this many by their match, since checking freshness is what takes the time."""
+
+
+class RecallResult(Result):
+    memories: list[Note]
+    more: bool
+    offset: int
+    unreadable: list[SkippedFile]
+    """Memory files that are malformed, each with its line."""
+
+    def write(self, page: Page) -> None:
+        page.blocks(
+            quoting.HEADING, [(quoting.in_full(note), note.path) for note in self.memories], self.offset, self.more
+        )
+        if not self.memories:
+            page.line("No memory matches.")
+        for file in self.unreadable[:3]:
+            page.line(f"Not read: {file.path}: {file.reason}")
+
+
+def recall(
+    tree: Tree,
+    query: Annotated[
+        str, Meta(max_length=10_000, description="Words, a label, or a symbol or path. None: the newest.")
+    ] = "",
+    limit: Annotated[int, Meta(ge=1, le=10**6, description="How many memories.")] = 10,
+    *,
+    offset: Offset = 0,
+) -> RecallResult:
+    """Read what earlier agents learned about a topic or a piece of code. Each claim is checked now against its
+    evidence, and marked current, moved, stale, missing or unverified."""
+    memories = Memories(tree)
+    checker, wanted = Checker(memories), offset + limit + 1
+    found = (
+        _ranked(memories, checker, query.strip(), wanted) if query.strip() else list(islice(memories.newest(), wanted))
+    )
+    notes = [checker.note(shelved, changes=True) for shelved in found[offset : offset + limit]]
+    unreadable = [SkippedFile(file.path, file.reason) for file in tree.graph.malformed_memories()]
+    return RecallResult(notes, len(found) >= wanted, offset, unreadable)
+
+
+def _ranked(memories: Memories, checker: Checker, query: str, wanted: int) -> list[Shelved]:
+    """First the memory of that label, then those about the code that the query names, then those with its words."""
+    count = -(-wanted // _RERANKED) * _RERANKED
+    about = [(shelved, 1.0) for shelved, _ in islice(checker.about(targets.find_if_any(memories.tree, query)), count)]
+
+    def worth(match: tuple[Shelved, float]) -> float:
+        shelved, score = match
+        memory = shelved.memory
+        trust = (
+            _TRUST[checker.freshness(shelved, memory.claims)] * _STANDING[memory.state] * (0.8 if memory.flags else 1)
+        )
+        return score * trust * (0.75 + memory.confidence / 4)
+
+    ranked = {shelved.file: shelved for shelved in memories.named(query)}
+    for matches in (about, memories.matching(query, count) if len(about) < wanted else []):
+        for start in range(0, len(matches), _RERANKED):
+            for shelved, _ in sorted(matches[start : start + _RERANKED], key=worth, reverse=True):
+                ranked.setdefault(shelved.file, shelved)
+    return list(ranked.values())
+
+
+class PastClaim(Struct):
+    label: str
+    text: str
+
+
+class PastVersion(Struct):
+    path: str
+    live: bool
+    forgotten: bool
+    state: str
+    created: int | None
+    agent: str | None
+    claims: list[PastClaim]
+
+
+class HistoryResult(Result):
+    label: str
+    versions: list[PastVersion]
+    """Newest first."""
+    offset: int
+    more: bool
+
+    def write(self, page: Page) -> None:
+        blocks = []
+        for version in self.versions:
+            fate = "live" if version.live else "forgotten" if version.forgotten else "superseded"
+            lines = [f"{fate}: {version.path} by {version.agent or 'an unnamed author'}"]
+            blocks.append(
+                (
+                    lines + [f"  {claim.label}: {quoting.quoted(claim.text, 300)}" for claim in version.claims],
+                    version.path,
+                )
+            )
+        page.blocks(f"versions of {self.label}, newest first; {quoting.HEADING}", blocks, self.offset, self.more)
+
+
+def history(tree: Tree, label: Label, *, limit: Limit = None, offset: Offset = 0) -> HistoryResult:
+    """See the versions of a memory: the live one, those that it superseded, and those that were forgotten."""
+    memories = Memories(tree)
+    live = memories.named(label)
+    past = [
+        (shelves.as_path(location.removeprefix(f"{tree.root}/")), memory)
+        for shelf in ("project", "user")
+        for location in memories.label(label, shelf).past()
+        if (memory := _past_version(location, label))
+    ]
+    past.sort(key=lambda pair: -(pair[1].created or 0))
+    versions = [_version(each.path, each.memory, live=True) for each in live] + [
+        _version(*pair, live=False) for pair in past
+    ]
+    if not versions:
+        raise memories.not_found(label)
+    shown = page_of(versions, offset, limit)
+    return HistoryResult(label, shown, offset, offset + len(shown) < len(versions))
+
+
+def _past_version(location: str, label: str) -> light.Memory | None:
+    with suppress(OutcropError, light.Malformed):
+        if (version := store.read_version(location)) and light.same_label(version.memory.label) == light.same_label(
+            label
+        ):
+            return light_reader.read(changing.masked(version.text), label)
+    return None
+
+
+def _version(path: str, memory: light.Memory, *, live: bool) -> PastVersion:
+    claims = [PastClaim(claim.label, claim.text) for claim in memory.claims]
+    header = memory.header
+    return PastVersion(
+        path, live, store.FORGOTTEN in header, memory.state, memory.created, header.get("Source-Agent"), claims
+    )
