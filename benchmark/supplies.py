@@ -14,12 +14,16 @@ CODEGRAPH_VERSION = "1.6.1"
 
 
 def django() -> Path:
-    """Return a git repository that holds Django's source distribution."""
-    repository = _cache() / f"django-{DJANGO_VERSION}"
+    return source_of("django", DJANGO_VERSION)
+
+
+def source_of(package: str, version: str) -> Path:
+    """Return a git repository that holds a Python package's source distribution."""
+    repository = _cache() / f"{package}-{version}"
     if not repository.exists():
         with tempfile.TemporaryDirectory(dir=_cache()) as name:
             folder = Path(name)
-            download = ["download", "--no-deps", "--no-binary", "django", f"django=={DJANGO_VERSION}"]
+            download = ["download", "--no-deps", "--no-binary", package, f"{package}=={version}"]
             run([sys.executable, "-m", "pip", *download], folder)
             run(["tar", "xf", next(folder.glob("*.tar.gz")), "--no-same-owner"], folder)
             _commit_all(folder / repository.name)
