@@ -16,6 +16,7 @@ from benchmark import supplies
 from outcrop import Workspace
 from outcrop.memory.anchors import Freshness
 
+_FOLDERS = ("src", "testing")
 Functions = dict[tuple[str, str], list[tuple[int, str]]]
 """By path and qualified name, the line and the tree of each function that bears it."""
 
@@ -27,13 +28,13 @@ def main() -> None:
         os.environ["OUTCROP_HOME"] = str(Path(scratch, "home"))
         freshness = _recalled(before, old, new, Path(scratch, "repository"), Path(scratch, "home"))
 
-    counts: dict[str, Counter[str]] = {fate: Counter() for fate in ("unchanged", "changed", "gone")}
+    counts: dict[str, Counter[str]] = {f"{folder}/, {fate}": Counter() for folder in _FOLDERS for fate in ("unchanged", "changed", "gone")}
     for (path, name), namesakes in before.items():
         file_changed = not (new / path).exists() or (new / path).read_bytes() != (old / path).read_bytes()
         for line, tree in namesakes:
             now = [later for _, later in after.get((path, name), [])]
             fate = "unchanged" if tree in now else "changed" if now else "gone"
-            counts[fate].update(
+            counts[f"{path.partition('/')[0]}/, {fate}"].update(
                 ["functions", freshness[f"{path}:{line}"], *["flagged by a whole-file hash"] * file_changed]
             )
     columns = ["functions", *get_args(Freshness), "flagged by a whole-file hash"]
@@ -50,7 +51,7 @@ def _recalled(functions: Functions, old: Path, new: Path, repository: Path, home
     with Workspace.open(repository) as workspace:
         for path, targets in places.items():
             workspace.memorize(path, [{"label": target, "evidence": [target]} for target in targets])
-    for folder in ("src", "testing"):
+    for folder in _FOLDERS:
         shutil.rmtree(repository / folder)
         shutil.copytree(new / folder, repository / folder)
     shutil.rmtree(home / "cache")
@@ -63,8 +64,9 @@ def _recalled(functions: Functions, old: Path, new: Path, repository: Path, home
 
 
 def _functions(root: Path) -> Functions:
-    functions: Functions = {}
-    for file in sorted(file for folder in ("src", "testing") for file in (root / folder).rglob("*.py")):
+    functions: _FOLDERS = ("src", "testing")
+Functions = {}
+    for file in sorted(file for folder in _FOLDERS for file in (root / folder).rglob("*.py")):
         for name, node in _definitions(ast.parse(file.read_bytes()), ""):
             functions.setdefault((file.relative_to(root).as_posix(), name), []).append((node.lineno, ast.dump(node)))
     return functions

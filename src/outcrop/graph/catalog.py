@@ -134,7 +134,7 @@ class Catalog:
         return packed
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _interface(packed: bytes) -> Interface:
     """One edit after another reads the same few modules."""
     return unpack(packed, Interface)

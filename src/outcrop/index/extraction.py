@@ -1,6 +1,7 @@
 """What a worker does with a batch of files: read them, and make their facts, nodes and postings."""
 
 import os
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import astuple
@@ -57,6 +58,7 @@ def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
     return results, segments.joined(list(segments.runs_of(documents)))
 
 
+@lru_cache(maxsize=8)
 def facts_of(path: str, data: bytes) -> Facts | None:
     """Have a worker parse contents that are not on disk, such as a file's last committed version."""
     packed = (

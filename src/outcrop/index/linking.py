@@ -13,7 +13,7 @@ from outcrop.graph.writer import LinkRows
 from outcrop.index import workers
 
 _BATCH = 40
-_MOST_REMEMBERED = 30_000
+_MOST_REMEMBERED = 15_000
 Files = Sequence[tuple[int, str]]
 
 

@@ -1,10 +1,11 @@
 """Replacing files in the index: extract them, store them, then link them and all that they reach."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
 from outcrop.errors import OutcropError
+from outcrop.files import shelves
 from outcrop.files.paths import folders_above
 from outcrop.files.settings import Settings
 from outcrop.graph.catalog import File
@@ -17,6 +18,7 @@ from outcrop.index.contents import facts_key
 from outcrop.index.extraction import Batch, Extracted, Job, extract
 from outcrop.index.work import Progress, Work
 from outcrop.languages import name_for
+from outcrop.languages.facts import Interface
 from outcrop.search import segments
 
 _BATCH = 64
@@ -57,13 +59,8 @@ class Pipeline:
 
         changed = {reads.path_key(folder) for folder in folders if writer.has_folder(folder) != had_folder[folder]}
         for path in old.keys() | stored.keys() if anything_linked else ():
-            before, after = old.get(path), stored.get(path)
-            if not (before and after and before.in_graph == after.in_graph and bool(before.facts) == bool(after.facts)):
-                changed.update(reads.existence_keys(path))
-            elif before.config != after.config:
-                changed.add(reads.path_key(path))
-            elif before.facts:
-                changed |= reads.changed_keys(before.id, interfaces[before.id], writer.interface(after.id))
+            if not shelves.holds(path):  # No import names a memory.
+                changed.update(self._changed_keys(path, old.get(path), stored.get(path), interfaces))
         for path, file in old.items():
             if file.facts and not (path in stored and stored[path].facts):
                 writer.remove_links(file.id)
@@ -80,10 +77,21 @@ class Pipeline:
         self._work.removed = sorted(old.keys() - stored.keys())
         return self._work
 
+    def _changed_keys(
+        self, path: str, before: File | None, after: File | None, interfaces: dict[int, Interface | None]
+    ) -> Iterable[int]:
+        if not (before and after and before.in_graph == after.in_graph and bool(before.facts) == bool(after.facts)):
+            return reads.existence_keys(path)
+        if before.config != after.config:
+            return [reads.path_key(path)]
+        return reads.changed_keys(before.id, interfaces[before.id], self._writer.interface(after.id))
+
     def _store(self, jobs: list[Job]) -> tuple[dict[str, File], list[segments.Run]]:
         stored: dict[str, File] = {}
         runs = []
-        batches = [jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH)]
+        # In a small repository too, there are enough batches for the workers to finish together.
+        size = min(max(len(jobs) // (16 * workers.capacity()), _BATCH // 8), _BATCH)
+        batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
         with workers.spread(lambda batch: list(self._extract(batch)), batches) as finished:
             for results, run in chain.from_iterable(finished):
                 runs.append(run)

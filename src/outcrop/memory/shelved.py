@@ -16,6 +16,8 @@ from outcrop.memory.anchors import plain
 from outcrop.memory.journal import Journal
 from outcrop.memory.store import Label
 
+_BY_AGE = "ORDER BY created DESC, label DESC"
+_FEW = 500
 Shelf = Literal["project", "worktree", "user"]
 """In the order in which they win, where several have a label."""
 
@@ -70,7 +72,7 @@ class Memories:
                 yield from (each for each in self.named(label) if each.file == file)
 
     def newest(self) -> Iterator[Shelved]:
-        query = "SELECT file FROM memories CROSS JOIN files ON id = file ORDER BY created DESC, label DESC, path"
+        query = f"SELECT file FROM memories CROSS JOIN files ON id = file {_BY_AGE}, path"
         return self.visible(file for (file,) in self._graph.database.execute(query))
 
     def matching(self, words: str, count: int) -> list[tuple[Shelved, float]]:
@@ -79,15 +81,20 @@ class Memories:
             return []
         from outcrop.search.query import parse
 
-        query, asked = parse(words), count
-        while True:
-            scores = self.tree.ranker().rank_memories(query, asked)
-            order = f"SELECT file FROM memories WHERE file {IN_LIST} ORDER BY created DESC, label DESC"
-            files = sorted(self._graph.column(order, as_list(scores)), key=lambda file: -scores[file])
-            found = [(each, scores[each.file]) for each in islice(self.visible(files), count)]
-            if len(found) == count or len(scores) < asked:
-                return found
-            asked *= 4
+        ranked = self.tree.ranker().rank_memories(parse(words))
+        found = ((each, score) for score, files in ranked for each in self.visible(self._newest_first(files)))
+        return list(islice(found, count))
+
+    def _newest_first(self, files: list[int]) -> Iterator[int]:
+        if len(files) == 1:
+            return iter(files)
+        # Of a great many, the first few are found sooner by going down the list of all than by sorting them.
+        condition, arguments = (f"WHERE file {IN_LIST}", [as_list(files)]) if len(files) < _FEW else ("", [])
+        rows, wanted = (
+            self._graph.database.execute(f"SELECT file FROM memories {condition} {_BY_AGE}", arguments),
+            set(files),
+        )
+        return (file for (file,) in rows if file in wanted)
 
     def user_wide(self, label: str) -> str | None:
         return next((each.path for each in self._labelled(label) if each.shelf == "user"), None)
@@ -121,7 +128,7 @@ class Memories:
             {symbol.partition(".")[0] for _, symbol in symbols},
             {node.name for node in nodes},
         )
-        ordered = f"SELECT file FROM memories WHERE file IN ({query}) ORDER BY created DESC, label DESC"
+        ordered = f"SELECT file FROM memories WHERE file IN ({query}) {_BY_AGE}"
         return self.visible(self._graph.column(ordered, *map(as_list, wanted)))
 
     def _labelled(self, label: str) -> list[Shelved]:

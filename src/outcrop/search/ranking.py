@@ -1,7 +1,7 @@
 """Ranking units for a query: BM25 over each one's text and name, and over its file's text and path."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,13 +64,17 @@ class Ranker:
         ranked = _top(keys, scores[named] + lead * np.array([exact[key] for key in keys.tolist()]), count)
         return ranked + (self._varied(units[~named], scores[~named], count) if len(ranked) < count else []), len(units)
 
-    def rank_memories(self, query: Query, count: int) -> dict[int, float]:
-        """Return at least the best `count` memory files with their scores: each one's own and that of its best unit."""
+    def rank_memories(self, query: Query) -> Iterator[tuple[float, list[int]]]:
+        """Yield each score, from the best, with the memory files that have it: a file's own and its best unit's."""
         own, shared = self._scores(query)
         units, best = (own > 0).nonzero()[0], np.zeros(len(shared))
         np.maximum.at(best, self._files[units], own[units])
         files = self._memories[best[self._memories] > 0]
-        return dict(_top(files, (best + shared)[files].round(6), count))
+        scores = (best[files] + shared[files]).round(6)
+        while len(files) and (score := float(scores.max())):
+            tied = scores == score
+            scores[tied] = 0
+            yield score, files[tied].tolist()
 
     def holders(self, word: str) -> list[int]:
         """Return the keys of the nodes whose own text has a word."""

@@ -163,9 +163,9 @@ def append(database: sqlite3.Connection, new: list[Run]) -> None:
     units, keys = _compacted(runs, keep_removals=bool(stack)) if len(runs) > 1 else run
     if len(units):
         keys.sort()
-        terms = (keys >> 32).astype(np.uint32)
+        postings, terms = keys.astype("<u8", copy=False).view("<u4").reshape(-1, 2).T
         starts = starts_of_runs(terms)
-        arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), keys.astype(np.uint32))
+        arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), postings.copy())
         row = (len(keys) + len(units), *(array.view(np.uint8).data for array in arrays))
         database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)", row)
 

@@ -5,7 +5,7 @@ of its own. Two words that touch, or have one underscore between them, also make
 and `query_set` meet, and so do runs of characters in scripts without spaces. Words are kept only as hashes.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -76,7 +76,7 @@ def _hashed(described: NDArray[np.uint32], starts: NDArray[np.intp]) -> tuple[Ha
 
     A hash is a polynomial in the letters: they are summed at their places in the text, and then moved to the front.
     """
-    powers, inverses = _powers(max(len(described).bit_length(), 10))
+    powers, inverses = _powers(max(len(described).bit_length(), 17))
     described >>= 8
     described *= powers[: len(described)]
     sums = described.cumsum(out=described)[np.append(starts[1:], len(described))[: len(starts)] - 1]
@@ -102,7 +102,7 @@ def _characters() -> NDArray[np.uint32]:
     return np.asarray(lowered * (shapes != _OTHER) << 8 | shapes, np.uint32)
 
 
-@cache
+@lru_cache(maxsize=2)
 def _powers(bits: int) -> tuple[Hashes, Hashes]:
     powers, inverses = (np.full(2**bits, base, np.uint32) for base in (_BASE, pow(_BASE, -1, 2**32)))
     powers[0] = inverses[0] = 1
