@@ -24,7 +24,7 @@ def _version() -> str:
     """Return a digest of the code that writes the index, so that no change to it can meet an old file."""
     digest = hashlib.sha1(repr(sys.version_info[:2]).encode(), usedforsecurity=False)
     package = os.path.dirname(os.path.dirname(__file__))
-    for part in ("files", "languages", "graph", "search", "index"):
+    for part in ("files", "languages", "documents", "graph", "search", "index"):
         for folder, folders, names in os.walk(os.path.join(package, part)):
             folders[:] = sorted(set(folders) - {"__pycache__"})
             for name in sorted(names):
