@@ -28,7 +28,9 @@ def main() -> None:
         os.environ["OUTCROP_HOME"] = str(Path(scratch, "home"))
         freshness = _recalled(before, old, new, Path(scratch, "repository"), Path(scratch, "home"))
 
-    counts: dict[str, Counter[str]] = {f"{folder}/, {fate}": Counter() for folder in _FOLDERS for fate in ("unchanged", "changed", "gone")}
+    counts: dict[str, Counter[str]] = {
+        f"{folder}/, {fate}": Counter() for folder in _FOLDERS for fate in ("unchanged", "changed", "gone")
+    }
     for (path, name), namesakes in before.items():
         file_changed = not (new / path).exists() or (new / path).read_bytes() != (old / path).read_bytes()
         for line, tree in namesakes:
@@ -64,8 +66,7 @@ def _recalled(functions: Functions, old: Path, new: Path, repository: Path, home
 
 
 def _functions(root: Path) -> Functions:
-    functions: _FOLDERS = ("src", "testing")
-Functions = {}
+    functions: Functions = {}
     for file in sorted(file for folder in _FOLDERS for file in (root / folder).rglob("*.py")):
         for name, node in _definitions(ast.parse(file.read_bytes()), ""):
             functions.setdefault((file.relative_to(root).as_posix(), name), []).append((node.lineno, ast.dump(node)))

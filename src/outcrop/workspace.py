@@ -86,7 +86,7 @@ class Workspace:
         if not os.path.isdir(self.root):
             raise OutcropError("bad_root", f"{self.root} no longer exists. Open the folder where it is now.")
         suspects: list[str] = []
-        while len(suspects) < _ATTEMPTS:
+        while not suspects or suspects.count(suspects[-1]) < _ATTEMPTS:
             graph, work = self._index.refresh(self._progress, suspects[-1:])
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)

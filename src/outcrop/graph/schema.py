@@ -36,14 +36,15 @@ CREATE TABLE edges (
 CREATE INDEX overridden ON edges (source) WHERE kind = 2;
 CREATE TABLE open_calls (name TEXT, file INTEGER, count INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
 
--- A memory's record, and for each piece of its evidence the symbol, that symbol's first and last name, and its file.
 CREATE TABLE memories (file INTEGER PRIMARY KEY, label TEXT, created INTEGER, packed BLOB);
 CREATE INDEX memories_by_label ON memories (label);
 CREATE INDEX memories_by_age ON memories (created, label);
+-- Each symbol or file that evidence names, with its last name; and the memories on each, in order of age.
+CREATE TABLE grounds (id INTEGER PRIMARY KEY, path TEXT, symbol TEXT, name TEXT, UNIQUE (path, symbol));
+CREATE INDEX grounds_by_name ON grounds (name);
 CREATE TABLE groundings (
-    path TEXT, symbol TEXT, top TEXT, name TEXT, file INTEGER, PRIMARY KEY (path, symbol, file)
+    ground INTEGER, created INTEGER, label TEXT, file INTEGER, PRIMARY KEY (ground, created, label, file)
 ) WITHOUT ROWID;
-CREATE INDEX groundings_by_name ON groundings (name);
 CREATE INDEX groundings_by_file ON groundings (file);
 
 CREATE TABLE segments (

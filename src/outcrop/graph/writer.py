@@ -71,7 +71,11 @@ class Writer(Catalog):
 
     def add_memory(self, rows: MemoryRows) -> None:
         self.database.execute("INSERT INTO memories VALUES (?, ?, ?, ?)", rows.memory)
-        self.database.executemany("INSERT INTO groundings VALUES (?, ?, ?, ?, ?)", rows.groundings)
+        file, label, created, _ = rows.memory
+        for path, symbol, _, name, _ in rows.groundings:
+            self.database.execute("INSERT OR IGNORE INTO grounds VALUES (NULL, ?, ?, ?)", (path, symbol, name))
+            query = "INSERT INTO groundings SELECT id, ?, ?, ? FROM grounds WHERE path = ? AND symbol = ?"
+            self.database.execute(query, (created, label, file, path, symbol))
 
     def remove_file(self, file: int) -> None:
         self.database.execute("DELETE FROM memories WHERE file = ?", (file,))

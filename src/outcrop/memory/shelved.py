@@ -1,14 +1,16 @@
 """The memories that one workspace can see, wherever they are kept."""
 
+import heapq
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
 from outcrop.documents.light import Memory, same_label
 from outcrop.errors import OutcropError
 from outcrop.files import shelves
-from outcrop.files.paths import locate
+from outcrop.files.paths import locate, name_of
 from outcrop.graph.nodes import IN_FILE, IN_LIST, Node, as_list
 from outcrop.graph.packing import unpack
 from outcrop.index.tree import Moved, Tree
@@ -89,12 +91,12 @@ class Memories:
         if len(files) == 1:
             return iter(files)
         # Of a great many, the first few are found sooner by going down the list of all than by sorting them.
-        condition, arguments = (f"WHERE file {IN_LIST}", [as_list(files)]) if len(files) < _FEW else ("", [])
-        rows, wanted = (
-            self._graph.database.execute(f"SELECT file FROM memories {condition} {_BY_AGE}", arguments),
-            set(files),
+        if len(files) < _FEW:
+            return iter(self._graph.column(f"SELECT file FROM memories WHERE file {IN_LIST} {_BY_AGE}", as_list(files)))
+        wanted = set(files)
+        return (
+            file for (file,) in self._graph.database.execute(f"SELECT file FROM memories {_BY_AGE}") if file in wanted
         )
-        return (file for (file,) in rows if file in wanted)
 
     def user_wide(self, label: str) -> str | None:
         return next((each.path for each in self._labelled(label) if each.shelf == "user"), None)
@@ -116,26 +118,30 @@ class Memories:
 
     def near(self, nodes: Sequence[Node]) -> Iterator[Shelved]:
         """Yield, newest first, the memories whose evidence may be in or around these nodes, or has moved there."""
-        symbols = [(node.path, plain(node.qualified)) for node in nodes]
-        query = f"""
-            SELECT file FROM groundings AS g CROSS JOIN memories USING (file) WHERE g.path {IN_LIST} AND (
-                symbol = '' OR symbol {IN_LIST} OR g.path {IN_LIST} OR top {IN_LIST} OR {_IS_GONE})
-            UNION SELECT file FROM groundings AS g WHERE g.name {IN_LIST} AND {_IS_GONE}"""
-        wanted = (
-            {path for path, _ in symbols},
-            {symbol for _, symbol in symbols},
-            {path for path, symbol in symbols if not symbol},
-            {symbol.partition(".")[0] for _, symbol in symbols},
-            {node.name for node in nodes},
-        )
-        ordered = f"SELECT file FROM memories WHERE file IN ({query}) {_BY_AGE}"
-        return self.visible(self._graph.column(ordered, *map(as_list, wanted)))
+        wanted: dict[str, list[str]] = {}
+        for node in nodes:
+            wanted.setdefault(node.path, []).append(plain(node.qualified))
+        query = f"SELECT path, symbol, id FROM grounds WHERE path {IN_LIST} OR name {IN_LIST}"
+        rows = self._graph.database.execute(query, (as_list(wanted), as_list({node.name for node in nodes})))
+        grounds = [
+            ground
+            for path, symbol, ground in rows
+            if any(_nested(symbol, other) for other in wanted.get(path, ())) or not self._exists(path, symbol)
+        ]
+        newest_first = f"SELECT created, label, file FROM groundings WHERE ground = ? {_BY_AGE}"
+        lists = [self._graph.database.execute(newest_first, (ground,)) for ground in grounds]
+        return self.visible(file for (_, _, file), _ in groupby(heapq.merge(*lists, reverse=True)))
+
+    def _exists(self, path: str, symbol: str) -> bool:
+        query = f"""SELECT 1 FROM files CROSS JOIN nodes ON {IN_FILE}
+                    WHERE path = ? AND qualified = ? AND name = ? COLLATE NOCASE"""
+        return bool(self._graph.one(query, path, symbol, symbol.rpartition(".")[2] or name_of(path)))
 
     def _labelled(self, label: str) -> list[Shelved]:
         query = """SELECT file, path, packed FROM memories CROSS JOIN files ON id = file
                    WHERE label = ? ORDER BY created DESC, path"""
         rows = self._graph.database.execute(query, (same_label(label),))
-        found = [Shelved(file, path, self._shelf_of(path), unpack(packed, Memory)) for file, path, packed in rows]
+        found = [Shelved(file, path, self._shelf_of(path), _unpacked(packed)) for file, path, packed in rows]
         return sorted(found, key=lambda each: ("project", "worktree", "user").index(each.shelf))
 
     def _shelf_of(self, path: str) -> Shelf:
@@ -151,6 +157,11 @@ class Memories:
         return True
 
 
-_IS_GONE = f"""NOT EXISTS (
-    SELECT 1 FROM files CROSS JOIN nodes ON {IN_FILE}
-    WHERE files.path = g.path AND qualified = symbol AND nodes.name = g.name COLLATE NOCASE)"""
+def _nested(one: str, other: str) -> bool:
+    """Return whether either qualified name is, or lies within, the other. A file's is empty."""
+    return not one or not other or f"{one}.".startswith(f"{other}.") or other.startswith(f"{one}.")
+
+
+@lru_cache(maxsize=256)
+def _unpacked(packed: bytes) -> Memory:
+    return unpack(packed, Memory)
