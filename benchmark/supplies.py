@@ -1,4 +1,4 @@
-"""The repository to measure on and the tool to compare with, each fetched once into the user's cache folder."""
+"""The repositories to measure on and the tool to compare with, each fetched once into the user's cache folder."""
 
 import shutil
 import sys
@@ -29,6 +29,18 @@ def source_of(package: str, version: str) -> Path:
             _commit_all(folder / repository.name)
             (folder / repository.name).rename(repository)
     return repository
+
+
+def npm_package(package: str, version: str) -> Path:
+    """Return a folder that holds an npm package's files."""
+    unpacked = _cache() / f"{package}-{version}"
+    if not unpacked.exists():
+        with tempfile.TemporaryDirectory(dir=_cache()) as name:
+            folder = Path(name)
+            run(["npm", "pack", "--ignore-scripts", f"{package}@{version}"], folder)
+            run(["tar", "xf", next(folder.glob("*.tgz")), "--no-same-owner"], folder)
+            (folder / "package").rename(unpacked)
+    return unpacked
 
 
 def codegraph() -> Path:

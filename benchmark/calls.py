@@ -1,0 +1,54 @@
+"""`python -m benchmark.calls`: precision and recall of call edges, against what a compiler says.
+
+`truth/` lists call sites with the declarations that each resolves to, where `-` is outside the corpus. For pytest 8.0.0
+that is pyright 1.1.414's go-to-definition, and for the `src` folder of rxjs 7.8.1 the compiler API of TypeScript 5.6.3.
+Sites that are not listed are not judged.
+"""
+
+import csv
+import gzip
+import os
+import tempfile
+from pathlib import Path
+
+from benchmark import supplies
+from outcrop import Workspace
+
+Site = tuple[str, int, str]
+Targets = dict[Site, set[tuple[str, int]]]
+
+
+def main() -> None:
+    corpora = {"pytest": supplies.source_of("pytest", "8.0.0"), "rxjs": supplies.npm_package("rxjs", "7.8.1") / "src"}
+    print("| Corpus | Sites with a target inside it | Precision | Recall |\n| --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory(prefix="outcrop-benchmark-") as scratch:
+        os.environ["OUTCROP_HOME"] = scratch
+        for name, root in corpora.items():
+            truth, ours = _truth(name), _ours(root)
+            verdicts = [target in truth[site] for site in truth.keys() & ours.keys() for target in ours[site]]
+            inside = [site for site, targets in truth.items() if ("-", 0) not in targets]
+            recall = sum(not truth[site].isdisjoint(ours.get(site, ())) for site in inside) / len(inside)
+            print(f"| {name} | {len(inside):,} | {sum(verdicts) / len(verdicts):.3f} | {recall:.3f} |")
+
+
+def _truth(name: str) -> Targets:
+    targets: Targets = {}
+    with gzip.open(Path(__file__).with_name("truth") / f"{name}.calls.tsv.gz", "rt", encoding="utf-8") as file:
+        for path, line, token, target, target_line in list(csv.reader(file, delimiter="\t"))[1:]:
+            targets.setdefault((path, int(line), token), set()).add((target, int(target_line)))
+    return targets
+
+
+def _ours(root: Path) -> Targets:
+    with Workspace.open(root) as workspace:
+        graph = workspace.export()
+    places = {node.id: (node.path, node.line) for node in graph.nodes}
+    targets: Targets = {}
+    for edge in graph.edges:
+        if edge.kind == "calls":
+            targets.setdefault((places[edge.source][0], edge.line, edge.name), set()).add(places[edge.target])
+    return targets
+
+
+if __name__ == "__main__":
+    main()
