@@ -419,3 +419,153 @@ def test_recursive_definitions_end(repo):
             Node().back().step()  # -> Node, Node.back, Node.step
             a.step()  # -> none
     """)
+
+
+def test_a_descriptor_gives_what_its_getter_returns(repo):
+    repo.check("""
+        --- a.py
+        from typing import Generic, Self, TypeVar, overload
+        T = TypeVar("T")
+        class Price:
+            def run(self): ...
+        class Lazy:
+            def __get__(self, instance, owner):
+                if instance is None:
+                    return self
+                return instance.load()
+            def run(self): ...
+        class Column(Generic[T]):
+            @overload
+            def __get__(self, instance: None, owner) -> Self: ...
+            @overload
+            def __get__(self, instance: object, owner) -> T: ...
+            def __get__(self, instance, owner): ...
+            def run(self): ...
+        class Base:
+            lazy = Lazy()
+            price: Column[Price]
+            plain = Price()
+            def __init__(self):
+                self.held = Lazy()
+        class Row(Base): ...
+        def f(row: Row):
+            row.lazy.run()  # -> none
+            Row.lazy.run()  # -> Lazy.run
+            row.price.run()  # -> Price.run
+            Row.price.run()  # -> Column.run
+            row.plain.run()  # -> Price.run
+            row.held.run()  # -> Lazy.run
+    """)
+
+
+def test_a_member_of_an_enum_is_an_instance_of_it(repo):
+    repo.check("""
+        --- a.py
+        import enum
+        class Rgb:
+            def css(self): ...
+        class Colour(enum.Enum):
+            RED = Rgb()
+            BLUE = 1
+            def css(self): ...
+        Colour.RED.css()  # -> Colour.css
+        Colour.BLUE.css()  # -> Colour.css
+    """)
+
+
+def test_values_follow_jumps_and_later_assignments(repo):
+    repo.check("""
+        --- a.py
+        class A:
+            def run(self): ...
+        class B:
+            def run(self): ...
+        def search(items):
+            found = None
+            for item in items:
+                if item:
+                    found = B()
+                    break
+            found.run()  # -> B.run
+        def search_or_leave(items):
+            found = A()
+            while items:
+                if items.pop():
+                    found = B()
+                    break
+            else:
+                return
+            found.run()  # -> B.run
+        def skip(items):
+            last = None
+            for item in items:
+                if item:
+                    last = B()
+                    continue
+            last.run()  # -> B.run
+        def moved_on(node):
+            if isinstance(node.value, A):
+                node.value.run()  # -> A.run
+                node = node.next
+                node.value.run()  # -> none
+        def outer():
+            shared = A()
+            def inner():
+                nonlocal shared
+                shared = B()
+                shared.run()  # -> B.run
+    """)
+
+
+def test_a_parameter_of_a_test_takes_the_nearest_fixture(repo):
+    repo.check("""
+        --- shop.py
+        class Far:
+            def get(self): ...
+        class Near:
+            def get(self): ...
+        def test_connection(client):
+            client.get()  # -> none
+        --- conftest.py
+        import pytest, shop
+        @pytest.fixture
+        def client():
+            yield shop.Far()
+        @pytest.fixture(name="other")
+        def make_other(client):
+            return client
+        @pytest.fixture
+        def hidden():
+            return shop.Far()
+        def helper():
+            return shop.Far()
+        --- tests/conftest.py
+        import pytest
+        @pytest.fixture
+        def hidden(request):
+            return request.param
+        --- tests/test_far.py
+        import pytest, shop
+        def test_shared(client, other, hidden, helper):
+            client.get()  # -> shop.py::Far.get
+            other.get()  # -> shop.py::Far.get
+            hidden.get()  # -> none
+            helper.get()  # -> none
+        def not_a_test(client):
+            client.get()  # -> none
+        class TestOwn:
+            def test_own(self, client):
+                client.get()  # -> shop.py::Near.get
+            @pytest.fixture
+            def client(self):
+                return shop.Near()
+        --- tests/test_near.py
+        import pytest, shop
+        @pytest.mark.parametrize("size, other", [])
+        def test_local(client, size, other):
+            client.get()  # -> shop.py::Near.get
+            other.get()  # -> none
+        @pytest.fixture
+        def client():
+            return shop.Near()
+    """)

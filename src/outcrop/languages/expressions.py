@@ -22,6 +22,8 @@ class Expr(Struct, eq=False):
 
 
 UNKNOWN = Expr(Op.UNKNOWN, position=0)
+FOR_TESTS = "\n"
+"""It starts the specifier of a module that a test runner supplies, and which so exists only for files of tests."""
 
 
 def member(subject: Expr, name: str) -> Expr:

@@ -89,6 +89,14 @@ class Flow:
     def enter_branch(self) -> None:
         self._undo.append([])
 
+    @property
+    def depth(self) -> int:
+        return len(self._undo)
+
+    def changes_below(self, depth: int) -> Changes:
+        """Return what has changed in the branches that were entered since the walk was at this depth."""
+        return {(scope, name): scope.names[name] for undo in self._undo[depth:] for scope, name, _ in undo}
+
     def leave_branch(self) -> Changes:
         """Undo the branch, and return what it changed."""
         changes: Changes = {}

@@ -6,7 +6,7 @@ execution, and each method returns the value of its node. It costs no more than 
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any, ClassVar, TypeVar, cast
 
 from tree_sitter import Language as Grammar
@@ -171,10 +171,12 @@ class Walker:
         self.flow.assign(self.frame.narrowed, self.text(subject), Expr(op, self.quietly(subject), "", (tested,)))
 
     def store_member(self, path: Node, value: Expr) -> None:
-        """Note an assignment to `a.b`, which ends what a test had shown of it."""
-        narrowed, text = self.frame.narrowed, self.text(path)
-        if text in narrowed.names:
-            self.flow.assign(narrowed, text, value)
+        """Note an assignment to `a` or `a.b`, which ends what a test had shown of it and of the paths below it."""
+        narrowed = self.frame.narrowed
+        if narrowed.names:
+            text = self.text(path)
+            for known in [known for known in narrowed.names if "." in known and f"{known}.".startswith(f"{text}.")]:
+                self.flow.assign(narrowed, known, reduce(member, known[len(text) :].split(".")[1:], value))
 
     def quietly(self, node: Node | None) -> Expr:
         """Return the value of a name or path that has been walked already, without recording its sites again."""

@@ -21,6 +21,8 @@ from outcrop.graph.resolver.values import (
 from outcrop.languages.facts import CALL_MEMBER, RESULT, SPREAD, TYPE_ARGUMENT, Op, Term
 from outcrop.languages.language import External, Language, Module
 
+_GETTER = "__get__"
+
 
 class Arguments(NamedTuple):
     """A call's arguments, which are evaluated only where a type variable needs them."""
@@ -58,6 +60,20 @@ class Calls(Lookup):
             bindings = self._inferred(signature, arguments)
             return Instance(made.symbol, tuple(bindings.get(variable.name, ()) for variable in variables))
         return made
+
+    def described(self, value: Value, static: bool) -> Values:
+        if type(value) is not Instance or not value.symbol.node:
+            return (value,)
+        language = value.symbol.source.language
+        getters = [getter for getter in self.member((value,), _GETTER, language) if type(getter) is Declared]
+        if not getters:
+            return (value,)
+        # By convention the first overload is for the class; without overloads, only the class gets the descriptor.
+        signatures = list(self.signatures(getters[0], language))
+        results = merged([self.returns(signature) for signature in (signatures[:1] if static else signatures[-1:])])
+        if static or len(signatures) > 1:
+            return results
+        return tuple(each for each in results if type(each) is not Instance or not self.viewed_as(value, each.symbol))
 
     def expected(self, callees: Values, arguments: Arguments, label: str, position: int) -> Values:
         results = []

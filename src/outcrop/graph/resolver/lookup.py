@@ -19,6 +19,7 @@ from outcrop.graph.resolver.values import (
     substituted,
 )
 from outcrop.languages import CONSTRUCTORS
+from outcrop.languages.expressions import FOR_TESTS
 from outcrop.languages.facts import TYPE_KINDS, Op
 from outcrop.languages.language import External, Language, Module
 
@@ -34,6 +35,10 @@ class Lookup:
 
     def value_of(self, source: Source, term: int) -> Values:
         """Return the values of a term of any file."""
+        raise NotImplementedError
+
+    def described(self, value: Value, static: bool) -> Values:
+        """Return what reading a class's attribute gives, through the class if `static` or else through an instance."""
         raise NotImplementedError
 
     # Variables
@@ -103,6 +108,8 @@ class Lookup:
     # Modules
 
     def module(self, source: Source, specifier: str) -> Values:
+        if specifier.startswith(FOR_TESTS) and not source.language.is_test_file(source.path):
+            return ()
         return self.ask((source.language, source.folder, specifier), self._module, source, specifier)
 
     def _module(self, source: Source, specifier: str) -> Values:
@@ -233,13 +240,14 @@ class Lookup:
         language = symbol.source.language
         term = None if skip else self._own_member(symbol, name, static)
         if term and (values := self.value_of(symbol.source, term)):
-            return values
+            return self._as_read(symbol, name, values, static)
         declared = term is not None
         outside = None if symbol.node else symbol.definition.name
         for base in self.ancestors(symbol):
             if type(base) is Instance:
                 term = self._own_member(base.symbol, name, static)
                 if term and (values := self.value_of(base.symbol.source, term)):
+                    values = self._as_read(base.symbol, name, values, static)
                     bindings = self.bindings(base.symbol, base.arguments)
                     return substituted(values, bindings) if bindings else values
                 declared |= term is not None
@@ -254,6 +262,11 @@ class Lookup:
         if declared or not (outside or name in CONSTRUCTORS):
             return ()
         return (External(f"{outside or 'object'}.{name}", INHERITED if symbol.node and not skip else 2),)
+
+    def _as_read(self, owner: Symbol, name: str, values: Values, static: bool) -> Values:
+        if Instance not in map(type, values) or self.project.member(owner, name, static=True) is None:
+            return values
+        return merged([self.described(value, static) for value in values])
 
     def _own_member(self, symbol: Symbol, name: str, static: bool) -> int | None:
         term = self.project.member(symbol, name, static=True) if static else None

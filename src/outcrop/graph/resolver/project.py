@@ -25,10 +25,11 @@ class Files(Protocol):
 class Source:
     """One parsed file. The prelude's has the id 0."""
 
-    __slots__ = ("folder", "id", "interface", "language", "symbols", "terms")
+    __slots__ = ("folder", "id", "interface", "language", "path", "symbols", "terms")
 
     def __init__(self, file: int, path: str, language: Language, interface: Interface) -> None:
         self.id = file
+        self.path = path
         self.folder = folder_of(path)
         self.language = language
         self.interface = interface

@@ -180,6 +180,8 @@ class Bindings(Expressions):
 
     def _assign_name(self, token: Node, value: Expr) -> None:
         name, scope = self.text(token), self.frame.scope
+        if self.frame.narrowed.names:
+            self.store_member(token, value)
         if scope is self.module:
             statement = token
             while statement.type != "assignment" and statement.parent and statement.type in ("identifier", *_UNPACKING):
@@ -192,6 +194,7 @@ class Bindings(Expressions):
                 self.variables[name].value.assigned.append(value)
             else:
                 outer.earlier.setdefault(name, []).append(value)
+                self.flow.assign(self.frame.narrowed, name, Expr(Op.NARROWED, scope.lookup(name), "", (value,)))
             return
         if scope.declared and (declared := scope.declared.get(name)):
             value = first(declared, value) if value.op in (Op.BUILTIN, Op.TUPLE) else first(value, declared)

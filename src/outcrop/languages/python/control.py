@@ -1,5 +1,7 @@
 """Python control flow: which assignments and type tests reach which code."""
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, member, union
@@ -9,8 +11,17 @@ from outcrop.languages.scopes import Changes
 from outcrop.languages.walker import handles
 
 
+class _Loop(NamedTuple):
+    """A loop that is being walked, and what the names held at each jump out of its body."""
+
+    depth: int
+    breaks: list[tuple[Changes, bool]]
+    continues: list[tuple[Changes, bool]]
+
+
 class Control(Bindings):
     ENDINGS = frozenset(("return_statement", "raise_statement", "continue_statement", "break_statement"))
+    _loop: _Loop | None = None
 
     @handles("return_statement")
     def returned(self, node: Node) -> None:
@@ -45,13 +56,26 @@ class Control(Bindings):
     def loop(self, node: Node) -> None:
         test = node.child_by_field_name("condition")
         iterable = self.visit(test or node.child_by_field_name("right"))
+        outer, loop = self._loop, _Loop(self.flow.depth, [], [])
         self.flow.enter_branch()
         self.assume(test, True)
         self.assign(node.child_by_field_name("left"), self.next_of(node, iterable))
+        self._loop = loop
         self.visit_field(node, "body")
-        self.end_optional()
+        self._loop = outer
+        exhausted = [(self.flow.leave_branch(), True), *loop.continues, ({}, True)]
         if otherwise := node.child_by_field_name("alternative"):
-            self.flow.join([({}, True), self.branch(otherwise)])
+            self.flow.enter_branch()
+            self.flow.join(exhausted)
+            self.visit(otherwise)
+            exhausted = [(self.flow.leave_branch(), self.continues(otherwise))]
+        self.flow.join(loop.breaks + exhausted)
+
+    @handles("break_statement", "continue_statement")
+    def jump(self, node: Node) -> None:
+        if loop := self._loop:
+            jumps = loop.breaks if node.type == "break_statement" else loop.continues
+            jumps.append((self.flow.changes_below(loop.depth), True))
 
     @handles("try_statement")
     def try_statement(self, node: Node) -> None:

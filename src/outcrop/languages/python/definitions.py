@@ -12,13 +12,15 @@ from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, first, instance, union
 from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.bindings import visibility
-from outcrop.languages.python.control import Control
+from outcrop.languages.python.expressions import element_of
+from outcrop.languages.python.fixtures import Fixtures
 from outcrop.languages.scopes import Scope
 from outcrop.languages.walker import Frame, handles
 
 _PARTS_OF_A_DEFINITION = frozenset(("identifier", ":", "block"))
 _NO_MARKS: frozenset[str] = frozenset()
 _IMPLICITLY_OF_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
+_ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 
 
 @cache
@@ -26,7 +28,7 @@ def grammar() -> Grammar:
     return Grammar(tree_sitter_python.language())
 
 
-class Extractor(Control):
+class Extractor(Fixtures):
     def walk_file(self, root: Node) -> None:
         self.visit_children(root)
         file = self.builder.file
@@ -65,7 +67,10 @@ class Extractor(Control):
             frame.scope = self.open_scope(outer.scope, block=True)
             self.declare_type_parameters(parts["type_parameter"])
         scope = self.open_scope(frame.scope)
-        parameters, required = self._parameters(parts.get("parameters"), scope, receiver)
+        options = self.fixture_options(decorators) if "fixture" in marks else None
+        offered = None if options is None else options.get("name", name).strip("\"'")
+        injected = offered is not None or draft.outline.kind == "test"
+        parameters, required = self._parameters(parts.get("parameters"), scope, receiver, injected, offered)
         if "type" in parts:
             frame.returns = self.annotation(parts["type"])
         frame.scope = scope
@@ -79,6 +84,9 @@ class Extractor(Control):
             draft.value.declared.append(self.function_value(returns, parameters, required))
         elif returns is not UNKNOWN or scope.declared or draft.value.declared:
             draft.value.assigned.append(self.function_value(returns, parameters, required))
+        if options is not None and offered:
+            automatic = options.get("autouse") == "True"
+            self.offer_fixture(offered, draft, _given(frame), parts["identifier"], automatic=automatic)
         # A property's setter does not take over its name.
         if name not in outer.scope.names or marks.isdisjoint(("setter", "deleter")):
             self.flow.assign(outer.scope, name, draft.expr)
@@ -117,8 +125,13 @@ class Extractor(Control):
         self.leave()
         return self.function_value(returns, parameters, required)
 
-    def _parameters(self, node: Node | None, scope: Scope, receiver: Expr) -> tuple[list[tuple[str, Expr]], int]:
-        """Bind parameters in a function's scope. Return those that a caller fills, and how many it must."""
+    def _parameters(
+        self, node: Node | None, scope: Scope, receiver: Expr, injected: bool = False, offered: str | None = None
+    ) -> tuple[list[tuple[str, Expr]], int]:
+        """Bind parameters in a function's scope. Return those that a caller fills, and how many it must.
+
+        Those of a test or a fixture are `injected`. A fixture that asks for the name it has `offered` means another.
+        """
         parameters: list[tuple[str, Expr]] = []
         required = 0
         for parameter in node.named_children if node else ():
@@ -144,6 +157,8 @@ class Extractor(Control):
                 scope.names[name.lstrip("* ")] = many
                 parameters.append((SPREAD, declared if name[1:2] != "*" else UNKNOWN))
                 continue
+            if injected and default is None and name != offered:
+                fallback = self.request_fixture(token, scope)
             # A default that is a plain string or container says little of what callers pass.
             scope.names[name] = declared if annotation or fallback.op in (Op.BUILTIN, Op.TUPLE) else fallback
             parameters.append((name, declared))
@@ -178,16 +193,14 @@ class Extractor(Control):
         if "type_parameter" in parts:
             frame.scope = self.open_scope(frame.scope, block=True)
             draft.type_parameters = self.declare_type_parameters(parts["type_parameter"])
-        for base in self.code_children(parts.get("argument_list")):
+        bases = self.code_children(parts.get("argument_list"))
+        for base in bases:
             self._base(draft, base)
         scope = frame.scope = self.open_scope(frame.scope)
         scope.seen_by_closures = False
         self.visit_children(parts["block"])
         self.leave()
-        for member, value in scope.names.items():
-            field = draft.field(member)
-            # A method, or a declared type, outranks whatever is assigned to `self.name` elsewhere.
-            (field.declared if value.op == Op.SYMBOL or member in scope.declared else field.assigned).append(value)
+        _take_members(draft, scope, is_enum=not _ENUMS.isdisjoint(map(self.last_name, bases)))
         self.bind(name, draft.expr)
         return None
 
@@ -239,6 +252,25 @@ class Extractor(Control):
             return ""
         text = self.text(string.child(1))
         return cleandoc(text).strip() if "\n" in text.strip() else text.strip()
+
+
+def _take_members(draft: Draft, body: Scope, *, is_enum: bool) -> None:
+    """Make the names of a class's body its members."""
+    for name, value in body.names.items():
+        if is_enum and name[0] != "_" and name not in body.declared and value.op not in (Op.SYMBOL, Op.FUNCTION):
+            value = instance(draft.expr)
+        elif value.op in (Op.CALL, Op.INSTANCE, Op.FIRST):  # An object in the class itself may be a descriptor.
+            draft.field(name, static=True).assigned.append(value)
+        field = draft.field(name)
+        # A method, or a declared type, outranks whatever is assigned to `self.name` elsewhere.
+        (field.declared if value.op == Op.SYMBOL or name in body.declared else field.assigned).append(value)
+
+
+def _given(fixture: Frame) -> Expr:
+    """Return what a fixture hands to those that ask for it."""
+    if fixture.yielded:
+        return first(element_of(fixture.returns), union(fixture.yielded))
+    return first(fixture.returns, union(fixture.returned))
 
 
 def _result(frame: Frame, annotated: bool, asynchronous: bool) -> Expr:

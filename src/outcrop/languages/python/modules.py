@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from outcrop.files.paths import folder_of
+from outcrop.files.paths import folder_of, folders_above
+from outcrop.languages.expressions import FOR_TESTS
 from outcrop.languages.language import External, Module, Project
 
+CONFTEST = f"{FOR_TESTS}conftest "
+"""With a number after it, the specifier of the `conftest.py` that has that many nearer ones."""
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
@@ -26,6 +29,8 @@ def config_problem(name: str, text: str) -> str:
 
 
 def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
+    if specifier.startswith(CONFTEST):
+        return next(iter(project.remembered(_conftests, folder)[int(specifier.removeprefix(CONFTEST)) :]), None)
     dotted = specifier.lstrip(".")
     if dotted != specifier:
         for _ in range(len(specifier) - len(dotted) - 1):
@@ -56,6 +61,11 @@ def submodule(project: Project, package: Module, name: str) -> Module | None:
     if folder[-1:] not in ("", "/"):
         return None
     return _module_at(project, folder, name) or _namespace_at(project, folder, name)
+
+
+def _conftests(project: Project, folder: str) -> tuple[Module, ...]:
+    paths = [f"{above}conftest.py" for above in (folder, *folders_above(folder))]
+    return tuple(Module(path) for path in paths if project.has_file(path))
 
 
 def _module_at(project: Project, root: str, dotted: str) -> Module | None:
