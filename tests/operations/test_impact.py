@@ -231,3 +231,102 @@ def test_why_tries_the_other_direction_and_admits_when_there_is_no_chain(shop):
 def test_a_special_method_reaches_whoever_uses_its_class(repo):
     repo.write({"a.py": "class Bag:\n    def __len__(self): ...\ndef count():\n    return len(Bag())\n"})
     assert reached(repo.workspace.impact("__len__")) == [(1, "Bag"), (2, "count")]
+
+
+def test_tests_are_reached_through_their_fixtures(repo):
+    repo.write("""
+        --- shop.py
+        def connect(): ...
+        --- tests/conftest.py
+        import pytest, shop
+        @pytest.fixture
+        def database():
+            return shop.connect()
+        @pytest.fixture
+        def client(database): ...
+        --- tests/test_asked.py
+        def test_uses(client): ...
+        def test_does_not(tmp_path): ...
+        --- tests/test_automatic.py
+        import pytest
+        @pytest.fixture(autouse=True)
+        def prepared(database): ...
+        def test_any(): ...
+    """)
+    assert {test.command for test in repo.workspace.impact("connect").tests} == {
+        "pytest tests/test_asked.py::test_uses",
+        "pytest tests/test_automatic.py",
+    }
+    repo.write({"tests/test_asked.py": "def test_uses(other): ...\n"})
+    assert [test.path for test in repo.workspace.impact("connect").tests] == ["tests/test_automatic.py"]
+
+
+@pytest.mark.parametrize("instead", ["", "from other import tax\n"])
+def test_a_changed_import_reaches_the_code_that_used_it(repo, instead):
+    code = "import os\ndef total():\n    return tax()\ndef unaffected():\n    return os.getcwd()\n"
+    repo.write({"rates.py": "def tax(): ...\n", "other.py": "def tax(): ...\n"})
+    repo.write({"cart.py": f"from rates import tax\n{code}"})
+    repo.write({"test_cart.py": "import cart\ndef test_total():\n    cart.total()\n"})
+    repo.commit()
+    result = repo.write({"cart.py": instead + code}).impact()
+    assert [each.id for each in result.dependents if each.path == "cart.py"] == ["cart.py::total"]
+    assert "test_cart.py::test_total" in [test.id for test in result.tests]
+
+
+def test_a_decorator_that_changes_how_a_method_is_called_changes_its_signature(repo):
+    repo.write({"a.py": "class A:\n    def size(self): ...\n    def load(self): ...\n"})
+    repo.commit()
+    repo.replace("a.py", "    def size", "    @property\n    def size")
+    changes = repo.replace("a.py", "    def load", "    @logged\n    def load").impact().changes
+    assert [(change.id, change.change) for change in changes] == [
+        ("a.py::A.size", "signature"),
+        ("a.py::A.load", "body"),
+    ]
+
+
+def test_a_range_is_not_a_revision(shop):
+    shop.commit()
+    shop.commit()
+    with pytest.raises(OutcropError, match="Give one branch"):
+        shop.workspace.impact(since="HEAD~1..HEAD")
+
+
+def test_an_offset_past_the_end_says_so(shop):
+    assert "ends before offset=99" in text_of(shop.workspace, "impact", targets="round_tax", offset=99)
+
+
+def test_why_needs_two_different_targets(shop):
+    with pytest.raises(OutcropError, match="Both targets"):
+        shop.workspace.why("round_tax", "shop/tax.py::round_tax")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [("tax.ts", "export function", "function"), ("index.ts", "export * from './tax'", "export {}")],
+)
+def test_a_name_that_is_no_longer_exported_reaches_its_users(repo, path, old, new):
+    repo.write("""
+        --- tax.ts
+        export function tax() {}
+        --- index.ts
+        export * from './tax'
+        --- cart.ts
+        import { tax } from './index'
+        export function total() { tax() }
+    """)
+    repo.commit()
+    assert (1, "total") in reached(repo.replace(path, old, new).impact())
+
+
+def test_a_submodule_is_compared_with_the_commit_recorded_for_it(repo):
+    repo.write({"app.py": "from lib.tax import tax\ndef total():\n    tax()\n", "lib/tax.py": "def tax(): ...\n"})
+    repo.git("-C", "lib", "init", "-q")
+    repo.git("-C", "lib", "add", "-A")
+    repo.git("-C", "lib", "commit", "-qm", "First")
+    repo.commit()
+    repo.replace("lib/tax.py", "tax()", "tax(rate)")
+    repo.git("-C", "lib", "commit", "-qam", "Second")
+    assert reached(repo.workspace.impact()) == [(1, "total")]
+    repo.commit()
+    assert repo.workspace.impact().changes == []
+    assert reached(repo.workspace.impact(since="HEAD~1")) == [(1, "total")]

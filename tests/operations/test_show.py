@@ -173,3 +173,34 @@ def test_results_are_cut_only_by_limit_and_budget(repo):
 
 def test_control_characters_in_a_file_do_not_reach_the_terminal(repo):
     assert "\x1b" not in text_of(repo.write({"a.txt": "\x1b[2Jgone"}), "show", target="a.txt")
+
+
+def hubs(count):
+    body = "".join(f"    value = {line}\n" for line in range(60))
+    calls = "".join(f"    hub{number}()\n" for number in range(count))
+    defined = "".join(f"def hub{number}():\n{body}" for number in range(count))
+    return {"a.py": defined + "".join(f"def caller{number}():\n{calls}" for number in range(40))}
+
+
+def test_with_several_targets_a_hint_names_its_own(repo):
+    text = text_of(repo.write(hubs(2)), "show", target=["hub0", "hub1"])
+    assert "more: show a.py::hub1 only=callers offset=" in text
+
+
+def test_many_targets_each_get_source_within_the_budget(repo):
+    text = text_of(repo.write(hubs(20)), "show", target=[f"hub{number}" for number in range(20)])
+    assert len(text.encode()) < 8000
+    assert text.count("def hub") == text.count("callers 40") == 20
+
+
+@pytest.mark.parametrize("target", ["shop/tax.py::Child.__init__", "shop/tax.py::Base.__init__ :9,12"])
+def test_an_id_may_name_an_inherited_member_or_end_in_lines(repo, target):
+    assert repo.write(SHOP).show(target).id == "shop/tax.py::Base.__init__"
+
+
+def test_a_list_that_is_empty_or_does_not_apply_is_explained(repo):
+    workspace = repo.write(SHOP)
+    assert "outline: none" in text_of(workspace, "show", target="shop/tax.py::half", only="outline")
+    assert "ends before offset=9" in text_of(workspace, "show", target="shop/tax.py::half", only="callers", offset=9)
+    with pytest.raises(OutcropError, match="is a folder"):
+        workspace.show("shop/", only="callers")

@@ -1,6 +1,7 @@
 """How the working tree differs from a commit, symbol by symbol. Git is asked only for stored objects."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
@@ -10,7 +11,7 @@ from msgspec import Struct
 from outcrop.errors import OutcropError
 from outcrop.files import shelves
 from outcrop.files.git import Git, GitFailure
-from outcrop.files.paths import locate
+from outcrop.files.paths import locate, to_disk
 from outcrop.graph.catalog import File
 from outcrop.graph.nodes import Edge
 from outcrop.index.contents import source_and_shown
@@ -19,6 +20,7 @@ from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
 
 Kind = Literal["deleted", "signature", "body", "added"]
 _COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
+_BINDING = re.compile(rb"\s*@[\w.]*(staticmethod|classmethod|property|contextmanager)\b")
 
 
 class Change(Struct):
@@ -43,12 +45,12 @@ class Changes(NamedTuple):
     symbols: dict[int, Change]
     """By key. The keys of deleted symbols are not in the graph."""
     broken: list[Edge]
-    """The edges that led to deleted symbols, from code that still stands."""
+    """From code that still stands: the edges that the change cut, and edges to its own file where an import changed."""
 
 
 def changes_since(tree: Tree, since: str | None) -> Changes:
     from outcrop.index.extraction import facts_of
-    from outcrop.operations.deletions import edges_into
+    from outcrop.operations.deletions import lost_edges, rebound_uses
 
     files = {file.path: file for file in tree.graph.files()}
     try:
@@ -58,6 +60,7 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
     unused = max((file.id for file in files.values()), default=0) + 1
     symbols: dict[int, Change] = {}
     before: dict[str, Before] = {}
+    offers_changed = False
     for path in sorted(stored.keys() | (files.keys() - committed)):
         file = files.get(path)
         if shelves.holds(path) or (file and not file.in_graph):
@@ -71,9 +74,16 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
             old = before[path] = Before(
                 file.id if file else unused + len(before), old_source, facts_of(path, stored[path])
             )
-        symbols.update(_compare(path, old, file, source or b"", tree.graph.facts(file.id) if file else None))
+        facts = tree.graph.facts(file.id) if file else None
+        symbols.update(_compare(path, old, file, source or b"", facts))
+        if old and old.facts and facts:
+            offers_changed |= old.file << SLOT_BITS in symbols or bool(_exports(old.facts) - _exports(facts))
     deleted = {key for key, change in symbols.items() if change.change == "deleted"}
-    return Changes(symbols, edges_into(tree.graph, deleted, before) if deleted else [])
+    broken = lost_edges(tree.graph, deleted, before) if deleted or offers_changed else []
+    for path, old in before.items():
+        if old.facts and tree.graph.has_file(path) and old.file << SLOT_BITS in symbols:
+            broken += rebound_uses(tree.graph, path, old.file, old.facts, symbols)
+    return Changes(symbols, broken)
 
 
 def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[set[str], dict[str, bytes]]:
@@ -83,9 +93,11 @@ def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[s
         raise OutcropError("no_repository", "This folder is not in git, so there is no change to read. Name a target.")
     nested = tree.graph.column("SELECT folder FROM entries WHERE name IN ('.git', '.git/') AND folder != ''")
     repositories = [("", git, _base(git, since))]
-    for folder in nested:
+    for folder in sorted(nested):
         if (inner := Git.around(locate(tree.root, folder))) and inner.common != git.common:
-            repositories.append((folder, inner, inner.commit("HEAD")))
+            above, outer, base = next(row for row in reversed(repositories) if folder.startswith(row[0]))
+            recorded = base and _recorded(outer, base, folder[len(above) : -1])
+            repositories.append((folder, inner, (recorded and inner.commit(recorded)) or inner.commit("HEAD")))
     committed: set[str] = set()
     stored: dict[str, bytes] = {}
     for folder, repository, commit in repositories:
@@ -100,13 +112,22 @@ def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[s
     return committed, stored
 
 
+def _recorded(git: Git, commit: str, path: str) -> str | None:
+    """Return the commit at which a submodule stood in a commit of the repository around it."""
+    found = git.run("rev-parse", "--verify", "--quiet", f"{commit}:./{to_disk(path)}", accept=(0, 1))
+    return found.decode().strip() or None
+
+
 def _base(git: Git, since: str | None) -> str | None:
     head = git.commit("HEAD")
     if since is None:
         return head
     commit = None if "\0" in since else git.commit(since)
-    if commit is None:
-        raise OutcropError("bad_revision", f"`{since}` names no commit here. Give a branch, a tag or a commit id.")
+    if commit is None or not commit.isalnum():  # Git answers a range with several lines.
+        way_out = "Give one branch, tag or commit id; the change runs from there to the files on disk."
+        if git.run("rev-parse", "--is-shallow-repository").startswith(b"true"):
+            way_out += " This clone is shallow: `git fetch --unshallow` brings the older commits."
+        raise OutcropError("bad_revision", f"`{since}` names no commit here. {way_out}")
     return (head and git.run("merge-base", commit, head, accept=(0, 1)).decode().strip()) or commit
 
 
@@ -130,9 +151,13 @@ def _compare(
             earlier, earlier_text = was[qualified]
             if text == earlier_text:
                 continue
-            if _shape(earlier) != _shape(symbol):
+            if _shape(earlier) != _shape(symbol) or _binding(earlier_text) != _binding(text):
                 kind = "signature"
         yield base | symbol.slot, Change(f"{path}::{qualified}", path, kind)
+
+
+def _exports(facts: Facts) -> set[str]:
+    return set(facts.definitions[0].members or ())
 
 
 def _own_text(facts: Facts, source: bytes) -> dict[str, tuple[Outline, list[bytes]]]:
@@ -157,6 +182,11 @@ def _only_gained_imports(old: Sequence[bytes], new: Sequence[bytes], facts: Fact
     importing = {lines[line - 1].rstrip() for kind, _, _, line, _ in facts.sites if kind == EdgeKind.IMPORTS}
     gained = (Counter(new) - Counter(old)).keys() & importing
     return [line for line in new if line not in gained] == list(old)
+
+
+def _binding(text: Sequence[bytes]) -> set[bytes]:
+    """Return those of a symbol's decorators that change how it is called."""
+    return {match[1] for line in text if (match := _BINDING.match(line))}
 
 
 def _shape(symbol: Outline) -> str:

@@ -1,10 +1,11 @@
-"""Who used a symbol that is gone: found by linking against the changed files as they were, with no old index."""
+"""Who used a symbol or import that is gone: found by linking the changed files as they were, with no old index."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from outcrop.files.paths import folders_above, name_of
 from outcrop.graph.catalog import Catalog
+from outcrop.graph.links import Links
 from outcrop.graph.nodes import IN_LIST, Edge, Graph, as_list
 from outcrop.graph.resolver import reads
 from outcrop.graph.resolver.linker import Linker
@@ -36,7 +37,8 @@ class _AsItWas(Catalog):
         return self._facts[file] if file in self._facts else super().facts(file)
 
 
-def edges_into(graph: Graph, deleted: Collection[int], before: "Mapping[str, Before]") -> list[Edge]:
+def lost_edges(graph: Graph, deleted: Collection[int], before: "Mapping[str, Before]") -> list[Edge]:
+    """Return the edges that led to deleted symbols, and any other that an unedited file has lost."""
     changed: set[int] = set()
     for path, old in before.items():
         if graph.has_file(path):
@@ -49,11 +51,39 @@ def edges_into(graph: Graph, deleted: Collection[int], before: "Mapping[str, Bef
     edges = []
     for file in graph.files(f"facts AND id {IN_LIST}", as_list(edited.union(graph.readers_of(changed)))):
         if facts := past.facts(file.id):
-            found = [edge for edge in linker.link(file.path, facts)[0].edges if edge[2] in deleted]
-            if file.id in edited and found:
-                found = _still_there(graph, file.id, found)
+            found = linker.link(file.path, facts)[0].edges
+            if file.id in edited:
+                found = _still_there(graph, file.id, [edge for edge in found if edge[2] in deleted])
+            else:
+                standing = set(graph.links(file.id).edges)
+                found = [edge for edge in found if edge not in standing]
             edges += [Edge(target, kind, file.id << SLOT_BITS | slot, line) for kind, slot, target, line, _ in found]
     return edges
+
+
+def rebound_uses(graph: Graph, path: str, file: int, old: Facts, changed: Collection[int]) -> list[Edge]:
+    """Return an edge to a file from each of its unedited symbols in which a name no longer means what it did."""
+    now = graph.facts(file)
+    if now is None:
+        return []
+    own = file << SLOT_BITS
+    lost = _meanings(Linker(graph).link(path, old)[0]) - _meanings(graph.links(file))
+    lines = {(slot, name): line for _, slot, _, line, name in reversed(now.sites)}
+    starts = {symbol.slot: symbol.line for symbol in now.outline[1:] if own | symbol.slot not in changed}
+    return [
+        Edge(own, EdgeKind.REFERENCES, own | slot, line)
+        for slot, line in sorted(
+            (slot, lines.get((slot, name), starts[slot]))
+            for slot, name, target in lost
+            if slot in starts and target not in changed
+        )
+    ]
+
+
+def _meanings(links: Links) -> set[tuple[int, str, int | str]]:
+    return {(slot, name, target) for _, slot, target, _, name in links.edges} | {
+        (slot, name, external) for slot, _, name, external, _ in links.open_calls if external
+    }
 
 
 def _still_there(

@@ -91,6 +91,8 @@ class ImpactResult(Result):
         for name, (heading, lines) in rows.items():
             if lines:
                 page.entries(heading, lines, self.totals[name], self.offset, only=name)
+        if self.offset and not any(lines for _, lines in rows.values()):
+            page.line(f"The list ends before {page.arguments(offset=self.offset)}.")
         for name in ("dependents", "tests"):
             if not self.totals[name]:
                 page.line(f"{name}: none found")

@@ -9,8 +9,8 @@ DEFAULT_TOKENS = 1800
 BYTES_PER_TOKEN = 4
 _LONGEST_LINE = 400
 _ROOM_FOR_A_HINT = 130
-# Text from a repository must not drive the reader's terminal.
 T = TypeVar("T")
+# Text from a repository must not drive the reader's terminal.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -30,6 +30,10 @@ class _Section(NamedTuple):
     """Given how many rows are shown, it returns the line on how to get the others, if there are any."""
     cut: bool
     share: int
+
+    def overhead(self) -> int:
+        """Return the bytes that it takes whichever of its rows are shown."""
+        return len(self.heading.encode()) + 1 + max(_ROOM_FOR_A_HINT * bool(self.rows), len(self.rest(0).encode()))
 
 
 class Page:
@@ -54,13 +58,26 @@ class Page:
         self._verbatim = text
 
     def entries(
-        self, heading: str, rows: Sequence[str], total: int, offset: int, share: int = 1, **selecting: object
+        self,
+        heading: str,
+        rows: Sequence[str],
+        total: int,
+        offset: int,
+        share: int = 1,
+        command: str = "",
+        **selecting: object,
     ) -> None:
-        """Add one page of a list. `selecting` are the arguments that pick this list for the next page."""
+        """Add one page of a list. `selecting` are the arguments that pick this list for the next page.
+
+        `command` is what to give them to, where repeating the same one would not do.
+        """
 
         def rest(shown: int) -> str:
             left = total - offset - shown
-            return f"… {left:,} more: {self.arguments(**selecting, offset=offset + shown)}" if left > 0 else ""
+            if offset >= total:
+                return f"  the list ends before {self.arguments(offset=offset)}"
+            arguments = self.arguments(**selecting, offset=offset + shown)
+            return f"… {left:,} more: {command}{' ' * bool(command)}{arguments}" if left > 0 else ""
 
         if total:
             rows = [row and "  " + clip(row.replace("\n", " ")) for row in rows]
@@ -106,7 +123,7 @@ class Page:
         if self._verbatim is not None:
             return self._verbatim
         sizes = [[len(row.encode()) + 1 if row else 0 for row in section.rows] for section in self._sections]
-        room = self.bytes - sum(len(s.heading.encode()) + 1 + _ROOM_FOR_A_HINT * bool(s.rows) for s in self._sections)
+        room = self.bytes - sum(section.overhead() for section in self._sections)
         shown = [len(section.rows) for section in self._sections]
         # The smallest sections are served first, and what they do not use goes to the larger ones.
         to_cut = [index for index, section in enumerate(self._sections) if section.cut and section.rows]

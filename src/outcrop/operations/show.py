@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
+from outcrop.errors import OutcropError
 from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
 from outcrop.memory.notes import Note
@@ -16,6 +17,8 @@ from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, ent
 from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip, page_of
 
 _MOST_TARGETS = 20
+_MOST_WITH_LISTS = 4
+"""With more targets, each one's lists are only counted, which leaves the room to the source."""
 _HEADINGS: dict[ListName, str] = {
     "callers": "callers",
     "dispatch_callers": "callers of a method that it overrides",
@@ -34,6 +37,8 @@ _HEADINGS: dict[ListName, str] = {
 class ShowResult(Result):
     id: str | None
     """None if the target is ambiguous: see `candidates`."""
+    target: str = ""
+    """As it was given."""
     kind: str = ""
     path: str = ""
     line: int = 0
@@ -70,34 +75,44 @@ class ShowResult(Result):
     """The second and later targets."""
 
     def write(self, page: Page) -> None:
-        if self.id is None:
-            rows = [f"{entry.id} :{entry.line}  {clip(entry.signature, 120)}" for entry in self.candidates]
-            page.entries("Ambiguous; give one of these ids", rows, self.totals["candidates"], self.offset)
-        else:
-            self._write_found(page)
-        for other in self.others:
-            other.write(page)
+        results = [self, *self.others]
+        for result in results:
+            # The next page of one target's list is asked for alone, or it would get no more room than this one.
+            command = f"show {result.id or result.target}" if self.others else ""
+            if result.id is None:
+                rows = [f"{entry.id} :{entry.line}  {clip(entry.signature, 120)}" for entry in result.candidates]
+                heading = f"`{clip(result.target, 120)}` is ambiguous; give one of these ids"
+                page.entries(heading, rows, result.totals["candidates"], result.offset, command=command)
+            else:
+                result._write_found(page, command, brief=len(results) > _MOST_WITH_LISTS and len(result.totals) > 1)
 
-    def _write_found(self, page: Page) -> None:
+    def _write_found(self, page: Page, command: str, *, brief: bool) -> None:
         span = f" :{self.start_line}-{self.end_line}" if self.end_line else ""
         page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
         # Source that is too long to show says less than its outline.
         outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > page.bytes / 2 or not self.source)
-        if self.doc and (outlined or self.doc.partition("\n")[0] not in self.source):
+        if self.doc and not brief and (outlined or self.doc.partition("\n")[0] not in self.source):
             page.line(self.doc.partition("\n\n")[0])
         if outlined:
-            if self.source and self.kind != "file":
+            if self.source and self.kind != "file" and not brief:
                 page.line(f"{self.signature}  (source: show {self.path}:{self.start_line}-{self.end_line})")
             rows = [_outline_row(entry) for entry in self.outline]
-            page.entries("outline", rows, self.totals["outline"], self.offset, share=4, only="outline")
+            page.entries("outline", rows, self.totals["outline"], self.offset, 4, command, only="outline")
         elif self.source:
             page.source(self.path, self.start_line, self.source, self.end_line)
+        elif "outline" in self.totals:
+            page.entries("outline", [], self.totals["outline"], self.offset)
+            page.line("outline: none" * (not self.totals["outline"]))
         quoting.write_briefly(page, self.memories, self.more_memories, self.id or "")
+        if brief:
+            counts = ", ".join(f"{name} {self.totals[name]:,}" for name in _HEADINGS if self.totals.get(name))
+            page.line(counts and f"{counts} (show it alone for these)")
+            return
         for name, heading in _HEADINGS.items():
             total = self.totals.get(name)
             if total == 0 and (len(self.totals) == 1 or (name == "callers" and self.kind in ("function", "method"))):
                 page.line(f"{heading}: none")
-            page.entries(heading, _site_rows(getattr(self, name)), total or 0, self.offset, only=name)
+            page.entries(heading, _site_rows(getattr(self, name)), total or 0, self.offset, 1, command, only=name)
         if self.unresolved_callees:
             page.line(f"unresolved callees: {', '.join(self.unresolved_callees)}")
 
@@ -138,15 +153,19 @@ def show(
     grep for who calls something: it follows imports, aliases and types, and lists unresolved calls apart."""
     names = [target] if isinstance(target, str) else target
     room = budget and budget * BYTES_PER_TOKEN // len(names)
-    first, *others = [_show_one(tree, targets.find(tree, name), only, offset, limit, room) for name in names]
+    first, *others = [_show_one(tree, name, only, offset, limit, room) for name in names]
     first.others = others
     return first
 
 
 def _show_one(
-    tree: Tree, found: targets.Found, only: ListName | None, offset: int, limit: int | None, room: int | None
+    tree: Tree, target: str, only: ListName | None, offset: int, limit: int | None, room: int | None
 ) -> ShowResult:
-    result = ShowResult(None, offset=offset, root=tree.root)
+    found = targets.find(tree, target)
+    result = ShowResult(None, target, offset=offset, root=tree.root)
+    if only and (found.lines or (found.folder is not None and only != "outline")):
+        what = "a range of lines" if found.lines else "a folder"
+        raise OutcropError("bad_argument", f"`{target}` is {what}, which has no list of {only}. Name a symbol or file.")
     if len(found.nodes) > 1:
         result.candidates = [entry_of(node) for node in page_of(found.nodes, offset, limit)]
         result.totals["candidates"] = len(found.nodes)
@@ -164,7 +183,6 @@ def _show_one(
             result.source = (
                 source if not room or len(source) <= room else source[:room].rpartition("\n")[0] or source[:room]
             )
-        if not only:
             shown = replace(node, start_line=result.start_line, end_line=result.end_line)
             result.memories, result.more_memories = quoting.notes_about(tree, [shown], limit)
         if not found.lines:

@@ -13,6 +13,7 @@ from outcrop.languages import TEXT
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 
 _NOT_CODE = ("file", "section", "claim")
+_LINES = re.compile(r" ?:\d+([-,]\d+)*$")
 _SUGGESTIONS = 5
 _CANDIDATES_IN_A_MESSAGE = 12
 
@@ -30,15 +31,21 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
     location, separator, qualified = text.partition("::")
     if separator and (files := _files(tree, location)):
         symbols = [node for file in files for node in graph.in_file(file.file)[1:]]
+        # Answers print an id with a line after it, and so it may come back.
+        qualified = qualified if any(node.qualified == qualified for node in symbols) else _LINES.sub("", qualified)
         dotted = qualified.replace("::", ".")
         matches = [node for node in symbols if node.qualified in (qualified, dotted)]
         if matches := matches or [node for node in symbols if node.qualified.endswith(f".{dotted}")]:
             return Found(_ordered(matches))
-        raise _not_found(graph, target, dotted.rpartition(".")[2], symbols)
+        outer, _, name = dotted.rpartition(".")
+        members = [node for node in graph.named(name) if node.name == name]
+        if matches := _inherited(graph, [node for node in symbols if node.qualified == outer], members):
+            return Found(_ordered(matches))
+        raise _not_found(graph, target, name, symbols)
     path = _path(tree, text)
     if file := graph.file_id(path):
         return Found([graph.node(file << SLOT_BITS)])
-    if (span := re.fullmatch(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?", text)) and (files := _files(tree, span[1])):
+    if (span := re.fullmatch(r"(.+?) ?:(\d{1,9})(?:-(\d{1,9})|:\d+)?", text)) and (files := _files(tree, span[1])):
         return Found(files) if len(files) > 1 else _at(graph, files[0], int(span[2]), int(span[3]) if span[3] else None)
     folder = path and f"{path}/"
     is_folder = not folder or graph.has_folder(folder)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from outcrop.errors import OutcropError
 from outcrop.graph import reach
 from outcrop.graph.nodes import Graph
 from outcrop.index.tree import Tree
@@ -49,6 +50,8 @@ def why(
     """Explain how one piece of code depends on another: the shortest chain of calls, references and imports, with the
     file and line of each step."""
     (source_id, starts), (target_id, ends) = find_all(tree, source), find_all(tree, target)
+    if source_id == target_id:
+        raise OutcropError("bad_argument", f"Both targets name {source_id}. Give two different ones.")
     forward = _chain(tree.graph, starts, ends)
     backward = [] if forward else _chain(tree.graph, ends, starts)
     return WhyResult(source_id, target_id, forward or backward, bool(backward))
