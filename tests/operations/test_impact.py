@@ -330,3 +330,17 @@ def test_a_submodule_is_compared_with_the_commit_recorded_for_it(repo):
     repo.commit()
     assert repo.workspace.impact().changes == []
     assert reached(repo.workspace.impact(since="HEAD~1")) == [(1, "total")]
+
+
+def test_an_automatic_fixture_reaches_the_tests_below_its_conftest(repo):
+    repo.write("""
+        --- tests/db/conftest.py
+        import pytest
+        @pytest.fixture(autouse=True)
+        def reset(): ...
+        --- tests/db/deep/test_below.py
+        def test_any(): ...
+        --- tests/test_beside.py
+        def test_any(): ...
+    """)
+    assert [test.command for test in repo.workspace.impact("reset").tests] == ["pytest tests/db/deep/test_below.py"]

@@ -78,7 +78,9 @@ class Trees:
         location = os.path.realpath(os.path.join(own, named.replace("\0", ""))) + os.sep
         holders = [root for root in roots if location.startswith(root + os.sep)]
         if not holders or not os.path.exists(location.rstrip(os.sep)):
-            message = f"`{named}` is in no worktree of this repository. As `root`, give one of: {', '.join(roots)}"
+            message = (
+                f"`{named[:200]}` is in no worktree of this repository. As `root`, give one of: {', '.join(roots)}"
+            )
             raise OutcropError("bad_root", message, roots)
         return max(holders, key=len)
 

@@ -127,7 +127,7 @@ def _base(git: Git, since: str | None) -> str | None:
         way_out = "Give one branch, tag or commit id; the change runs from there to the files on disk."
         if git.run("rev-parse", "--is-shallow-repository").startswith(b"true"):
             way_out += " This clone is shallow: `git fetch --unshallow` brings the older commits."
-        raise OutcropError("bad_revision", f"`{since}` names no commit here. {way_out}")
+        raise OutcropError("bad_revision", f"`{since[:200]}` names no commit here. {way_out}")
     return (head and git.run("merge-base", commit, head, accept=(0, 1)).decode().strip()) or commit
 
 

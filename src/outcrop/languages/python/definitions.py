@@ -31,6 +31,7 @@ def grammar() -> Grammar:
 class Extractor(Fixtures):
     def walk_file(self, root: Node) -> None:
         self.visit_children(root)
+        self.request_automatic_fixtures()
         file = self.builder.file
         file.outline.doc = self._docstring(root)
         for name in self.module.names:

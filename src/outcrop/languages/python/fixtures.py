@@ -15,6 +15,7 @@ from outcrop.languages.scopes import Scope
 
 _CONFTESTS = 4
 """How many of the nearest are searched."""
+_AUTOMATIC = "automatic fixtures"
 _PARAMETRIZED = re.compile(rb"""parametrize\(\s*(?:#.*\s*)*(?:argnames\s*=\s*)?("[^"]*"|'[^']*'|[(\[][^)\]]*)""")
 
 
@@ -35,6 +36,12 @@ class Fixtures(Control):
         self.bind(_key(name), Expr(Op.TUPLE, None, "tuple", (draft.expr, gives)))
         if automatic:  # It runs for every test of the class or file around it.
             self.site(EdgeKind.REFERENCES, draft.expr, token, draft.outline.name)
+            self.frame.owner.field(_AUTOMATIC).assigned.append(draft.expr)
+
+    def request_automatic_fixtures(self) -> None:
+        """Make a file that holds tests depend on the `autouse` fixtures of each `conftest.py` above it."""
+        if any(draft.outline.kind == "test" for draft in self.builder.drafts.values()):
+            self.sites += [(EdgeKind.REFERENCES, 0, member(each, _AUTOMATIC), 1, "") for each in self._conftests]
 
     def request_fixture(self, token: Node, scope: Scope) -> Expr:
         """Record that a parameter asks for a fixture, and return what that gives."""
