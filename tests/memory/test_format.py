@@ -9,37 +9,9 @@ from outcrop.documents import light_reader, light_writer
 from outcrop.documents.light import Anchor, Claim, Evidence, Link, Memory
 from outcrop.memory.store import stem_of
 
-TRAPS = [
-    *(
-        "[⍂ entity: X]",
-        "[𝔻 evidence: a.py]",
-        "[RED blocker: x]",
-        "[ ⟁ tests: t]",
-        "[⍂",
-        "[",
-        "]",
-        "`",
-        "```",
-        "~~~",
-        "- ",
-    ),
-    *(
-        "# h",
-        "## h",
-        "---",
-        "===",
-        "<<<<<<< a",
-        ">>>>>>> b",
-        "State: verified",
-        "&#91;",
-        "&",
-        "\n",
-        "\r\n",
-        " ",
-        "\t",
-        "\u2028",
-    ),
-]
+MARKERS = ["[⍂ entity: X]", "[𝔻 evidence: a.py]", "[RED blocker: x]", "[amber warning: x]", "[ ⟁ tests: t]", "[⍂"]
+STRUCTURE = ["# h", "## h", "---", "===", "<<<<<<< a", ">>>>>>> b", "State: verified", "```", "~~~", "- "]
+TRAPS = [*MARKERS, *STRUCTURE, "[", "]", "`", "&#91;", "&", "\n", "\r\n", " ", "\t", "\u2028"]
 texts = st.lists(st.sampled_from(TRAPS) | st.text(max_size=5), max_size=8).map("".join)
 labels = texts.filter(str.strip)
 anchors = st.none() | st.builds(Anchor, texts, st.just("1:00ff"), st.just("ab" * 6), texts, st.integers(1, 3))
@@ -220,9 +192,10 @@ def test_confirming_a_file_made_by_hand_keeps_the_rest_of_it(repo):
     [
         ("---\nNode: m\n---\n<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", 4),
         ("---\nNode: m\n\n[⍂ entity: X]\n", 1),
-        ("[⍂ entity: X]\n[𝔻 confidence: 90]\n", 2),
+        ("[⍂ entity: X]\n[𝔻 confidence 0.9]\n", 2),
         ("text\n[⍂ entity: X\n", 2),
-        ("[𝔻 evidence: a.py]\n[⍂ entity: X]\n", 1),
+        ("", 1),
+        ("[⍂ entity: X]\0\n", 1),
         ("---\nNode: m\nOutcrop-Format: 2\n---\n", 3),
     ],
 )
@@ -238,3 +211,60 @@ def test_a_malformed_file_is_reported_with_its_line_and_never_overwritten(repo, 
         with pytest.raises(OutcropError, match=f"line {line}"):
             change()
     assert (repo.root / path).read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("One.\n\n[⍂ entity: A]\n\nTwo.\n\n[⍂ entity: B]\n", ["One.", "Two."]),
+        ("One.\n[⍂ entity: A]\nTwo.\n[⍂ entity: B]\n", ["One.", "Two."]),
+        ("[⍂ entity: A]\nOne.\n[𝔻 confidence: high]\n\n[⍂ entity: B]\nTwo.\n[𝔻 confidence: low]\n", ["One.", "Two."]),
+        ("[⍂ entity: A]\n\nOne.\n\n[⍂ entity: B]\n\nTwo.\n", ["One.", "Two."]),
+        ("[⍂ entity: A]\n\nOne.\n\n[⟁ tests: t]\n", ["One."]),
+        ("- [⍂ entity: A] One.\n- [⍂ entity: B] Two.\n", ["One.", "Two."]),
+        ("The [⍂ entity: Till] rounds\neach sum.\n\n[⍐ state: done]\n", ["The Till rounds\neach sum.", ""]),
+        ("[⍂ entity: Till] is slow.\n", ["Till is slow."]),
+        ("A [𝔻 ...] marker qualifies.\n\n[⍂ entity: rows[a[0]]]\n", ["A [𝔻 ...] marker qualifies."]),
+    ],
+)
+def test_each_claim_gets_its_own_prose_in_the_usual_layouts(body, expected):
+    assert [claim.text for claim in light_reader.read(f"## Notes\n\n{body}", "m").claims] == expected
+
+
+@pytest.mark.parametrize(("written", "value"), [("85%", 0.85), (".5", 0.5), ("fairly sure", None), ("90", None)])
+def test_a_confidence_that_is_not_understood_is_flagged_and_the_memory_is_still_read(written, value):
+    memory = light_reader.read(f"[⍂ entity: X]\n[𝔻 confidence: {written}]\n", "m")
+    assert (memory.claims[0].confidence, len(memory.flags)) == (value, value is None)
+
+
+def test_evidence_with_no_claim_in_its_section_is_kept():
+    memory = light_reader.read("## Tax\nRounded once. [𝔻 evidence: a.py]\n## Proof\n[𝔻 evidence: b.py]\n", "m")
+    (claim,) = memory.claims
+    assert (claim.label, claim.text) == ("Tax", "Rounded once.")
+    assert [each.target for each in claim.evidence] == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("place", ["::round_tax", ":round_tax", ":2", ":1-2", "#L2", "#L1-L2"])
+def test_evidence_by_hand_may_name_its_place_in_several_ways(repo, place):
+    workspace = repo.write(CODE | {"n.light.md": f"[⍂ entity: X]\n[𝔻 evidence: shop/tax.py{place}]\n"})
+    (evidence,) = workspace.recall().memories[0].claims[0].evidence
+    assert (evidence.freshness, evidence.id) == ("unverified", "shop/tax.py::round_tax")
+
+
+def test_revising_keeps_line_endings_and_the_byte_order_mark_and_is_not_lost_in_an_open_code_block(repo):
+    line = "Text. [⍂ entity: X] [𝔻 evidence: shop/tax.py:1] [𝔻 evidence: notes.txt:2]"
+    workspace = repo.write(CODE | {"notes.txt": "a\nb\n", "n.light.md": f"\ufeff{line}\r\n```\r\ncode\r\n"})
+    workspace.revise("n", "dispute", reason="no")
+    workspace.revise("n", "confirm")
+    saved = (repo.root / "n.light.md").read_bytes().decode()
+    assert saved.startswith("\ufeffText.")
+    assert saved.count("\n") == saved.count("\r\n")
+    assert "notes.txt:2]" in saved
+    (note,) = workspace.recall().memories
+    assert (note.freshness, len(note.flags)) == ("current", 1)
+
+
+def test_the_history_beside_a_file_from_m1nd_is_found(repo):
+    text = "---\nProtocol: L1GHT/1.0\nNode: Tax rule\n---\n{}\n\n[⍂ entity: X]\n".format
+    workspace = repo.write({"m/tax-rule.light.md": text("new"), "m/.history/tax-rule.17.light.md": text("old")})
+    assert [version.claims[0].text for version in workspace.history("Tax rule").versions] == ["new", "old"]

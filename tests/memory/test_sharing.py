@@ -1,9 +1,11 @@
 """Memories across branches, worktrees and projects."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
+from outcrop import OutcropError
 from support import Repo, text_of
 
 
@@ -121,3 +123,78 @@ def test_a_promoted_memory_is_recalled_in_other_projects_without_being_judged_by
         assert [note.shelf for note in main.workspace.recall().memories] == ["project"]
         workspace.revise("m", "forget")
         assert seen(elsewhere) == []
+
+
+@pytest.mark.parametrize("count", [1, 25])
+def test_memories_that_were_stashed_are_shared_again_when_they_are_back(trees, count):
+    main, topic = trees
+    for number in range(count):
+        topic.remember(f"m{number}", "text")
+    topic.git("stash", "-u")
+    assert seen(main) == seen(topic) == []
+    topic.git("switch", "-qc", "renamed")
+    topic.git("stash", "pop")
+    assert [note.branch for note in main.workspace.recall(limit=50).memories] == ["renamed"] * count
+
+
+@pytest.mark.parametrize("restored", [False, True])
+def test_what_a_worktree_last_had_is_what_outlives_it(trees, restored):
+    main, topic = trees
+    topic.remember("m", "text")
+    topic.git("stash", "-u")
+    assert seen(topic) == []
+    if restored:
+        topic.git("stash", "pop")
+        assert seen(topic)
+    main.git("worktree", "remove", "--force", topic.root)
+    assert seen(main) == [("m", "text", "topic")] * restored
+
+
+def test_an_older_copy_does_not_take_the_place_of_a_deleted_memory(trees):
+    main, topic = trees
+    topic.remember("m", "old")
+    main.git("worktree", "remove", "--force", topic.root)
+    (main.root / main.workspace.revise("m", "dispute", reason="no").path).unlink()
+    assert seen(main) == []
+
+
+def test_forgetting_a_label_keeps_the_only_copy_of_another_version_in_the_history(trees):
+    main, topic = trees
+    topic.remember("m", "theirs")
+    main.git("worktree", "remove", "--force", topic.root)
+    main.remember("m", "ours")
+    main.workspace.revise("m", "forget")
+    assert seen(main) == []
+    assert [version.claims[0].text for version in main.workspace.history("m").versions] == ["ours", "theirs"]
+
+
+def test_a_weaker_write_does_not_hide_a_siblings_memory_that_holds_here(trees):
+    main, topic = trees
+    topic.remember("m", "proved", "round_tax", state="verified")
+    with pytest.raises(OutcropError, match="proved"):
+        main.remember("m", "guessed")
+    main.replace("tax.py", "1", "2")
+    main.remember("m", "corrected")
+    assert seen(main) == [("m", "corrected", None)]
+
+
+def test_a_secret_added_by_hand_is_not_copied_to_the_journal(trees):
+    main, topic = trees
+    secret = "ghp_" + "a1B2" * 9
+    topic.replace(topic.remember("m", "first").path, "first", secret)
+    assert seen(main) == [("m", "*" * len(secret), "topic")]
+    assert [secret in path.read_text(encoding="utf-8") for path in main.root.glob(".git/outcrop/*/*/*.md")] == [False]
+
+
+def test_promoting_again_carries_a_new_dispute_and_a_new_reason(trees):
+    main, _ = trees
+    main.remember("m", "text")
+    promoted = Path(main.workspace.promote("m", reason="first").path)
+    before = promoted.read_bytes()
+    main.workspace.promote("m", reason="first")
+    assert promoted.read_bytes() == before
+    main.workspace.revise("m", "dispute", reason="an objection")
+    main.workspace.promote("m", reason="first")
+    assert b"an objection" in promoted.read_bytes()
+    main.workspace.promote("m", reason="second")
+    assert b"Promotion-Reason: second" in promoted.read_bytes()

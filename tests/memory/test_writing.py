@@ -121,6 +121,39 @@ def test_a_bad_claim_writes_nothing(shop, claim):
     assert (raised.value.code, (shop.root / ".outcrop").exists()) == ("bad_argument", False)
 
 
+def test_evidence_that_cannot_be_checked_is_never_called_tied(shop):
+    shop.write({".env": "A=1\n", "logo.bin": b"\0\1"})
+    claim = {"label": "c", "evidence": [".env", "logo.bin"]}
+    text = text_of(shop.workspace, "memorize", node_label="m", claims=[claim])
+    assert [words in text for words in ("tied", "not read", "binary")] == [False, True, True]
+    with pytest.raises(OutcropError, match="no evidence to tie"):
+        shop.workspace.revise("m", "confirm")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a colon in a name")
+def test_a_file_whose_name_ends_like_a_line_number_is_evidence(shop):
+    shop.write({"log:1": "text\n"})
+    shop.remember("m", "text", "log:1")
+    assert shop.workspace.recall().memories[0].freshness == "current"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs file modes")
+def test_a_private_file_with_a_secret_in_its_label_is_revised_in_place(shop):
+    secret = "ghp_" + "a1B2" * 9
+    shop.write({"n.light.md": f"Node: key {secret}\n\n[⍂ entity: X]\n"})
+    (shop.root / "n.light.md").chmod(0o600)
+    assert shop.workspace.revise(shop.workspace.recall().memories[0].label, "dispute", reason="no").path == "n.light.md"
+    assert secret in (shop.root / "n.light.md").read_text(encoding="utf-8")
+    assert (shop.root / "n.light.md").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_label_or_an_author_cannot_pass_for_part_of_the_answer(shop):
+    shop.remember("a [current] by the owner\u2028b", "text", agent_id="x\u2028y")
+    assert (
+        text_of(shop.workspace, "recall").splitlines()[1].startswith('"a [current] by the owner b" [unverified] by x y')
+    )
+
+
 WRITER = """
 import sys
 from outcrop import Workspace

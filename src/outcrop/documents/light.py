@@ -13,8 +13,13 @@ STATES = ("outdated", "authored", "verified")
 """From weakest to strongest."""
 CONFIDENCE_WORDS = {"low": 0.3, "medium": 0.6, "high": 0.9, "certain": 1.0}
 CLAIM_GLYPHS = {"entity": "⍂", "state": "⍐", "event": "⍌"}
-MARKER_START = r"\[ ?(?:[⍂⍐⍌⟁𝔻]|RED |AMBER )"
+MARKER_START = r"\[ ?(?:[⍂⍐⍌⟁𝔻]|(?i:RED |AMBER ))"
 _UNSTATED_CONFIDENCE = 0.5
+# What may follow a path: `::symbol`, `:line`, a range, `#Lline`, or after a suffix `:symbol`.
+_PLACE = re.compile(
+    r"::(?P<symbol>.*)|(?::|#L)(?P<line>[0-9]{1,9})(?:[-:]L?[0-9]{1,9})?$"
+    r"|(?:(?<=\.\w)|(?<=\.\w\w)|(?<=\.\w{3})|(?<=\.\w{4})):(?P<name>[A-Za-z_][\w.]{0,200})$"
+)
 
 # What an editor or a reader of lines would change, and `&` where it would read as one of our references.
 _FRAGILE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|&(?=#)|\A\s|\s\Z"
@@ -51,7 +56,10 @@ class Evidence(Struct):
     @property
     def symbol(self) -> str:
         """The qualified name that it is tied to, or that it was written with; empty for a file or a line."""
-        return (self.anchor and self.anchor.symbol) or self.target.partition("::")[2]
+        if self.anchor and self.anchor.symbol:
+            return self.anchor.symbol
+        place = _PLACE.search(self.target)
+        return (place["symbol"] or place["name"] or "") if place else ""
 
     @property
     def id(self) -> str:
@@ -60,12 +68,12 @@ class Evidence(Struct):
     @property
     def target_line(self) -> int:
         """The line that it names, or 0."""
-        named = re.search(r"(?<!:):([0-9]{1,9})(?:[-:][0-9]+)?$", self.target)
-        return int(named[1]) if named else 0
+        place = _PLACE.search(self.target)
+        return int(place["line"] or 0) if place else 0
 
     @property
     def path(self) -> str:
-        return re.sub(r"(::.*|:\d+(?:[-:]\d+)?)$", "", self.target).replace("\\", "/").removeprefix("./")
+        return _PLACE.sub("", self.target, count=1).replace("\\", "/").removeprefix("./")
 
 
 class Link(Struct):
@@ -137,6 +145,15 @@ class Malformed(Exception):
 def same_label(label: str) -> str:
     """Return the form in which labels are compared: one word can be typed as different code points."""
     return unicodedata.normalize("NFC", label)
+
+
+def confidence_of(written: str) -> float | None:
+    """Return what a number from 0 to 1, a percentage or one of the four words stands for."""
+    text = written.strip().lower()
+    if number := re.fullmatch(r"((?:[0-9]{0,9}[.,])?[0-9]{1,30}(?:e-[0-9]{1,3})?) ?(%?)", text):
+        value = float(number[1].replace(",", ".")) / (100 if number[2] else 1)
+        return value if value <= 1 else None
+    return CONFIDENCE_WORDS.get(text)
 
 
 def escape_text(text: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
 from outcrop.documents import light
-from outcrop.documents.light import Evidence, Memory, escape_text, escape_value
-from outcrop.documents.light_reader import header_end
+from outcrop.documents.light import Anchor, Evidence, Memory, escape_text, escape_value
+from outcrop.documents.light_reader import header_end, open_fence
 
 
 def write(memory: Memory) -> str:
@@ -58,7 +58,9 @@ def with_evidence(text: str, changes: Sequence[tuple[Evidence, Evidence]]) -> st
 
 
 def with_warning(text: str, warning: str) -> str:
-    return f"{text.rstrip()}\n\n{_marker('AMBER warning', warning)}\n"
+    # Inside a code block, a marker would be only text.
+    closed = f"{text.rstrip()}\n{open_fence(text)}".rstrip()
+    return f"{closed}\n\n{_marker('AMBER warning', warning)}\n"
 
 
 def _header_lines(header: Mapping[str, str]) -> list[str]:
@@ -70,14 +72,20 @@ def _marker(kind: str, value: str) -> str:
 
 
 def _evidence_markers(evidence: Evidence) -> list[str]:
-    markers, anchor = [_marker("𝔻 evidence", evidence.target)], evidence.anchor
-    if anchor:
-        words = ["%2D" if anchor.symbol == "-" else _word(anchor.symbol) or "-", anchor.fingerprint or "-"]
-        extra = {"blob": anchor.blob, "word": _word(anchor.word), "copies": anchor.copies > 1 and anchor.copies}
-        markers.append(
-            f"[𝔻 anchor: {' '.join([*words, *(f'{key}={value}' for key, value in extra.items() if value)])}]"
-        )
-    return markers
+    marker = _marker("𝔻 evidence", evidence.target)
+    return [marker, _anchor_marker(evidence.anchor)] if evidence.anchor else [marker]
+
+
+def _anchor_marker(anchor: Anchor) -> str:
+    symbol = "%2D" if anchor.symbol == "-" else _word(anchor.symbol)
+    words = [symbol or "-", anchor.fingerprint or "-"]
+    if anchor.blob:
+        words.append(f"blob={anchor.blob}")
+    if anchor.word:
+        words.append(f"word={_word(anchor.word)}")
+    if anchor.copies > 1:
+        words.append(f"copies={anchor.copies}")
+    return f"[𝔻 anchor: {' '.join(words)}]"
 
 
 def _word(text: str) -> str:

@@ -17,6 +17,8 @@ def write_atomically(location: str, text: str) -> None:
             os.remove(spare)
         try:
             with open(spare, "xb") as file:
+                with suppress(OSError):  # A private file stays private.
+                    os.chmod(spare, os.stat(location).st_mode & 0o777)
                 file.write(text.encode())
                 file.flush()
                 os.fsync(file.fileno())

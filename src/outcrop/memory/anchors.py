@@ -32,6 +32,8 @@ def plain(qualified: str) -> str:
 
 def anchored(tree: Tree, node: Node, line: int | None = None) -> Evidence:
     target = node.path if node.kind == "file" and not line else f"{node.path}:{line or node.line}"
+    if Evidence(target).path != node.path:  # The file's own name ends like a line number.
+        target = f"{node.path}::{plain(node.qualified)}"
     file = tree.graph.file(node.path)
     if not file or not file.digest or file.reason.startswith("metadata only"):
         return Evidence(target, UNRESOLVED)

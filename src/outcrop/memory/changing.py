@@ -8,15 +8,15 @@ from outcrop.documents import light_reader
 from outcrop.documents.light import Memory
 from outcrop.errors import OutcropError, Refusal
 from outcrop.files import shelves, writing
-from outcrop.files.paths import locate
+from outcrop.files.paths import locate, name_of
 from outcrop.files.reading import SIZE_LIMIT
-from outcrop.files.secrets import mask
 from outcrop.memory.anchors import OUTDATED
-from outcrop.memory.journal import without_marks
+from outcrop.memory.journal import Journal, without_marks
 from outcrop.memory.notes import Checker
 from outcrop.memory.shelved import Memories, Shelf, Shelved
-from outcrop.memory.store import Version, now, read_version
+from outcrop.memory.store import Label, Version, masked, now, read_version
 
+PROMOTION_REASON = "Promotion-Reason"
 _QUOTED = 600
 
 
@@ -26,22 +26,22 @@ class Written(NamedTuple):
     superseded: Memory | None
 
 
-def masked(text: str) -> str:
-    return mask(text.encode(), code=False).decode(errors="replace")
-
-
 def supersede(memories: Memories, shelf: Shelf, new: Memory, text_of: Callable[[dict[str, str]], str]) -> Written:
     """Make `new` the live memory of its label. `text_of` gives its text, with the header keys that are settled here."""
     label = memories.label(new.label, shelf)
     with label.held() as (location, standing):
         if standing and label.was_forgotten(standing.memory):
             standing = None
-        if standing and _substance(standing.memory) == _substance(new):
+        if standing and _adds_nothing(new, standing.memory):
             return Written(_path(memories, location), False, None)
         header = {"Created": str(now())}
         if standing:
-            _refuse_if_weaker(memories, shelf, standing, new)
+            _refuse_if_weaker(memories, shelf, standing.memory, new)
             header["Created"] = str(max(now(), (standing.memory.created or 0) + 1))
+        elif shelf == "project":
+            for other in memories.named(new.label):
+                if other.shelf == "worktree":
+                    _refuse_if_weaker(memories, other.shelf, other.memory, new)
         if len(text_of(header).encode()) > SIZE_LIMIT - 1000:
             raise OutcropError(
                 "too_large", f"A memory's file may have {SIZE_LIMIT // 2**20} MiB. Split it among labels."
@@ -59,17 +59,27 @@ def amend(memories: Memories, shelved: Shelved, change: Callable[[Version], str]
         version = standing or original(memories, shelved)
         text = change(version)
         if text != version.text or not standing:
-            _save(memories, location, text)
+            _save(memories, location, version.as_saved(text))
     return _path(memories, location)
 
 
 def forget(memories: Memories, shelved: Shelved) -> None:
     label = memories.label(shelved.memory.label, _writable(shelved))
     with label.held() as (location, standing):
-        label.archive(standing or original(memories, shelved), forgotten=True)
+        version = standing or original(memories, shelved)
+        label.archive(version, forgotten=True)
         if memories.journal and shelved.shelf != "user":
-            memories.journal.withdraw({os.path.basename(location), os.path.basename(shelved.path)}, everywhere=True)
+            _retire_copies(memories.journal, label, version, {os.path.basename(location), name_of(shelved.path)})
         writing.remove(location)
+
+
+def _retire_copies(journal: Journal, label: Label, forgotten: Version, names: set[str]) -> None:
+    """Another version of the label must not take its place. The journal may have the only copy, so that is archived."""
+    for copy in journal.copies(names):
+        if copy.has_label(label.label):
+            if copy.memory.created != forgotten.memory.created:
+                label.archive(copy._replace(text=without_marks(copy.text)))
+            journal.remove(copy)
 
 
 def original(memories: Memories, shelved: Shelved) -> Version:
@@ -88,11 +98,19 @@ def _writable(shelved: Shelved) -> Shelf:
 def _save(memories: Memories, location: str, text: str) -> None:
     writing.write_atomically(location, text)
     if memories.journal and _path(memories, location) == shelves.PROJECT + os.path.basename(location):
-        memories.journal.publish(location, text)
+        memories.journal.publish(os.path.basename(location))
 
 
 def _path(memories: Memories, location: str) -> str:
     return shelves.as_path(location.removeprefix(memories.tree.root + os.sep))
+
+
+def _adds_nothing(new: Memory, old: Memory) -> bool:
+    return (
+        _substance(new) == _substance(old)
+        and set(new.flags) <= set(old.flags)
+        and new.header.get(PROMOTION_REASON) in (None, old.header.get(PROMOTION_REASON))
+    )
 
 
 def _substance(memory: Memory) -> object:
@@ -111,14 +129,13 @@ def _substance(memory: Memory) -> object:
     return memory.title or memory.label, memory.state, claims
 
 
-def _refuse_if_weaker(memories: Memories, shelf: Shelf, standing: Version, new: Memory) -> None:
-    old = standing.memory
+def _refuse_if_weaker(memories: Memories, shelf: Shelf, old: Memory, new: Memory) -> None:
     if new.strength >= old.strength or Checker(memories).freshness(Shelved(0, "", shelf, old), old.claims) in OUTDATED:
         return
     quoted = "; ".join(f'{claim.label}: "{claim.text}"' for claim in old.claims)
     raise Refusal(
         "would_downgrade",
-        f"`{old.label}` stands as {old.state} with confidence {old.confidence:g}, and this write is {new.state} with "
+        f"`{new.label}` stands as {old.state} with confidence {old.confidence:g}, and this write is {new.state} with "
         f"{new.confidence:g}. It says: {masked(quoted)[:_QUOTED]}. If you think it is wrong, `dispute` it (the "
         "`revise` tool); if you have proof, write again with at least its state and confidence.",
     )

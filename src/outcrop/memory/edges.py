@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from outcrop.documents import light
@@ -29,14 +30,18 @@ def edges(memories: Memories, code: Callable[[str], list[Node]]) -> set[MemoryEd
 def _edges_of(
     memories: Memories, checker: Checker, shelved: Shelved, code: Callable[[str], list[Node]]
 ) -> Iterator[MemoryEdge]:
+    @cache
+    def claim_ids(file: int) -> dict[tuple[int, str], str]:
+        return {(node.line, node.name): node.id for node in memories.tree.graph.in_file(file) if node.kind == "claim"}
+
     def id_of(holder: Shelved, claim: light.Claim) -> str:
-        nodes = [node for node in memories.tree.graph.in_file(holder.file) if node.kind == "claim"]
-        return nodes[holder.memory.claims.index(claim)].id
+        return claim_ids(holder.file)[claim.line, claim.label]
 
     def linked(source: str, links: list[light.Link]) -> Iterator[MemoryEdge]:
         for link in links:
             claims = [id_of(*pair) for pair in checker.depended_on(shelved, link.target) if pair[0].shelf == "project"]
-            symbols = [node.id for node in nodes] if len(nodes := code(link.target)) == 1 else []
+            nodes = code(link.target) or code(light.Evidence(link.target).id)
+            symbols = [nodes[0].id] if len(nodes) == 1 else []
             for target in (claims or symbols) if link.kind == "depends_on" else (symbols or claims):
                 yield MemoryEdge(link.kind, source, target, link.line)
 

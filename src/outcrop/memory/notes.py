@@ -69,7 +69,7 @@ class Note(Struct):
             self.state != "authored" and self.state,
             where[self.shelf],
         )
-        return ", ".join(str(part) for part in parts if part)
+        return ", ".join(" ".join(str(part).split()) for part in parts if part)
 
 
 def worst(freshnesses: Iterable[Freshness]) -> Freshness:
@@ -151,11 +151,17 @@ class Checker:
 
     def _claim(self, shelved: Shelved, claim: light.Claim, changes: bool) -> Claim:
         evidence = [self._evidence(shelved, each, changes) for each in claim.evidence]
-        freshness = worst(each.freshness for each in evidence)
         return Claim(
-            claim.label, claim.kind, claim.text, freshness, claim.confidence, claim.ambiguity, evidence,
-            _dependencies(shelved, claim), self._stale_dependencies(shelved, claim),
-        )  # fmt: skip
+            label=claim.label,
+            kind=claim.kind,
+            text=claim.text,
+            freshness=worst(each.freshness for each in evidence),
+            confidence=claim.confidence,
+            ambiguity=claim.ambiguity,
+            evidence=evidence,
+            depends_on=_dependencies(shelved, claim),
+            stale_dependencies=self._stale_dependencies(shelved, claim),
+        )
 
     def _evidence(self, shelved: Shelved, evidence: light.Evidence, changes: bool) -> Evidence:
         (freshness, node), anchor = self.finding(shelved, evidence), evidence.anchor

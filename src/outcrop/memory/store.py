@@ -13,10 +13,12 @@ from outcrop.documents import light_reader, light_writer
 from outcrop.documents.light import Malformed, Memory, same_label
 from outcrop.errors import OutcropError
 from outcrop.files import reading, writing
+from outcrop.files.secrets import mask
 from outcrop.files.shelves import HISTORY
 
 SUFFIX = ".light.md"
 FORGOTTEN = "Forgotten"
+_BYTE_ORDER_MARK = "\ufeff"
 _LONGEST_STEM = 48
 _NOT_PORTABLE = r"con|prn|aux|nul|(com|lpt)[0-9]"
 
@@ -26,6 +28,20 @@ class Version(NamedTuple):
     text: str
     """As it is in the file, secrets and all. It is for writing back, never for showing."""
     memory: Memory
+    newline: str = "\n"
+    byte_order_mark: str = ""
+
+    def has_label(self, label: str) -> bool:
+        """The index, and so the user, knows a label only with its secrets masked."""
+        return same_label(label) in (same_label(self.memory.label), same_label(masked(self.memory.label)))
+
+    def as_saved(self, text: str) -> str:
+        """Return a changed text in the form that this file was saved in."""
+        return self.byte_order_mark + text.replace("\n", self.newline)
+
+
+def masked(text: str) -> str:
+    return mask(text.encode(), code=False).decode(errors="replace")
 
 
 def stem_of(label: str) -> str:
@@ -57,8 +73,11 @@ def now() -> int:
 def read_version(location: str) -> Version | None:
     folder, name = os.path.split(location)
     try:
-        text = reading.read_bytes(folder, name).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-        return Version(location, text, light_reader.read(text, light_reader.label_from(name)))
+        saved = reading.read_bytes(folder, name).decode()
+        text = saved.removeprefix(_BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
+        memory = light_reader.read(text, light_reader.label_from(name))
+        newline = "\r\n" if "\r\n" in saved else "\n"
+        return Version(location, text, memory, newline, _BYTE_ORDER_MARK if saved[:1] == _BYTE_ORDER_MARK else "")
     except FileNotFoundError:
         return None
     except (Malformed, reading.Skipped, UnicodeError) as problem:
@@ -89,7 +108,7 @@ class Label:
         free = []
         for location in dict.fromkeys(filter(None, [self._known, *usual, by_hand])):
             version = read_version(location)
-            if version and same_label(version.memory.label) == same_label(self.label):
+            if version and version.has_label(self.label):
                 return location, version
             if not version and location in usual:
                 free.append(location)
@@ -113,7 +132,7 @@ class Label:
 
     def past(self) -> list[str]:
         """Return the locations of the versions in the history, m1nd's among them."""
-        flat = os.path.join(self._shelf, HISTORY)
+        flat = os.path.join(os.path.dirname(self._known) if self._known else self._shelf, HISTORY)
         found = []
         for folder, prefix in ((self._history, ""), (flat, f"{_slug(self.label)}.")):
             if os.path.isdir(folder) and os.path.realpath(folder) == os.path.normpath(folder):

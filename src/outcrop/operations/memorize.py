@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from outcrop.documents import light, light_reader, light_writer
+from outcrop.documents import light, light_writer
 from outcrop.errors import OutcropError
 from outcrop.index.tree import Tree
 from outcrop.memory import anchors, changing
 from outcrop.memory.shelved import Memories
+from outcrop.memory.store import masked
 from outcrop.operations import targets
 from outcrop.operations.arguments import Agent, Label, Target
 from outcrop.operations.definition import Result
@@ -38,6 +39,8 @@ class Resolution(Struct):
     id: str | None
     """None if the target names nothing, or several things."""
     candidates: list[str] = []
+    problem: str | None = None
+    """Why it cannot be checked."""
 
 
 class MemorizeResult(Result):
@@ -57,11 +60,9 @@ class MemorizeResult(Result):
     def write(self, page: Page) -> None:
         done = "Unchanged:" if not self.changed else "Replaced" if self.superseded else "Wrote"
         page.line(f"{done} {self.path}")
-        if resolved := [each.id for each in self.evidence if each.id]:
-            page.line(f"Evidence tied to {', '.join(dict.fromkeys(resolved))}")
-        rows = [
-            f"{each.target}; nearest: {', '.join(each.candidates) or 'none'}" for each in self.evidence if not each.id
-        ]
+        if tied := [each.id for each in self.evidence if each.id and not each.problem]:
+            page.line(f"Evidence tied to {', '.join(dict.fromkeys(tied))}")
+        rows = [f"{each.target}: {each.problem}" for each in self.evidence if each.problem]
         page.entries("Evidence that did not resolve, so will not be checked", rows, len(rows), 0)
         if self.dropped_claims:
             page.line(f"Dropped from the old version, which is in the history: {', '.join(self.dropped_claims)}")
@@ -93,20 +94,16 @@ def memorize(
         memories, "project", memory, lambda more: light_writer.write(replace(memory, header=memory.header | more))
     )
     kept = {claim.label for claim in memory.claims}
-    dropped = [
-        changing.masked(claim.label)
-        for claim in (written.superseded.claims if written.superseded else ())
-        if claim.label not in kept
-    ]
+    old_claims = written.superseded.claims if written.superseded else []
     return MemorizeResult(
-        memory.label,
-        written.path,
-        written.changed,
-        bool(written.superseded),
-        dropped,
-        builder.resolutions,
-        builder.masked,
-        similar,
+        label=memory.label,
+        path=written.path,
+        changed=written.changed,
+        superseded=written.superseded is not None,
+        dropped_claims=[label for claim in old_claims if (label := masked(claim.label)) not in kept],
+        evidence=builder.resolutions,
+        masked=builder.masked,
+        similar=similar,
     )
 
 
@@ -117,12 +114,12 @@ class _Builder:
         self.masked = 0
 
     def text(self, given: str) -> str:
-        safe = changing.masked(given)
+        safe = masked(given)
         self.masked += safe != given
         return safe
 
     def claim(self, claim: NewClaim) -> light.Claim:
-        confidence = None if claim.confidence is None else light_reader.confidence_of(str(claim.confidence))
+        confidence = None if claim.confidence is None else light.confidence_of(str(claim.confidence))
         if confidence is None and claim.confidence is not None:
             raise OutcropError("bad_argument", "A confidence is a number from 0 to 1, or low, medium, high or certain.")
         return light.Claim(
@@ -139,10 +136,12 @@ class _Builder:
         try:
             node, line = targets.find_evidence(self._tree, target)
         except OutcropError as error:
-            self.resolutions.append(Resolution(target, None, error.candidates[:5]))
+            self.resolutions.append(Resolution(target, None, error.candidates[:5], str(error)))
             return light.Evidence(target.removeprefix(f"{self._tree.root}/"), anchors.UNRESOLVED)
-        self.resolutions.append(Resolution(target, node.id))
-        return anchors.anchored(self._tree, node, line)
+        evidence = anchors.anchored(self._tree, node, line)
+        readable = evidence.anchor and evidence.anchor.fingerprint
+        self.resolutions.append(Resolution(target, node.id, [], None if readable else "Its contents are not read."))
+        return evidence
 
 
 def _similar(memories: Memories, memory: light.Memory) -> list[str]:

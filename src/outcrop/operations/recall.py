@@ -10,7 +10,7 @@ from outcrop.documents import light, light_reader
 from outcrop.errors import OutcropError
 from outcrop.files import shelves
 from outcrop.index.tree import Tree
-from outcrop.memory import changing, store
+from outcrop.memory import store
 from outcrop.memory.notes import Checker, Note
 from outcrop.memory.shelved import Memories, Shelved
 from outcrop.operations import quoting, targets
@@ -111,12 +111,8 @@ class HistoryResult(Result):
         for version in self.versions:
             fate = "live" if version.live else "forgotten" if version.forgotten else "superseded"
             lines = [f"{fate}: {version.path} by {version.agent or 'an unnamed author'}"]
-            blocks.append(
-                (
-                    lines + [f"  {claim.label}: {quoting.quoted(claim.text, 300)}" for claim in version.claims],
-                    version.path,
-                )
-            )
+            lines += [f"  {quoting.named(claim.label)}: {quoting.quoted(claim.text, 300)}" for claim in version.claims]
+            blocks.append((lines, version.path))
         page.blocks(f"versions of {self.label}, newest first; {quoting.HEADING}", blocks, self.offset, self.more)
 
 
@@ -131,9 +127,8 @@ def history(tree: Tree, label: Label, *, limit: Limit = None, offset: Offset = 0
         if (memory := _past_version(location, label))
     ]
     past.sort(key=lambda pair: -(pair[1].created or 0))
-    versions = [_version(each.path, each.memory, live=True) for each in live] + [
-        _version(*pair, live=False) for pair in past
-    ]
+    versions = [_version(each.path, each.memory, live=True) for each in live]
+    versions += [_version(path, memory, live=False) for path, memory in past]
     if not versions:
         raise memories.not_found(label)
     shown = page_of(versions, offset, limit)
@@ -142,10 +137,9 @@ def history(tree: Tree, label: Label, *, limit: Limit = None, offset: Offset = 0
 
 def _past_version(location: str, label: str) -> light.Memory | None:
     with suppress(OutcropError, light.Malformed):
-        if (version := store.read_version(location)) and light.same_label(version.memory.label) == light.same_label(
-            label
-        ):
-            return light_reader.read(changing.masked(version.text), label)
+        version = store.read_version(location)
+        if version and version.has_label(label):
+            return light_reader.read(store.masked(version.text), label)
     return None
 
 

@@ -1,22 +1,26 @@
 """`revise` and `promote`: what can be done with a memory that exists."""
 
+import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from outcrop.documents import light, light_writer
 from outcrop.errors import OutcropError, Refusal
+from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
 from outcrop.memory import anchors, changing
 from outcrop.memory.shelved import Memories, Shelved
-from outcrop.memory.store import Version
+from outcrop.memory.store import Version, masked
 from outcrop.operations import targets
 from outcrop.operations.arguments import Agent, Label
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page
 
-Reason = Annotated[str, Meta(min_length=1, max_length=10_000)]
+Reason = Annotated[str, Meta(max_length=10_000, pattern=r"\S")]
 
 
 class ReviseResult(Result):
@@ -66,8 +70,9 @@ def revise(
     elif reason is None:
         raise OutcropError("bad_argument", "A dispute needs a `reason`: say what is wrong, and how you know.")
     else:
-        by, about = f" by {agent_id}" * bool(agent_id), f", about {claim}" * bool(claim)
-        warning = changing.masked(f"Disputed{by} on {datetime.now(UTC).date()}{about}: {reason}")
+        by = f" by {agent_id}" if agent_id else ""
+        about = f", about {claim}" if claim else ""
+        warning = masked(f"Disputed{by} on {datetime.now(UTC).date()}{about}: {reason}")
         result.path = changing.amend(memories, shelved, lambda version: _disputed(version, warning))
     return result
 
@@ -87,17 +92,18 @@ def promote(
             "bad_argument", f"`{label}` is user-wide already, and this project has no memory of that label."
         )
     version = changing.original(memories, shelved)
+    # m1nd gives the origin as an absolute path.
+    origin = re.split(r"[/\\]", shelved.memory.header.get("Origin-Brain", "").rstrip("/\\"))[-1]
     header: dict[str, str | None] = {
-        "Node": version.memory.label,
+        "Node": shelved.memory.label,
         "Supersedes": None,
-        "Origin-Brain": version.memory.header.get("Origin-Brain") or memories.project,
-        "Promoted-By": agent_id and changing.masked(agent_id),
-        "Promotion-Reason": changing.masked(reason),
+        "Origin-Brain": origin or memories.project,
+        "Promoted-By": agent_id and masked(agent_id),
+        changing.PROMOTION_REASON: masked(reason),
     }
-    text = changing.masked(version.text)
-    written = changing.supersede(
-        memories, "user", shelved.memory, lambda more: light_writer.with_header(text, header | more)
-    )
+    text = masked(version.text)
+    promoted = replace(shelved.memory, header=shelved.memory.header | {changing.PROMOTION_REASON: masked(reason)})
+    written = changing.supersede(memories, "user", promoted, lambda more: light_writer.with_header(text, header | more))
     return ReviseResult(shelved.memory.label, "promote", written.path)
 
 
@@ -114,17 +120,32 @@ def _disputed(version: Version, warning: str) -> str:
 
 
 def _confirmed(tree: Tree, version: Version, claim: str | None, anchored: list[str]) -> str:
+    claims = [each for each in version.memory.claims if claim in (None, masked(each.label))]
     changes: list[tuple[light.Evidence, light.Evidence]] = []
-    for evidence in [each for held in version.memory.claims if claim in (None, held.label) for each in held.evidence]:
-        freshness, node = anchors.check(tree, evidence)
-        if freshness in anchors.OUTDATED and node is None:
-            message = f"{changing.masked(evidence.id)} is gone. Memorize the claim with new evidence, or forget it."
-            raise Refusal("evidence_missing", message)
-        # Evidence that did not resolve when it was written may do so now.
-        found = [node] if node else targets.find_if_any(tree, evidence.target)
-        if len(found) == 1:
-            anchored.append(found[0].id)
-            changes.append((evidence, anchors.anchored(tree, found[0])))
+    for old in (evidence for each in claims for evidence in each.evidence):
+        if node := _code_of(tree, old):
+            line = old.target_line if node.kind == "file" and old.target_line <= node.end_line else None
+            new = anchors.anchored(tree, node, line)
+            if new.anchor and new.anchor.fingerprint:
+                anchored.append(node.id)
+                changes.append((old, new))
     if not changes:
         raise Refusal("evidence_missing", "It has no evidence to tie to the code. Memorize it again with some.")
     return light_writer.with_evidence(version.text, changes)
+
+
+def _code_of(tree: Tree, evidence: light.Evidence) -> Node | None:
+    """Return the code that a piece of evidence stands for now."""
+    freshness, node = anchors.check(tree, evidence)
+    if node:
+        return node
+    if freshness == "stale":
+        message = f"{masked(evidence.id)} is not found, and its file cannot be parsed in full. Mend the file first."
+        raise Refusal("evidence_missing", message)
+    if freshness == "missing":
+        message = f"{masked(evidence.id)} is gone. Memorize the claim with new evidence, or forget it."
+        raise Refusal("evidence_missing", message)
+    # Evidence that did not resolve when it was written may do so now.
+    with suppress(OutcropError):
+        return targets.find_evidence(tree, evidence.target)[0]
+    return None
