@@ -129,11 +129,12 @@ def test_a_promoted_memory_is_recalled_in_other_projects_without_being_judged_by
 def test_memories_that_were_stashed_are_shared_again_when_they_are_back(trees, count):
     main, topic = trees
     for number in range(count):
-        topic.remember(f"m{number}", "text")
+        topic.remember(f"m{number}", "text", "round_tax")
     topic.git("stash", "-u")
     assert seen(main) == seen(topic) == []
     topic.git("switch", "-qc", "renamed")
     topic.git("stash", "pop")
+    assert main.workspace.show("round_tax").memories
     assert [note.branch for note in main.workspace.recall(limit=50).memories] == ["renamed"] * count
 
 

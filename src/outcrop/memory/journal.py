@@ -1,7 +1,7 @@
 """The journal by which worktrees see each other's memories before they are merged.
 
 Each worktree has a folder there, with a copy of each memory that it wrote. A copy stays when the worktree is removed,
-and goes when its memory is forgotten. While its file is gone, only its header is kept: a stash or another branch may
+and goes when its memory is forgotten. While its file is gone it is only hidden, since a stash or another branch may
 bring the file back.
 """
 
@@ -113,8 +113,7 @@ class Journal:
         if version:
             self._copy(writer, name, version)
         else:
-            header = {"Node": copy.memory.label, "Created": str(copy.memory.created or 0), _GONE: "true"}
-            writing.write_atomically(copy.location, light_writer.with_header("", header))
+            writing.write_atomically(copy.location, light_writer.with_header(copy.text, {_GONE: "true"}))
             _note(writer, _AWAY, name)
         return True
 
@@ -147,7 +146,9 @@ def _marks(version: Version, writer: Git) -> dict[str, str]:
 
 
 def _is_copy_of(copy: Memory, version: Version | None, writer: Git) -> bool:
-    return _marks(version, writer).items() <= copy.header.items() if version else _GONE in copy.header
+    if _GONE in copy.header or version is None:
+        return _GONE in copy.header and version is None
+    return _marks(version, writer).items() <= copy.header.items()
 
 
 def withdraw_deleted(root: str, paths: Iterable[str]) -> None:

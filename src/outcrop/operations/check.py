@@ -2,16 +2,18 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from outcrop.index.tree import Tree
-from outcrop.memory.anchors import OUTDATED
 from outcrop.memory.notes import Checker
-from outcrop.memory.shelved import Memories
+from outcrop.memory.shelved import Memories, Shelved
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, page_of
+
+_FATES = {"stale": ("stale_memory", "has changed"), "missing": ("missing_evidence", "is gone")}
 
 
 class Finding(Struct):
@@ -51,13 +53,17 @@ def check(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> CheckResult
     memories = Memories(tree)
     checker = Checker(memories)
     for shelved in memories.own():
-        for claim in shelved.memory.claims if shelved.memory.state != "outdated" else ():
-            for evidence in claim.evidence:
-                if (freshness := checker.finding(shelved, evidence).freshness) in OUTDATED:
-                    kind, fate = (
-                        ("stale_memory", "has changed") if freshness == "stale" else ("missing_evidence", "is gone")
-                    )
-                    message = f"claim `{claim.label}` of `{shelved.memory.label}` is {freshness}: {evidence.id} {fate}"
-                    findings.append(Finding(kind, shelved.path, evidence.line, message))
+        if shelved.memory.state != "outdated":
+            findings += _outdated_evidence(checker, shelved)
     findings.sort(key=lambda finding: (finding.path, finding.line))
     return CheckResult(page_of(findings, offset, limit), len(findings), offset)
+
+
+def _outdated_evidence(checker: Checker, shelved: Shelved) -> Iterator[Finding]:
+    for claim in shelved.memory.claims:
+        for evidence in claim.evidence:
+            freshness = checker.finding(shelved, evidence).freshness
+            if freshness in _FATES:
+                kind, fate = _FATES[freshness]
+                message = f"claim `{claim.label}` of `{shelved.memory.label}` is {freshness}: {evidence.id} {fate}"
+                yield Finding(kind, shelved.path, evidence.line, message)
