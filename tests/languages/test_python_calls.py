@@ -569,3 +569,38 @@ def test_a_parameter_of_a_test_takes_the_nearest_fixture(repo):
         def client():
             return shop.Near()
     """)
+
+
+def test_a_handler_may_start_from_any_point_of_the_try(repo):
+    repo.write("""
+        --- a.py
+        class A:
+            def go(self): ...
+        class B:
+            def go(self): ...
+        def f(risky):
+            try:
+                x = A()
+                risky()
+                x = B()
+            except OSError:
+                x.go()
+                return
+            else:
+                x.go()
+    """)
+    first, second = repo.workspace.show("A.go"), repo.workspace.show("B.go")
+    assert ([site.line for site in first.possible_callers], [site.line for site in second.callers]) == ([11], [11, 14])
+
+
+def test_a_comprehension_in_a_class_body_sees_the_class_only_in_its_first_iterable(repo):
+    repo.check("""
+        --- a.py
+        def helper(): ...
+        class Table:
+            def helper(): ...
+            cells = [
+                helper()  # -> helper
+                for _ in helper()  # -> Table.helper
+            ]
+    """)

@@ -204,3 +204,8 @@ def test_a_list_that_is_empty_or_does_not_apply_is_explained(repo):
     assert "ends before offset=9" in text_of(workspace, "show", target="shop/tax.py::half", only="callers", offset=9)
     with pytest.raises(OutcropError, match="is a folder"):
         workspace.show("shop/", only="callers")
+
+
+def test_a_suite_titled_after_a_function_does_not_make_its_name_ambiguous(repo):
+    repo.write({"a.ts": "export function sum() {}", "a.test.ts": "describe('sum', () => { it('adds', () => {}) })"})
+    assert (repo.workspace.show("sum").id, repo.workspace.show("adds").id) == ("a.ts::sum", "a.test.ts::sum.adds")

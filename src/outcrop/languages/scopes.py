@@ -97,6 +97,17 @@ class Flow:
         """Return what has changed in the branches that were entered since the walk was at this depth."""
         return {(scope, name): scope.names[name] for undo in self._undo[depth:] for scope, name, _ in undo}
 
+    def keep_branch(self) -> Changes:
+        """End a branch that is always taken. Return all that its names held, for code that it may be cut short by."""
+        held: dict[tuple[Scope, str], list[Expr]] = {}
+        for scope, name, old in self._undo[-1]:
+            if not isinstance(scope, Narrowings):
+                held.setdefault((scope, name), [scope.names[name]]).append(old or UNKNOWN)
+        undo = self._undo.pop()
+        if self._undo:
+            self._undo[-1] += undo
+        return {key: union(values) for key, values in held.items()}
+
     def leave_branch(self) -> Changes:
         """Undo the branch, and return what it changed."""
         changes: Changes = {}

@@ -135,6 +135,8 @@ def _files(tree: Tree, text: str) -> list[Node]:
 def _named(graph: Graph, text: str) -> list[Node]:
     """Match `name`, `Outer.name` or `package.module.name`."""
     matches = [node for node in graph.named(text) if node.name == text and node.kind not in _NOT_CODE]
+    # A suite is usually titled after what it tests.
+    matches = [node for node in matches if node.kind != "test"] or matches
     dotted = text.replace("::", ".")
     outer, _, last = dotted.rpartition(".")
     name = re.sub(r"#\d+$", "", last)

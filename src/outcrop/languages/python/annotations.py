@@ -4,13 +4,13 @@ from tree_sitter import Node, Parser
 
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, instance, union
 from outcrop.languages.facts import Op
-from outcrop.languages.walker import Walker
+from outcrop.languages.recorder import Recorder
 
 _WRAPPERS = frozenset(("Annotated", "ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required"))
 _SAY_NOTHING = frozenset(("Any", "object", "Final", "ClassVar", "TypeAlias", "Callable", "Type", "type"))
 
 
-class Annotations(Walker):
+class Annotations(Recorder):
     def annotation(self, node: Node | None) -> Expr:
         if node is None:
             return UNKNOWN

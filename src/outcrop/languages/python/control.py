@@ -80,14 +80,12 @@ class Control(Bindings):
     @handles("try_statement")
     def try_statement(self, node: Node) -> None:
         clauses = self.code_children(node)
-        usual = [clause for clause in clauses if clause.type in ("block", "else_clause")]
-        for clause in usual:
-            self.visit(clause)
-        handlers = [clause for clause in clauses if clause not in usual and clause.type != "finally_clause"]
-        branches = [
-            (self.branch(clause)[0], self.continues(clause.child(clause.child_count - 1))) for clause in handlers
-        ]
-        self.flow.join([({}, True), *branches])
+        interrupted = self.attempt(node.child_by_field_name("body"))
+        self.flow.enter_branch()
+        self.visit(next((clause for clause in clauses if clause.type == "else_clause"), None))
+        usual = self.flow.leave_branch()
+        handlers = [clause for clause in clauses if clause.type not in ("block", "else_clause", "finally_clause")]
+        self.flow.join([(usual, True), *[self.rescue(clause, interrupted) for clause in handlers]])
         if clauses and clauses[-1].type == "finally_clause":
             self.visit_children(clauses[-1])
 

@@ -157,11 +157,15 @@ class Expressions(Annotations):
 
     @handles(*_COMPREHENSIONS, "dictionary_comprehension")
     def comprehension(self, node: Node) -> Expr:
+        clauses = node.named_children
+        # Only the first iterable is evaluated outside it, where a class body's names can be seen.
+        outermost = next((clause for clause in clauses if clause.type == "for_in_clause"), node)
+        iterable = self.visit_field(outermost, "right")
         with self.inner_block():
             self.flow.enter_branch()
-            for clause in node.named_children:
+            for clause in clauses:
                 if clause.type == "for_in_clause":
-                    iterable = self.visit_field(clause, "right")
+                    iterable = iterable if clause is outermost else self.visit_field(clause, "right")
                     self.assign(clause.child_by_field_name("left"), self.next_of(clause, iterable))
                 elif clause.type == "if_clause":
                     self.visit_children(clause)

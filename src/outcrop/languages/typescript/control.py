@@ -54,11 +54,18 @@ class Control(Imports):
             self.visit_field(node, "body")
             self.end_optional()
 
+    @handles("try_statement")
+    def try_statement(self, node: Node) -> None:
+        interrupted = self.attempt(node.child_by_field_name("body"))
+        if handler := node.child_by_field_name("handler"):
+            self.flow.join([({}, True), self.rescue(handler, interrupted)])
+        self.visit_field(node, "finalizer")
+
     @handles("catch_clause")
     def catch(self, node: Node) -> None:
         with self.inner_block() as scope:
             self.unpack(node.child_by_field_name("parameter"), UNKNOWN, scope)
-            self.flow.join([({}, True), self.branch(node.child_by_field_name("body"))])
+            self.visit_field(node, "body")
 
     @handles("switch_body")
     def switch(self, node: Node) -> None:

@@ -4,7 +4,8 @@ from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, member, union
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
-from outcrop.languages.walker import Walker, handles
+from outcrop.languages.recorder import Recorder
+from outcrop.languages.walker import handles
 
 ELEMENT = "__element__"
 """The member that iteration gives."""
@@ -19,7 +20,7 @@ _WRAPPERS = (
 )
 
 
-class Types(Walker):
+class Types(Recorder):
     """A type is walked like an expression, and its value is an instance of it."""
 
     @handles(*_WRAPPERS)
