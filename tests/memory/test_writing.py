@@ -201,3 +201,10 @@ def test_a_kill_at_any_step_leaves_the_old_memory_or_the_new(shop):
         if done.returncode == 0:
             break
     assert (done.returncode, set(left[:-1]), left[-1]) == (0, {"old", "new"}, "new")
+
+
+def test_a_write_stands_though_gits_folder_cannot_be_written(shop):
+    (shop.root / ".git" / "outcrop").write_text("in the journal's way")
+    assert "could not be written" in write(shop, "one").unshared
+    assert versions(shop) == [(True, "one")]
+    assert shop.git("status", "--porcelain", "-uall") == "?? .outcrop/memory/m.light.md\n"

@@ -24,6 +24,7 @@ class Written(NamedTuple):
     path: str
     changed: bool
     superseded: Memory | None
+    unshared: str | None = None
 
 
 def supersede(memories: Memories, shelf: Shelf, new: Memory, text_of: Callable[[dict[str, str]], str]) -> Written:
@@ -49,8 +50,8 @@ def supersede(memories: Memories, shelf: Shelf, new: Memory, text_of: Callable[[
         # Until the last step the old version is live, so a crash leaves one or the other.
         if standing:
             header["Supersedes"] = label.archive(standing)
-        _save(memories, location, text_of(header))
-    return Written(_path(memories, location), True, standing.memory if standing else None)
+        unshared = _save(memories, location, text_of(header))
+    return Written(_path(memories, location), True, standing.memory if standing else None, unshared)
 
 
 def amend(memories: Memories, shelved: Shelved, change: Callable[[Version], str]) -> str:
@@ -95,10 +96,15 @@ def _writable(shelved: Shelved) -> Shelf:
     return "user" if shelved.shelf == "user" else "project"
 
 
-def _save(memories: Memories, location: str, text: str) -> None:
+def _save(memories: Memories, location: str, text: str) -> str | None:
+    """Return why other worktrees will not see it, if the journal could not be written. The memory stands regardless."""
     writing.write_atomically(location, text)
     if memories.journal and _path(memories, location) == shelves.PROJECT + os.path.basename(location):
-        memories.journal.publish(os.path.basename(location))
+        try:
+            memories.journal.publish(os.path.basename(location))
+        except Refusal as refusal:
+            return refusal.message
+    return None
 
 
 def _path(memories: Memories, location: str) -> str:

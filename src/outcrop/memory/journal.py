@@ -76,7 +76,7 @@ class Journal:
                 return self._catch_up_all(writer, (name for name in names if name.endswith(".md")))
         return False
 
-    def was_merged(self, memory: Memory) -> bool:
+    def is_spent(self, memory: Memory) -> bool:
         """Return whether a copy has been dealt with: its file is gone there, or was here too and has been deleted."""
         return _GONE in memory.header or self._was_deleted_here(memory) or self._was_committed(memory)
 

@@ -39,7 +39,6 @@ class Memories:
         self.journal: Journal | None = tree.derived.setdefault("journal", Journal(git)) if git else None
         self._user = shelves.as_path(shelves.user_shelf()) + "/"
         self._own = os.path.join(tree.root, *shelves.PROJECT.strip("/").split("/"))
-        self._locks = os.path.join(git.common, "outcrop", "locks") if git else os.path.join(self._own, ".locks")
         home = git and (os.path.dirname(git.common) if os.path.basename(git.common) == ".git" else git.common)
         self.project = os.path.basename(home or tree.root).removesuffix(".git")
         """The project's name, which all its worktrees share."""
@@ -48,8 +47,8 @@ class Memories:
         """Return the handle for changing a label on the project's shelf or on the user's."""
         known = next((locate(self.tree.root, each.path) for each in self._labelled(label) if each.shelf == shelf), None)
         if shelf == "user":
-            return Label(label, shelves.user_shelf(), os.path.join(shelves.user_shelf(), ".locks"), known)
-        return Label(label, self._own, self._locks, known and os.path.normpath(known))
+            return Label(label, shelves.user_shelf(), known)
+        return Label(label, self._own, known and os.path.normpath(known))
 
     def named(self, label: str) -> list[Shelved]:
         """Return what a label stands for here: normally one memory, but files made by hand can share a label."""
@@ -148,12 +147,12 @@ class Memories:
         return "user" if path.startswith(self._user) else "worktree" if os.path.isabs(path) else "project"
 
     def _stands(self, each: Shelved) -> bool:
-        if each.shelf != "user" and Label(each.memory.label, self._own, self._locks).was_forgotten(each.memory):
+        if each.shelf != "user" and Label(each.memory.label, self._own).was_forgotten(each.memory):
             return False
         if each.shelf == "worktree" and self.journal:
             if self.journal.is_behind(locate(self.tree.root, each.path), each.memory):
                 raise Moved(each.path)
-            return not self.journal.was_merged(each.memory)
+            return not self.journal.is_spent(each.memory)
         return True
 
 

@@ -6,7 +6,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from outcrop.documents import light_reader, light_writer
@@ -88,18 +88,21 @@ def read_version(location: str) -> Version | None:
 
 
 class Label:
-    def __init__(self, label: str, shelf: str, locks: str, known: str | None = None) -> None:
+    def __init__(self, label: str, shelf: str, known: str | None = None) -> None:
         """`known` is where the index has this label, which for a file made by hand can be anywhere."""
         self.label = label
         self._shelf = shelf
         self._history = os.path.join(shelf, HISTORY, stem_of(label))
-        self._lock = os.path.join(locks, _hash(same_label(label))[:2])
         self._known = known
 
     @contextmanager
     def held(self) -> Iterator[tuple[str, Version | None]]:
         """Take the lock, and give the place for the label's live file and what is there now."""
-        with writing.locked(self._lock):
+        # The locks are on the shelf, since a sandbox may let an agent write there and not in git's folder.
+        locks = os.path.join(self._shelf, ".locks")
+        with writing.locked(os.path.join(locks, _hash(same_label(self.label))[:2])):
+            with suppress(OSError), open(os.path.join(locks, ".gitignore"), "x", encoding="ascii") as ignore:
+                ignore.write("*\n")
             yield self.find()
 
     def find(self) -> tuple[str, Version | None]:

@@ -56,6 +56,8 @@ class MemorizeResult(Result):
     """In how many texts a secret was masked."""
     similar: list[str]
     """Other memories that say nearly the same."""
+    unshared: str | None
+    """Why other worktrees will not see it before it is merged, if they will not."""
 
     def write(self, page: Page) -> None:
         done = "Unchanged:" if not self.changed else "Replaced" if self.superseded else "Wrote"
@@ -68,6 +70,8 @@ class MemorizeResult(Result):
             page.line(f"Dropped from the old version, which is in the history: {', '.join(self.dropped_claims)}")
         if self.masked:
             page.line(f"Secrets were masked in {plural(self.masked, 'text')}.")
+        if self.unshared:
+            page.line(f"Other worktrees will not see it before it is merged: {self.unshared}")
         if self.similar:
             page.line(f"Nearly the same is under another label: {', '.join(self.similar)}. Consider forgetting one.")
 
@@ -104,6 +108,7 @@ def memorize(
         evidence=builder.resolutions,
         masked=builder.masked,
         similar=similar,
+        unshared=written.unshared,
     )
 
 

@@ -21,7 +21,7 @@ from outcrop.operations.status import SkippedFile
 
 _TRUST = {"current": 1.0, "moved": 0.95, "unverified": 0.8, "stale": 0.6, "missing": 0.5}
 _STANDING = {"verified": 1.1, "authored": 1.0, "outdated": 0.5}
-_RERANKED = 30
+_RERANKED = 16
 """Memories are weighed in groups of this many by their match, since checking freshness is what takes the time."""
 
 
