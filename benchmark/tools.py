@@ -1,5 +1,6 @@
 """The two tools: where each one works, and how it is asked the same questions."""
 
+import compileall
 import os
 import shutil
 import sys
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import outcrop as outcrop_package
 from benchmark.client import Call, Client, connect
 from benchmark.processes import run
 
@@ -55,6 +57,8 @@ class Tool:
 
 
 def outcrop(scratch: Path) -> Tool:
+    # An installed package comes byte-compiled, and a checkout may not be.
+    compileall.compile_dir(Path(outcrop_package.__file__).parent, quiet=1)
     return Tool(
         name="Outcrop",
         # Without -P, a module of the repository could be imported in place of one of Outcrop's.

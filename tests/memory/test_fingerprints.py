@@ -19,6 +19,7 @@ def fingerprint(suffix, text):
         (".py", "x = f'{a}' '{b}'", 'x = F"{a}{{b}}"'),
         (".py", "x = r'\\d'", "x = '\\\\d'"),
         (".py", "(a, b) = (1, 2,)", "a, b = 1, 2"),
+        (".py", "x = '\\u200B'", "x = '\\u200b'"),
         (".py", "x = (1,)", "x = 1,"),
         (".py", "x[a, b,]", "x[a, b]"),
         (".py", "from a import (b, c,)", "from a import b, c"),

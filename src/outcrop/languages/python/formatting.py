@@ -58,7 +58,11 @@ def _content(text: bytes, prefix: bytes) -> bytes:
         text = text.replace(b"{{", b"{").replace(b"}}", b"}")
     if b"r" in prefix:
         return text.replace(b"\\", b"\\\\\0")
+    return re.sub(rb"(?s)\\([0-7]{1,3}|x\w{2}|u\w{4}|U\w{8}|.)", _escape, text)
+
+
+def _escape(escape: re.Match[bytes]) -> bytes:
+    if escape[1] in b"\"'":
+        return escape[1]
     # Each escape is closed, so that joining literals cannot make a longer one.
-    return re.sub(
-        rb"(?s)\\([0-7]{1,3}|.)", lambda escape: escape[1] if escape[1] in b"\"'" else escape[0] + b"\0", text
-    )
+    return escape[0][:2] + escape[0][2:].lower() + b"\0"
