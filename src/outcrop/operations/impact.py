@@ -18,7 +18,7 @@ from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import Change, Changes, changes_since
 from outcrop.operations.definition import Result
-from outcrop.operations.page import Page, page_of, plural
+from outcrop.operations.page import DefaultLimit, Page, page_of, plural
 from outcrop.operations.targets import find_all
 from outcrop.operations.tests import Test, TestFile, Tests
 
@@ -132,7 +132,7 @@ def impact(
     standing = [key for key, change in changes.items() if change.change != "deleted"]
     seeds = reach.places(graph, {*standing, *chain.from_iterable(found.values())})
 
-    walk = _Walk(graph, seeds, broken)
+    walk = _Walk(tree, seeds, broken)
     if depth or limit is None:
         walk.until(lambda: walk.depth == depth)
     else:
@@ -146,11 +146,13 @@ def impact(
     paths = {place.path for place in seeds} | {change.path for change in changes.values()}
     companions = tree.history.companions(paths) if tree.git else []
     notes, more_notes = quoting.notes_about(tree, [] if only else _subjects(graph, seeds, changes), limit)
+    # The text form lists tests by file, unless they are asked for.
+    tests = paged("tests", walk.tests.ranked())[: 0 if isinstance(limit, DefaultLimit) and not only else None]
     return ImpactResult(
         targets=list(found),
         changes=paged("changes", sorted(changes.values(), key=Change.gravity)),
         dependents=_dependents(graph, paged("dependents", walk.reached), changes),
-        tests=walk.tests.describe(paged("tests", walk.tests.ranked())),
+        tests=walk.tests.describe(tests),
         test_files=walk.tests.describe_files(paged("test_files", walk.tests.ranked_files())),
         changes_with=paged("changes_with", [Companion(*row) for row in companions if graph.has_file(row[0])]),
         possible_callers=_possible_callers(graph, seeds),
@@ -164,13 +166,13 @@ def impact(
 
 
 class _Walk:
-    def __init__(self, graph: Graph, seeds: list[Place], broken: list[Edge]) -> None:
+    def __init__(self, tree: Tree, seeds: list[Place], broken: list[Edge]) -> None:
         self.reached: list[tuple[int, Place, Step]] = []
-        self.tests = Tests(graph)
+        self.tests = Tests(tree)
         self.tests.add(0, [place for place in seeds if place.kind == "test"])
         self.depth = 0
         self.complete = True
-        self._levels = reach.dependents(graph, seeds, broken)
+        self._levels = reach.dependents(tree.graph, seeds, broken)
 
     def until(self, done: Callable[[], bool]) -> None:
         for level in self._levels:

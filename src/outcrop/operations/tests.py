@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from outcrop.graph.nodes import SLOT_MASK, Graph
+from outcrop.graph.nodes import SLOT_MASK
 from outcrop.graph.reach import Place
 from outcrop.graph.resolver.project import Project
+from outcrop.index.tree import Tree
 from outcrop.languages import language_for
 from outcrop.languages.facts import SLOT_BITS
 
@@ -31,10 +32,13 @@ class TestFile(Struct):
 
 
 class Tests:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, tree: Tree) -> None:
+        graph = self._graph = tree.graph
         self._by_file: dict[str, list[Reached]] = {}
-        self._project = Project(graph)
+        # Which runner a folder uses is worth keeping from one call to the next, while no file changes.
+        if tree.derived.get("runners", (None,))[0] != (generation := graph.generation()):
+            tree.derived["runners"] = generation, Project(graph)
+        self._project: Project = tree.derived["runners"][1]
         self.count = 0
 
     @property

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from outcrop.files.paths import folders_above
+from outcrop.files.paths import folder_of, folders_above
 from outcrop.languages.language import Project
 from outcrop.languages.typescript.configs import as_object, as_strings, read_json
 
@@ -26,7 +26,7 @@ def is_test_file(path: str) -> bool:
 
 
 def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
-    home, command, option = _runner(project, path)
+    home, command, option = project.remembered(_runner, folder_of(path))
     below = path[len(home) :]
     words = [f"./{below}" if below.startswith("-") else below]
     titles = [names[-1] for names in tests]
@@ -37,8 +37,9 @@ def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) ->
     return f"cd {shlex.quote('./' + home.rstrip('/'))} && {command}" if home else command
 
 
-def _runner(project: Project, path: str) -> tuple[str, str, str]:
-    homes = [folder for folder in folders_above(path) if project.has_file(folder + "package.json")]
+def _runner(project: Project, folder: str) -> tuple[str, ...]:
+    """Return the folder to run the tests of this one in, the command, and its option for titles."""
+    homes = [above for above in (folder, *folders_above(folder)) if project.has_file(above + "package.json")]
     for home in homes:
         manifest = read_json(project, home + "package.json")
         script = " ".join(as_strings(as_object(manifest.get("scripts")).get("test")))
