@@ -38,7 +38,8 @@ class LinkRows(NamedTuple):
 
 class MemoryRows(NamedTuple):
     memory: tuple[int, str, int, bytes]
-    groundings: set[tuple[str, str, str, str, int]]
+    grounds: set[tuple[str, str, str]]
+    """The path, qualified name and last name of each thing that its evidence names."""
 
 
 class Writer(Catalog):
@@ -72,14 +73,17 @@ class Writer(Catalog):
     def add_memory(self, rows: MemoryRows) -> None:
         self.database.execute("INSERT INTO memories VALUES (?, ?, ?, ?)", rows.memory)
         file, label, created, _ = rows.memory
-        for path, symbol, _, name, _ in rows.groundings:
+        for path, symbol, name in rows.grounds:
             self.database.execute("INSERT OR IGNORE INTO grounds VALUES (NULL, ?, ?, ?)", (path, symbol, name))
             query = "INSERT INTO groundings SELECT id, ?, ?, ? FROM grounds WHERE path = ? AND symbol = ?"
             self.database.execute(query, (created, label, file, path, symbol))
 
     def remove_file(self, file: int) -> None:
         self.database.execute("DELETE FROM memories WHERE file = ?", (file,))
+        grounds = self.database.execute("SELECT ground FROM groundings WHERE file = ?", (file,)).fetchall()
         self.database.execute("DELETE FROM groundings WHERE file = ?", (file,))
+        unused = "id = ? AND NOT EXISTS (SELECT 1 FROM groundings WHERE ground = id)"
+        self.database.executemany(f"DELETE FROM grounds WHERE {unused}", grounds)
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
         self.database.execute(
             "DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS)

@@ -33,18 +33,9 @@ def is_memory(path: str, text: str) -> bool:
 def index_memory(file: int, path: str, text: str) -> IndexedMemory:
     """Raise `Malformed` as the reader does."""
     memory = light_reader.read(text, light_reader.label_from(name_of(path)))
-    groundings = {
-        (
-            each.path,
-            each.symbol,
-            each.symbol.partition(".")[0],
-            each.symbol.rpartition(".")[2] or name_of(each.path),
-            file,
-        )
-        for claim in memory.claims
-        for each in claim.evidence
-    }
-    rows = MemoryRows((file, same_label(memory.label), memory.created or 0, pack(memory)), groundings)
+    evidence = [each for claim in memory.claims for each in claim.evidence]
+    grounds = {(each.path, each.symbol, each.symbol.rpartition(".")[2] or name_of(each.path)) for each in evidence}
+    rows = MemoryRows((file, same_label(memory.label), memory.created or 0, pack(memory)), grounds)
     return IndexedMemory(rows, _outline(memory, text), _words(memory, text))
 
 
