@@ -64,9 +64,7 @@ class _Walk:
         self._settings_entry = stamps.take(root, SETTINGS_PATH, rules=True)
         self._listing = Listing(read_settings(root))
         self._excluded = covered_by(self._listing.settings.exclude)
-        self._ours = [
-            shelves.as_path(each.removeprefix(root + os.sep)) + "/" for each in (cache_folder(), shelves.user_shelf())
-        ]
+        self._ours = [shelves.path_from(root, each) + "/" for each in (cache_folder(), shelves.user_shelf())]
         self._git = Git.around(root)
         self._rules = {"": ("", IgnoreRules(root, self._git))}
         if self._git and self._git.top != root and self._rules[""][1].ignored(["./"]):

@@ -47,8 +47,9 @@ def outside(root: str) -> list[str]:
     """Return the shelves that a workspace reads besides its own."""
     shelves = [user_shelf()]
     if git := shared_with(root):
+        own = token(git)
         with suppress(OSError):
-            shelves += [entry.path for entry in os.scandir(journal(git)) if entry.name != token(git)]
+            shelves += [entry.path for entry in os.scandir(journal(git)) if entry.name != own]
     return [as_path(shelf) + "/" for shelf in shelves]
 
 
@@ -61,6 +62,11 @@ def signs(root: str) -> list[str]:
 def as_path(location: str) -> str:
     """Outside the root, a path is absolute."""
     return from_disk(location).replace(os.sep, "/")
+
+
+def path_from(root: str, location: str) -> str:
+    """Return the path by which a workspace knows a location, inside its root or not."""
+    return as_path(location.removeprefix(root + os.sep))
 
 
 def in_journal(path: str) -> bool:

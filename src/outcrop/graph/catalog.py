@@ -83,6 +83,9 @@ class Catalog:
         rows = self.database.execute(f"SELECT * FROM files WHERE {condition} ORDER BY path", arguments)
         return list(map(File._make, rows))
 
+    def has_memories(self) -> bool:
+        return bool(self.one("SELECT 1 FROM memories"))
+
     def malformed_memories(self) -> list[File]:
         return self.files("reason GLOB 'malformed memory*'")
 

@@ -81,6 +81,11 @@ class Graph(Catalog):
         nodes = self.select("key BETWEEN ? AND ?", file << SLOT_BITS, file << SLOT_BITS | SLOT_MASK)
         return sorted(nodes, key=lambda node: (node.kind != "file", node.start_line, node.start_column, -node.end_line))
 
+    def around(self, file: int, first: int, last: int) -> Node:
+        """Return the innermost symbol that holds these lines, or else the file's node."""
+        own, *symbols = self.in_file(file)
+        return next((node for node in reversed(symbols) if node.start_line <= first and last <= node.end_line), own)
+
     def keys_below(self, folder: str) -> list[int]:
         query = f"SELECT key FROM files CROSS JOIN nodes ON {IN_FILE} WHERE path BETWEEN ? AND ? AND NOT outside"
         return self.column(query, *below(folder))

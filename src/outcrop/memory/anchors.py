@@ -118,10 +118,7 @@ def _named_by_hand(tree: Tree, evidence: Evidence) -> Node | None:
         return None
     if evidence.symbol:
         return next(iter(_namesakes(tree, file, plain(evidence.symbol))), None)
-    nodes = tree.graph.in_file(file)
-    return next(
-        (node for node in reversed(nodes) if node.start_line <= evidence.target_line <= node.end_line), nodes[0]
-    )
+    return tree.graph.around(file, evidence.target_line, evidence.target_line)
 
 
 def _looks_like_a_path(text: str) -> bool:

@@ -108,7 +108,7 @@ def _save(memories: Memories, location: str, text: str) -> str | None:
 
 
 def _path(memories: Memories, location: str) -> str:
-    return shelves.as_path(location.removeprefix(memories.tree.root + os.sep))
+    return shelves.path_from(memories.tree.root, location)
 
 
 def _adds_nothing(new: Memory, old: Memory) -> bool:

@@ -1,6 +1,5 @@
 """The edges from memories. They are worked out when asked for, since each depends on where the code is now."""
 
-import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -61,10 +60,7 @@ def _edges_of(
 
 def _superseded(memories: Memories, shelved: Shelved, name: str) -> list[str]:
     """Return the file in the history that `Supersedes` names, else other memories with that label or file name."""
-    past = [
-        shelves.as_path(location.removeprefix(memories.tree.root + os.sep))
-        for location in memories.label(shelved.memory.label).past()
-    ]
+    past = [shelves.path_from(memories.tree.root, location) for location in memories.label(shelved.memory.label).past()]
     files = [node.file for node in memories.tree.graph.named(name + SUFFIX)]
     others = {each.path for each in (*memories.named(name), *memories.visible(files)) if each.shelf == "project"}
     return [path for path in past if path.endswith(f"/{name}{SUFFIX}")] or sorted(others - {shelved.path}) or past[-1:]

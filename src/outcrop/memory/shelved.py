@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from outcrop.documents.light import Memory, same_label
 from outcrop.errors import OutcropError
@@ -78,7 +78,7 @@ class Memories:
 
     def matching(self, words: str, count: int) -> list[tuple[Shelved, float]]:
         """Return up to `count` memories that have these words, the best match first, each with its score."""
-        if not self._graph.one("SELECT 1 FROM memories"):
+        if not self._graph.has_memories():
             return []
         from outcrop.search.query import parse
 
@@ -141,7 +141,7 @@ class Memories:
                    WHERE label = ? ORDER BY created DESC, path"""
         rows = self._graph.database.execute(query, (same_label(label),))
         found = [Shelved(file, path, self._shelf_of(path), _unpacked(packed)) for file, path, packed in rows]
-        return sorted(found, key=lambda each: ("project", "worktree", "user").index(each.shelf))
+        return sorted(found, key=lambda each: get_args(Shelf).index(each.shelf))
 
     def _shelf_of(self, path: str) -> Shelf:
         return "user" if path.startswith(self._user) else "worktree" if os.path.isabs(path) else "project"

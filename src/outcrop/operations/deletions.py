@@ -90,10 +90,8 @@ def _still_there(
     graph: Graph, file: int, old: list[tuple[int, int, int, int, str]]
 ) -> list[tuple[int, int, int, int, str]]:
     """Keep the edges of an edited file whose source still has that name in it and reaches nothing by it."""
-    facts, linked = graph.facts(file), graph.links(file)
-    reached = {(slot, name) for _, slot, _, _, name in linked.edges} | {
-        (slot, name) for slot, _, name, external, _ in linked.open_calls if external
-    }
+    facts = graph.facts(file)
+    reached = {(slot, name) for slot, name, _ in _meanings(graph.links(file))}
     lines = {
         (slot, name): line
         for _, slot, _, line, name in reversed(facts.sites if facts else [])

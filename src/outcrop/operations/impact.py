@@ -194,7 +194,7 @@ class _Walk:
 
 def _subjects(graph: Graph, seeds: list[Place], changes: dict[int, Change]) -> list[Node]:
     """Return the code that memories may be about. A deleted symbol's are found through its file."""
-    if not graph.one("SELECT 1 FROM memories"):
+    if not graph.has_memories():
         return []
     emptied = {key & ~SLOT_MASK for key, change in changes.items() if change.change == "deleted"}
     keys = {place.key for place in seeds}

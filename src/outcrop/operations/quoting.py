@@ -19,7 +19,7 @@ _DIFF_LINES = 12
 
 def notes_about(tree: Tree, nodes: list[Node], limit: int | None) -> tuple[list[Note], bool]:
     """Return the claims about some code, and whether there are more. With a limit, only the first few memories'."""
-    if not (nodes and tree.graph.one("SELECT 1 FROM memories")):
+    if not (nodes and tree.graph.has_memories()):
         return [], False
     checker = Checker(Memories(tree))
     found = list(islice(checker.about(nodes), limit and _BRIEF_NOTES + 1))

@@ -121,7 +121,7 @@ def history(tree: Tree, label: Label, *, limit: Limit = None, offset: Offset = 0
     memories = Memories(tree)
     live = memories.named(label)
     past = [
-        (shelves.as_path(location.removeprefix(f"{tree.root}/")), memory)
+        (shelves.path_from(tree.root, location), memory)
         for shelf in ("project", "user")
         for location in memories.label(label, shelf).past()
         if (memory := _past_version(location, label))

@@ -65,7 +65,7 @@ def seek(
     graph, files = tree.graph, _files(tree, path, language)
     parsed = parse(query)
     # Some memories that match will turn out to be hidden by others of their label.
-    spare = _SPARE if graph.one("SELECT 1 FROM memories") else 0
+    spare = _SPARE if graph.has_memories() else 0
     ranked, total = tree.ranker().rank(parsed, offset + limit + spare, files, kind, exact=_exact(tree, query.strip()))
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))

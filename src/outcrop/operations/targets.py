@@ -41,7 +41,7 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         members = [node for node in graph.named(name) if node.name == name]
         if matches := _inherited(graph, [node for node in symbols if node.qualified == outer], members):
             return Found(_ordered(matches))
-        raise _not_found(graph, target, name, symbols)
+        raise _not_found(graph, target, name, symbols if suggest else [])
     path = _path(tree, text)
     if file := graph.file_id(path):
         return Found([graph.node(file << SLOT_BITS)])
@@ -84,10 +84,8 @@ def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:
     node = _only(target, nodes)
     if lines is None:
         return node, None
-    around = [
-        each for each in tree.graph.in_file(node.file)[1:] if each.start_line <= lines[0] and lines[1] <= each.end_line
-    ]
-    return (around[-1], None) if around else (node, lines[0])
+    holder = tree.graph.around(node.file, *lines)
+    return holder, lines[0] if holder.kind == "file" else None
 
 
 def find_if_any(tree: Tree, text: str) -> list[Node]:
@@ -180,8 +178,8 @@ def _at(graph: Graph, file: Node, first: int, last: int | None) -> Found:
         )
     if last is not None:
         return Found([file], None, (first, min(last, file.end_line)))
-    holders = [node for node in graph.in_file(file.file)[1:] if node.start_line <= first <= node.end_line]
-    return Found(holders[-1:]) if holders else Found([file], None, (first, first))
+    holder = graph.around(file.file, first, first)
+    return Found([holder], None, (first, first) if holder.kind == "file" else None)
 
 
 def _ordered(nodes: list[Node]) -> list[Node]:
