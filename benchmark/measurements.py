@@ -180,7 +180,7 @@ def _session(tool: Tool, targets: Targets, *options: str) -> _Session:
                 largest = max(largest, len(answer.encode()))
                 if _UNKNOWN_NAME.search(answer):
                     unknown.add(name)
-                if re.search(r"^Ambiguous; ", answer, re.MULTILINE):
+                if re.search(r"^`.*` is ambiguous; ", answer, re.MULTILINE):
                     raise BenchmarkError(f"{tool.name} gave candidates for `{name}`, not an answer:\n{answer}")
         return _Session(seconds, largest, client.tool_list_bytes(), unknown)
 
