@@ -204,7 +204,7 @@ def extract(suffix, source, shown):
     return real(suffix, source, shown)
 
 from outcrop.languages import python
-real, python.extract = python.extract, extract
+real, python.LANGUAGE.extract = python.LANGUAGE.extract, extract
 sys.addaudithook(sabotage)
 """
 

@@ -120,7 +120,7 @@ def test_damaged_source_always_gives_well_formed_facts(source, random, cuts):
     for _ in range(cuts):
         start = random.randrange(len(source) + 1)
         source = source[:start] + random.choice(SCRAPS) + source[start + random.choice([0, 1, 5, 40]) :]
-    facts = python.extract(".py", source, source)
+    facts = python.LANGUAGE.extract(".py", source, source)
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=Facts) == facts
     lines = source.count(b"\n") + 1
     assert all(1 <= symbol.start_line <= symbol.line <= symbol.end_line <= lines for symbol in facts.outline)

@@ -104,6 +104,13 @@ class Catalog:
                    WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND kind = 'file' ORDER BY path"""
         return self.column(query, name)
 
+    def sharers(self, name: str) -> Sequence[str]:
+        return sorted(self.column("SELECT path FROM shared CROSS JOIN files ON id = file WHERE name = ?", name))
+
+    def is_shared(self, name: str, apart_from: Collection[int] = ()) -> bool:
+        rows = self.database.execute("SELECT file FROM shared WHERE name = ? LIMIT ?", (name, len(apart_from) + 1))
+        return any(file not in apart_from for (file,) in rows.fetchall())
+
     def config(self, path: str) -> str | None:
         text: str | None = self.one("SELECT config FROM files WHERE path = ?", path)
         return text

@@ -37,6 +37,7 @@ class Node(msgspec.Struct, gc=False):
     signature: str
     doc: str
     visibility: str
+    entry: str
     path: str
     language: str
     in_tests: bool
@@ -102,6 +103,13 @@ class Graph(Catalog):
         for key in keys:
             keys += children.get(key, ())
         return keys
+
+    def constructors(self, node: Node) -> list[int]:
+        """Return a class's constructors, in the languages where calls lead to those and not to the class."""
+        if node.kind != "class":
+            return []
+        query = "SELECT key FROM nodes WHERE key BETWEEN ? AND ? AND parent = ? AND kind = 'constructor'"
+        return self.column(query, node.key & ~SLOT_MASK, node.key | SLOT_MASK, node.key & SLOT_MASK)
 
     def holders_of_tests(self, keys: Iterable[int]) -> set[int]:
         """Return the files among these that have a test in them, and the classes that have one as a member."""

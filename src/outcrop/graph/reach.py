@@ -5,12 +5,13 @@ from itertools import starmap
 
 from msgspec import Struct
 
-from outcrop.graph.nodes import IN_LIST, NODES_AND_FILES, SLOT_MASK, Edge, Graph, as_list
+from outcrop.graph.nodes import IN_LIST, NODES_AND_FILES, SLOT_MASK, Edge, Graph, Node, as_list
 from outcrop.languages import CONSTRUCTORS
 from outcrop.languages.facts import EdgeKind
 
 CONTAINS = len(EdgeKind.NAMES)
 EDGE_NAMES = (*EdgeKind.NAMES, "contains")
+_CONTAINERS = ("class", "interface", "module")
 _USES = (EdgeKind.CALLS, EdgeKind.REFERENCES)
 
 
@@ -38,6 +39,10 @@ def places(graph: Graph, keys: Iterable[int]) -> list[Place]:
     query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test
                 FROM {NODES_AND_FILES} WHERE key {IN_LIST}"""
     return list(starmap(Place, graph.database.execute(query, (as_list(keys),))))
+
+
+def is_constructor(node: Place | Node) -> bool:
+    return node.kind == "constructor" or (node.kind == "method" and node.name in CONSTRUCTORS)
 
 
 def overridden(graph: Graph, methods: Iterable[int]) -> dict[int, int]:
@@ -95,14 +100,14 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     # An override must follow a change to its base, but does not run the base's dependencies.
     edges = graph.edges_to(place.key for place in frontier)
     steps = [Step(edge, edge.target) for edge in edges if with_overrides or edge.kind != EdgeKind.OVERRIDES]
-    methods = [place for place in frontier if place.kind == "method"]
-    if bases := overridden(graph, [place.key for place in methods if place.name not in CONSTRUCTORS]):
+    methods = [place.key for place in frontier if place.kind == "method" and not is_constructor(place)]
+    if bases := overridden(graph, methods):
         steps += [Step(edge, bases[edge.target]) for edge in graph.edges_to(bases, *_USES)]
-    if classes := constructed(graph, [place for place in methods if place.name in CONSTRUCTORS]):
+    if classes := constructed(graph, list(filter(is_constructor, frontier))):
         steps += [Step(edge, classes[edge.target]) for edge in graph.edges_to(classes, EdgeKind.CALLS)]
     nested = [place for place in frontier if place.parent & SLOT_MASK and place.kind != "test"]
     classes_around = {
-        place.key for place in places(graph, {place.parent for place in nested}) if place.kind in ("class", "interface")
+        place.key for place in places(graph, {place.parent for place in nested}) if place.kind in _CONTAINERS
     }
     return steps + [
         Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)

@@ -23,9 +23,13 @@ CREATE TABLE facts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, packed BLOB);
 CREATE TABLE nodes (
     key INTEGER PRIMARY KEY, parent INTEGER, name TEXT, qualified TEXT, kind TEXT, line INTEGER,
     start_line INTEGER, start_column INTEGER, end_line INTEGER, end_column INTEGER,
-    signature TEXT, doc TEXT, visibility TEXT
+    signature TEXT, doc TEXT, visibility TEXT, entry TEXT
 );
 CREATE INDEX nodes_by_name ON nodes (name COLLATE NOCASE);
+
+-- The names that each file puts into packages, each behind the name of its language's family.
+CREATE TABLE shared (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+CREATE INDEX shared_by_file ON shared (file);
 
 -- What goes out of each file. `edges` and `open_calls` turn that round, to answer what comes in.
 CREATE TABLE links (file INTEGER PRIMARY KEY, resolved INTEGER, external INTEGER, unknown INTEGER, packed BLOB);

@@ -66,9 +66,10 @@ class Writer(Catalog):
         unused = "SELECT id FROM facts WHERE id NOT IN (SELECT facts FROM files WHERE facts) ORDER BY id DESC"
         self.database.execute(f"DELETE FROM facts WHERE id IN ({unused} LIMIT -1 OFFSET {_SPARE_FACTS})")
 
-    def add_file(self, file: File, nodes: Iterable[tuple[object, ...]]) -> None:
+    def add_file(self, file: File, nodes: Iterable[tuple[object, ...]], shared: Iterable[str]) -> None:
         self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
-        self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", nodes)
+        self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", nodes)
+        self.database.executemany("INSERT INTO shared VALUES (?, ?)", [(name, file.id) for name in shared])
 
     def add_memory(self, rows: MemoryRows) -> None:
         self.database.execute("INSERT INTO memories VALUES (?, ?, ?, ?)", rows.memory)
@@ -85,6 +86,7 @@ class Writer(Catalog):
         unused = "id = ? AND NOT EXISTS (SELECT 1 FROM groundings WHERE ground = id)"
         self.database.executemany(f"DELETE FROM grounds WHERE {unused}", grounds)
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
+        self.database.execute("DELETE FROM shared WHERE file = ?", (file,))
         self.database.execute(
             "DELETE FROM nodes WHERE key >= ? AND key < ?", (file << SLOT_BITS, file + 1 << SLOT_BITS)
         )

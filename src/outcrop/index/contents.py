@@ -6,7 +6,7 @@ from typing import NamedTuple
 from outcrop.files import reading
 from outcrop.files.reading import Skipped, Withheld
 from outcrop.files.secrets import mask
-from outcrop.languages import TEXT, language_for, name_for, suffix_of
+from outcrop.languages import language_for, listed_for, suffix_of
 
 
 class Contents(NamedTuple):
@@ -23,7 +23,7 @@ def examine(root: str, path: str, redacted: Callable[[str], bool]) -> Contents |
     try:
         if path[-1:] in ("", "/"):
             raise Skipped("unreadable folder")
-        if name_for(path) == TEXT:
+        if not listed_for(path).is_code:
             reading.check_name(path)
             if redacted(path):
                 raise Withheld("recorded HTTP or transcript (`redact` in the settings)")
@@ -41,7 +41,7 @@ def source_and_shown(path: str, data: bytes) -> tuple[bytes, bytes]:
     """Return a file as UTF-8 with plain line feeds, and the same with its secrets masked."""
     language = language_for(path)
     source = reading.decode(data, language.encoding(data) if language else "utf-8-sig").encode(errors="replace")
-    return source, mask(source, code=language is not None)
+    return source, mask(source, code=listed_for(path).is_code)
 
 
 def facts_key(path: str, digest: str) -> str:

@@ -1,6 +1,7 @@
 """What a worker does with a batch of files: read them, and make their facts, nodes and postings."""
 
 import os
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,12 +13,14 @@ from outcrop.files.paths import name_of
 from outcrop.files.reading import SIZE_LIMIT
 from outcrop.graph.catalog import File
 from outcrop.graph.packing import pack, unpack
+from outcrop.graph.resolver.reads import shared_names
 from outcrop.graph.writer import MemoryRows
 from outcrop.index import workers
 from outcrop.index.contents import Contents, examine, source_and_shown
 from outcrop.index.memories import index_memory, is_memory
-from outcrop.languages import TEXT, all_languages, language_for, name_for, suffix_of
+from outcrop.languages import TEXT, language_for, name_for, readers_of_config, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
+from outcrop.languages.language import looks_like_a_test
 from outcrop.search import segments
 from outcrop.search.priors import MEMORY_WEIGHT, weight_of
 from outcrop.search.segments import Document
@@ -45,6 +48,7 @@ class Extracted(NamedTuple):
     nodes: list[tuple[object, ...]]
     parsed: bool
     memory: MemoryRows | None = None
+    shared: Collection[str] = ()
 
 
 def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
@@ -104,19 +108,19 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
             return _extract_memory(job, contents, text, documents)
         except Malformed as error:
             reason, text = f"malformed memory: {error}", ""
-    is_test = any(known.is_test_file(path) for known in ([language] if language else all_languages()))
-    config, problem = (None, "") if language or reason else _config(name, text, shown)
-    described = (contents.digest, contents.in_graph, is_test, reason or problem)
+    is_test = language.is_test_file(path) if language else looks_like_a_test(path)
+    config, problem = (None, "") if contents.reason else _config(name, text, shown)
+    described = (contents.digest, contents.in_graph, is_test, problem or reason)
     file = File(job.file, path, name_for(path), *described, None, config, os.path.isabs(path))
     if not file.in_graph:
         return Extracted(file, None, [], parsed)
     outline = facts.outline if facts else [Outline.of_file(shown)]
     outline[0].name = name
-    if not is_test:
+    if not (is_test or (language and language.TESTS_ARE_MARKED)):
         _demote_tests(outline)
     searched = (path, text) if not file.outside else ("", "")
     documents.append(Document(job.file, *searched, outline, weight_of(path, file.language, is_test)))
-    return Extracted(file, packed, _node_rows(job.file, outline), parsed)
+    return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared_names(path, facts))
 
 
 def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Document]) -> Extracted:
@@ -129,7 +133,7 @@ def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Doc
 
 def _config(name: str, text: str, shown: bytes) -> tuple[str | None, str]:
     """Return the text of a file that module rules may read, and what is wrong with it."""
-    for language in all_languages():
+    for language in readers_of_config(name):
         if language.is_config(name, shown):
             problem = language.config_problem(name, text)
             return text, problem and f"partial: {problem}, so what it says about modules is not used"
@@ -142,7 +146,7 @@ def _node_rows(file: int, outline: list[Outline]) -> list[tuple[object, ...]]:
 
 def _demote_tests(outline: list[Outline]) -> None:
     """Facts hold no path, so they call a test whatever would be one in a test file."""
-    classes = {symbol.slot for symbol in outline if symbol.kind == "class"}
+    classes = {symbol.slot for symbol in outline if symbol.kind in ("class", "interface")}
     for symbol in outline:
         if symbol.kind == "test":
             symbol.kind = "method" if symbol.parent in classes else "function"

@@ -1,6 +1,6 @@
 """Replacing files in the index: extract them, store them, then link them and all that they reach."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
@@ -58,9 +58,10 @@ class Pipeline:
         runs.append(segments.removal(file.id for file in old.values() if file.in_graph and file.id not in searchable))
 
         changed = {reads.path_key(folder) for folder in folders if writer.has_folder(folder) != had_folder[folder]}
+        touched = {file.id for file in (*old.values(), *stored.values())}
         for path in old.keys() | stored.keys() if anything_linked else ():
             if not shelves.holds(path):  # No import names a memory.
-                changed.update(self._changed_keys(path, old.get(path), stored.get(path), interfaces))
+                changed.update(self._changed_keys(path, old.get(path), stored.get(path), interfaces, touched))
         for path, file in old.items():
             if file.facts and not (path in stored and stored[path].facts):
                 writer.remove_links(file.id)
@@ -78,13 +79,23 @@ class Pipeline:
         return self._work
 
     def _changed_keys(
-        self, path: str, before: File | None, after: File | None, interfaces: dict[int, Interface | None]
-    ) -> Iterable[int]:
+        self,
+        path: str,
+        before: File | None,
+        after: File | None,
+        interfaces: dict[int, Interface | None],
+        touched: set[int],
+    ) -> Iterator[int]:
+        old, new = before and interfaces[before.id], after and self._writer.interface(after.id)
+        names = reads.shared_names(path, old) ^ reads.shared_names(path, new)
+        yield from reads.sharing_keys(path, names)
+        yield from (reads.sharing_key(name, None) for name in names if not self._writer.is_shared(name, touched))
         if not (before and after and before.in_graph == after.in_graph and bool(before.facts) == bool(after.facts)):
-            return reads.existence_keys(path)
-        if before.config != after.config:
-            return [reads.path_key(path)]
-        return reads.changed_keys(before.id, interfaces[before.id], self._writer.interface(after.id))
+            yield from reads.existence_keys(path)
+        elif before.config != after.config:
+            yield reads.path_key(path)
+        else:
+            yield from reads.changed_keys(before.id, old, new)
 
     def _store(self, jobs: list[Job]) -> tuple[dict[str, File], list[segments.Run]]:
         stored: dict[str, File] = {}
@@ -95,10 +106,10 @@ class Pipeline:
         with workers.spread(lambda batch: list(self._extract(batch)), batches) as finished:
             for results, run in chain.from_iterable(finished):
                 runs.append(run)
-                for file, packed, nodes, parsed, memory in results:
+                for file, packed, nodes, parsed, memory, shared in results:
                     facts = self._writer.add_facts(facts_key(file.path, file.digest), packed) if packed else None
                     stored[file.path] = file._replace(facts=facts)
-                    self._writer.add_file(stored[file.path], nodes)
+                    self._writer.add_file(stored[file.path], nodes, shared)
                     if memory:
                         self._writer.add_memory(memory)
                     self._work.parsed += parsed

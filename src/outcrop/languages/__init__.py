@@ -1,50 +1,116 @@
-"""Bytes to facts about one file, and each language's rules for finding modules. Nothing here touches the workspace."""
+"""Bytes to facts about one file, and each language's rules for finding modules. Nothing here touches the workspace.
 
+This is the list of languages. It holds all that is needed without loading one, so an unused one costs nothing.
+"""
+
+import os
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from outcrop.languages.language import Language
 
-# Each language's package, and the name that users see for each of its suffixes.
-_PACKAGES = {
-    "python": {".py": "python", ".pyi": "python", ".pyw": "python"},
-    "typescript": {
-        **dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript"),
-        **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
-    },
-}
-_PACKAGE_OF = {suffix: package for package, suffixes in _PACKAGES.items() for suffix in suffixes}
+Depth = Literal["types", "structure", "keys", "text"]
+"""What a language gets: calls resolved by types, calls that scopes and imports settle, top-level keys, or words."""
+
+
+class Listed(NamedTuple):
+    name: str
+    suffixes: str
+    depth: Depth
+    module: str
+    """The module below this package whose `LANGUAGE` reads it."""
+    family: str = ""
+    """The language whose code it can call, and be called by."""
+    configs: tuple[str, ...] = ()
+    """The endings of the names of files that its module rules may read."""
+    is_code: bool = True
+    """Whether a secret in it would be in quotes. Other files are masked, and withheld, by the rules for plain text."""
+
+
 TEXT = "text"
+LISTED = (
+    Listed("python", ".py .pyi .pyw", "types", "python", configs=("pyproject.toml", "setup.cfg")),
+    Listed("typescript", ".ts .tsx .mts .cts", "types", "typescript", configs=(".json",)),
+    Listed("javascript", ".js .jsx .mjs .cjs", "types", "typescript", "typescript"),
+    Listed("go", ".go", "types", "go", configs=("go.mod", "go.work")),
+    Listed("rust", ".rs", "types", "rust", configs=("Cargo.toml",)),
+    Listed("java", ".java", "types", "java"),
+    Listed("csharp", ".cs", "types", "csharp"),
+    Listed("c", ".c .h", "types", "cpp", "cpp"),
+    Listed(
+        "cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl", "types", "cpp", configs=("compile_commands.json",)
+    ),
+    Listed("vue", ".vue", "types", "embedded.components", "typescript"),
+    Listed("svelte", ".svelte", "types", "embedded.components", "typescript"),
+    Listed("notebook", ".ipynb", "types", "embedded.notebook", "python", is_code=False),
+    Listed("kotlin", ".kt .kts", "structure", "structure.kotlin", "java"),
+    Listed("scala", ".scala .sc", "structure", "structure.scala", "java"),
+    Listed("swift", ".swift", "structure", "structure.swift"),
+    Listed("ruby", ".rb .rake", "structure", "structure.ruby"),
+    Listed("php", ".php", "structure", "structure.php"),
+    Listed("dart", ".dart", "structure", "structure.dart", configs=("pubspec.yaml",)),
+    Listed("elixir", ".ex .exs", "structure", "structure.elixir"),
+    Listed("lua", ".lua", "structure", "structure.lua"),
+    Listed("haskell", ".hs", "structure", "structure.haskell"),
+    Listed("ocaml", ".ml .mli", "structure", "structure.ocaml"),
+    Listed("zig", ".zig", "structure", "structure.zig"),
+    Listed("r", ".r", "structure", "structure.r"),
+    Listed("bash", ".sh .bash", "structure", "structure.bash", is_code=False),
+    Listed("sql", ".sql", "structure", "structure.sql", is_code=False),
+    Listed("html", ".html .htm", "structure", "structure.html", is_code=False),
+    Listed("css", ".css", "structure", "structure.css", is_code=False),
+    Listed("json", ".json .jsonc", "keys", "keys", is_code=False),
+    Listed("yaml", ".yaml .yml", "keys", "keys", is_code=False),
+    Listed("toml", ".toml", "keys", "keys", is_code=False),
+    Listed(TEXT, "", "text", "", is_code=False),
+)
+NAMED = {listed.name: listed for listed in LISTED}
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
-"""The methods that run when a class is called."""
-NAMES = (*dict.fromkeys(name for suffixes in _PACKAGES.values() for name in suffixes.values()), TEXT)
+"""The methods that run when a class is called, in the languages where they are not a kind of their own."""
+_HERE = os.path.dirname(__file__)
+_BY_SUFFIX = {
+    suffix: listed
+    for listed in LISTED
+    for suffix in listed.suffixes.split()
+    if any(os.path.exists(f"{_HERE}/{listed.module.replace('.', '/')}{end}") for end in (".py", "/__init__.py"))
+}
 
 
 def suffix_of(path: str) -> str:
     return path[path.rfind(".") :].lower()
 
 
+def listed_for(path: str) -> Listed:
+    return _BY_SUFFIX.get(suffix_of(path)) or NAMED[TEXT]
+
+
 def name_for(path: str) -> str:
-    suffix = suffix_of(path)
-    return _PACKAGES[_PACKAGE_OF[suffix]][suffix] if suffix in _PACKAGE_OF else TEXT
+    return listed_for(path).name
+
+
+def family_for(path: str) -> str:
+    listed = listed_for(path)
+    return listed.family or listed.name
 
 
 def family_of(name: str) -> list[str]:
     """Return the languages whose code can call code in this one."""
-    return [other for suffixes in _PACKAGES.values() if name in suffixes.values() for other in set(suffixes.values())]
+    family = NAMED[name].family or name
+    return [listed.name for listed in LISTED if family in (listed.name, listed.family)]
 
 
 def language_for(path: str) -> "Language | None":
-    package = _PACKAGE_OF.get(suffix_of(path))
-    return _load(package) if package else None
+    return language_named(name_for(path))
 
 
-def all_languages() -> "list[Language]":
-    return [_load(package) for package in _PACKAGES]
+def readers_of_config(name: str) -> "list[Language]":
+    readers = (language_named(listed.name) for listed in _BY_SUFFIX.values() if name.endswith(listed.configs))
+    return list(filter(None, dict.fromkeys(readers)))
 
 
 @cache
-def _load(package: str) -> "Language":
-    return cast("Language", import_module(f"{__name__}.{package}"))
+def language_named(name: str) -> "Language | None":
+    module = NAMED[name].module
+    return import_module(f"{__name__}.{module}").LANGUAGE if module else None

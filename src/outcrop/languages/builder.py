@@ -4,8 +4,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from outcrop.languages.expressions import Expr, TermTable, first, union
-from outcrop.languages.facts import SLOT_BITS, Definition, EdgeKind, Facts, Op, Outline, Site
+from outcrop.languages.expressions import UNKNOWN, Expr, TermTable, first, union
+from outcrop.languages.facts import EXTENDS, EXTENSION, SLOT_BITS, Definition, EdgeKind, Facts, Op, Outline, Site
 
 _SLOTS = 2**SLOT_BITS - 1
 
@@ -54,15 +54,43 @@ class Builder:
         self.drafts = {0: self.file}
         self.sites: list[tuple[int, int, Expr, int, str]] = []
         self.offered: list[str] | None = None
+        self.conditional = False
+        self._shared: dict[str, list[Expr]] = {}
         self._namesakes: dict[str, int] = {}
 
     def define(self, outline: Outline) -> Draft:
         """Give a definition its qualified name and its slot."""
         outer = self.drafts[outline.parent].outline.qualified
         qualified = f"{outer}.{outline.name}" if outer else outline.name
-        count = self._namesakes[qualified] = self._namesakes.get(qualified, 0) + 1
-        outline.qualified = qualified if count == 1 else f"{qualified}#{count}"
-        slot = crc32(outline.qualified.encode()) & _SLOTS
+        outline.qualified = self._numbered(qualified)
+        return self._add(outline, outline.qualified)
+
+    def extension(self, parent: Draft, name: str, package: str = "") -> Draft:
+        """Start an extension of the type that is called `name`, or with no name of any type.
+
+        The caller gives it the type as its value. What is defined in it is named as a member of that type.
+        """
+        qualified = ".".join(filter(None, (parent.outline.qualified, name)))
+        outline = Outline(0, parent.outline.slot, name, qualified, EXTENSION, 0, 0, 0, 0, 0, "", "", "")
+        draft = self._add(outline, self._numbered(EXTENDS + qualified))
+        self.share(package, EXTENDS + name, draft.expr)
+        return draft
+
+    def share(self, package: str, name: str, value: Expr) -> None:
+        """Make something a member of a `Package`."""
+        self._shared.setdefault(f"{package}.{name}" if package else name, []).append(value)
+
+    def declare_package(self, name: str) -> None:
+        while name:
+            self.share(name, "", UNKNOWN)
+            name = name.rpartition(".")[0]
+
+    def _numbered(self, name: str) -> str:
+        count = self._namesakes[name] = self._namesakes.get(name, 0) + 1
+        return name if count == 1 else f"{name}#{count}"
+
+    def _add(self, outline: Outline, identity: str) -> Draft:
+        slot = crc32(identity.encode()) & _SLOTS
         while slot in self.drafts:
             slot = (slot + 1) & _SLOTS
         outline.slot = slot
@@ -87,8 +115,24 @@ class Builder:
                 referred.add((owner, term))
             sites.append((kind, owner, term, line, name))
         definitions = {slot: _definition(draft, table) for slot, draft in self.drafts.items()}
+        shared = {name: add(union(values)) for name, values in self._shared.items()}
         outline = sorted((draft.outline for draft in self.drafts.values()), key=_source_order)
-        return Facts(list(table.terms), definitions, self.offered, sites, outline, error_line)
+        if homes := self._homes_of_extensions():
+            outline = [each for each in outline if each.slot not in homes]
+            for each in outline:
+                each.parent = homes.get(each.parent, each.parent)
+            sites = [(kind, homes.get(owner, owner), term, line, name) for kind, owner, term, line, name in sites]
+        return Facts(list(table.terms), definitions, self.offered, shared, self.conditional, sites, outline, error_line)
+
+    def _homes_of_extensions(self) -> dict[int, int]:
+        """An extension is no node, so what it holds goes to its type if that is in this file, or else to its parent."""
+        outlines = [draft.outline for draft in self.drafts.values()]
+        types = {each.qualified: each.slot for each in outlines if each.kind in ("class", "interface")}
+        homes: dict[int, int] = {}
+        for each in outlines:
+            if each.kind == EXTENSION:
+                homes[each.slot] = types.get(each.qualified) or homes.get(each.parent, each.parent)
+        return homes
 
 
 def _definition(draft: Draft, table: TermTable) -> Definition:

@@ -42,6 +42,14 @@ def call(callee: Expr, *arguments: Expr) -> Expr:
     return UNKNOWN if callee is UNKNOWN else Expr(Op.CALL, callee, "", arguments)
 
 
+def overload(callee: Expr, *arguments: Expr) -> Expr:
+    return UNKNOWN if callee is UNKNOWN else Expr(Op.OVERLOAD, callee, "", arguments)
+
+
+def module(specifier: str) -> Expr:
+    return Expr(Op.MODULE, None, specifier)
+
+
 def instance(named: Expr, *arguments: Expr) -> Expr:
     return UNKNOWN if named is UNKNOWN else Expr(Op.INSTANCE, named, "", arguments)
 

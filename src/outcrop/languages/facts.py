@@ -54,6 +54,10 @@ class Op:
     """`subject`, known to be of the type `arguments[0]`."""
     EXCLUDED: Final = 23
     """`subject`, known not to be of the type `arguments[0]`."""
+    OVERLOAD: Final = 24
+    """The functions among `subject` that fit `arguments` best. Of a class: the one constructor that does, or itself."""
+    SATISFIED: Final = 25
+    """The interfaces, shared under `SATISFIABLE`, all of whose methods the instance `subject` has."""
 
 
 SPREAD: Final = "*"
@@ -66,6 +70,22 @@ CALL_MEMBER: Final = "__call__"
 """The member that runs when an object is called."""
 AWAITED_MEMBER: Final = "__awaited__"
 """The member, of a class of the prelude, that awaiting gives."""
+RECEIVER: Final = "@"
+"""The label of a first parameter that the receiver fills, when the function is reached as an extension's member."""
+CONSTRUCTOR: Final = "<new>"
+"""The member that holds a class's own constructors. It is not inherited."""
+DEREFERENCED: Final = "<deref>"
+"""The member that holds what a wrapper lends the members of."""
+CONVERTED: Final = "<converted>"
+"""The member that holds the types which a value converts to unasked."""
+BODY: Final = "<body>"
+"""The static member of a bodiless function that holds the definitions among which its own is."""
+CALLED: Final = "()"
+"""It ends a method's name as a member, in the languages where a field or a type can have the same name."""
+EXTENDS: Final = "+"
+"""It starts the shared name of the extensions of a type. Alone, it is that of the extensions of any type."""
+SATISFIABLE: Final = "?"
+"""With the name of one of its methods, it makes the shared name of an interface that needs no `implements`."""
 
 
 class Term(Struct, array_like=True, frozen=True, omit_defaults=True, gc=False):
@@ -82,7 +102,12 @@ SLOT_BITS: Final = 20
 """A definition's slot is a hash of its qualified name, so it survives edits around it. Slot 0 is the file."""
 
 TYPE_KINDS: Final = ("interface", "type")
-KINDS: Final = ("file", "class", "interface", "type", "function", "method", "variable", "test", "section", "claim")
+KINDS: Final = (
+    *("file", "module", "class", "interface", "type", "function", "method", "constructor", "macro", "variable"),
+    *("test", "route", "key", "section", "claim"),
+)
+EXTENSION: Final = "extension"
+"""The kind of a definition that is no node, and gives its members and bases to the type that is its value."""
 
 
 class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -117,6 +142,8 @@ class Outline(Struct, array_like=True, gc=False):
     signature: str
     doc: str
     visibility: str
+    entry: str = ""
+    """How it is reached from outside, as far as its own file shows: `main`, or the decorator that registers it."""
 
     @staticmethod
     def of_file(text: bytes) -> "Outline":
@@ -146,6 +173,10 @@ class Interface(Struct, array_like=True):
     definitions: dict[int, Definition]
     offered: list[str] | None
     """The names that a wildcard import takes, where the file lists them."""
+    shared: dict[str, int]
+    """What other files can find by name alone, through a `Package`. A name that ends in a dot is a package itself."""
+    conditional: bool
+    """Whether the usual build leaves the file out, so that what it shares gives way to other files'."""
 
 
 class Facts(Interface, array_like=True):

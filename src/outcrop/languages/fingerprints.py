@@ -83,15 +83,26 @@ class Normaliser:
                 yield child
 
 
+class PlainNormaliser(Normaliser):
+    """Leaves out only comments, blanks and trailing commas. It suits any grammar."""
+
+    TRAILING_COMMA_COUNTS = ("tuple_expression", "tuple_type", "tuple_pattern")
+
+    def rewrite(self, node: "Node", children: list["Node"]) -> bool:
+        """Some grammars keep text out of their trees, such as the inside of a string. It is written as it stands."""
+        position = node.start_byte
+        for start, end in [*(child.byte_range for child in node.children), (node.end_byte, 0)] if children else ():
+            if (hidden := self.source[position:start]).strip():
+                self.tokens.append(hidden)
+            position = end
+        return False
+
+
 def _nodes_in(root: "Node", span: Span) -> list["Node"]:
     """A definition can be several nodes: its overloads, or its decorators."""
     start, end = (span[0] - 1, span[1]), (span[2] - 1, span[3])
     node = root.descendant_for_point_range(start, end) or root
-    if (tuple(node.start_point), tuple(node.end_point)) == (start, end) and node.type not in (
-        "module",
-        "program",
-        "block",
-    ):
+    if (tuple(node.start_point), tuple(node.end_point)) == (start, end) and node != root and node.type != "block":
         return [node]
     inside = [
         child for child in node.named_children if start < tuple(child.end_point) and tuple(child.start_point) < end

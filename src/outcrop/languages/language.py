@@ -1,33 +1,44 @@
 """What a language gives Outcrop: an extractor, its module rules and its few quirks."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Protocol, TypeVar
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from msgspec import Struct
 
-from outcrop.languages.facts import Facts
-from outcrop.languages.fingerprints import Normaliser
+from outcrop.languages.facts import CONSTRUCTOR, Facts
+from outcrop.languages.fingerprints import Normaliser, PlainNormaliser
+
+if TYPE_CHECKING:
+    from tree_sitter import Language as Grammar
 
 T = TypeVar("T")
-
-
-class Project(Protocol):
-    """The workspace as module rules see it. Every question is recorded, so that a changed answer relinks the asker."""
-
-    def has_file(self, path: str) -> bool: ...
-    def has_folder(self, path: str) -> bool: ...
-    def files_named(self, name: str) -> Sequence[str]: ...
-    def config(self, path: str) -> str | None:
-        """Return the text of a file that some language's `is_config` accepts."""
-
-    def remembered(self, work: Callable[..., tuple[T, ...]], *arguments: str) -> tuple[T, ...]:
-        """Return `work(self, *arguments)`, working it out only once."""
 
 
 class Module(Struct, frozen=True):
     """A module of the workspace: a file, or a folder for a package that has no file of its own."""
 
     path: str
+
+
+class Package(Struct, frozen=True):
+    """Names that any number of files declare together: a package, a namespace, or what a linker sees.
+
+    Its members are the names that files of the asker's family share under `name` and a dot, and the packages in it.
+    """
+
+    name: str = ""
+    folder: str | None = None
+    """If given, only the files of this folder count, and a name that they lack is unknown and not external."""
+    deep: bool = False
+    """Whether the files in the folders below `folder` count too."""
+    near: str = ""
+    """Where several files share one name, those with the most of this folder's path in common stand for it."""
+
+    def qualified(self, name: str) -> str:
+        return f"{self.name}.{name}" if self.name else name
 
 
 class External(Struct, frozen=True):
@@ -38,42 +49,143 @@ class External(Struct, frozen=True):
     """0 for a module or what it exports, 1 for an instance of a class, 2 for a member of such an instance."""
 
 
-class Language(Hashable, Protocol):
-    """A language is a module with these attributes."""
+Found = Module | Package | External | None
 
-    __file__: str
-    BUILTINS: frozenset[str]
-    CONSTRUCTOR: str
-    """The method that takes the arguments when a class is called."""
-    WILDCARDS_BIND: bool
+
+class Project(Protocol):
+    """The workspace as module rules see it. Every question is recorded, so that a changed answer relinks the asker."""
+
+    def has_file(self, path: str) -> bool: ...
+    def has_folder(self, path: str) -> bool: ...
+    def files_named(self, name: str) -> Sequence[str]: ...
+    def has_package(self, language: "Language", name: str) -> bool:
+        """Return whether any file says that it is in this package, or in one inside it."""
+
+    def config(self, path: str) -> str | None:
+        """Return the text of a file that some language's `is_config` accepts."""
+
+    def remembered(self, work: Callable[..., tuple[T, ...]], *arguments: str) -> tuple[T, ...]:
+        """Return `work(self, *arguments)`, working it out only once."""
+
+
+class Language:
+    """A language's module has an instance of this as its `LANGUAGE`. Only `extract` has no default."""
+
+    FAMILY: str
+    """The name, in the list of languages, under which its files share names."""
+    GRAMMAR = ""
+    """The tree-sitter package, and after a colon its function if that is not `language`."""
+    PRELUDE = ""
+    """The file, below this package, that declares the standard containers in the language's own syntax."""
+    BUILTINS: frozenset[str] = frozenset()
+    CONSTRUCTOR = CONSTRUCTOR
+    """The member that takes the arguments when a class is called."""
+    ROOT_CLASS = NULL = VOID = ""
+    """The prelude's classes for what takes any value, for the null literal, and for the result of a procedure."""
+    WILDCARDS_BIND = True
     """Whether the names that a wildcard exports are also in scope in the file itself."""
-    PRELUDE: str
-    """The file, beside the module, that declares the standard containers in the language's own syntax."""
+    TYPES_ARE_ERASED = False
+    """Whether an interface or an alias is nothing when a program runs, so that a value can have the same name."""
+    HAS_OVERLOADS = False
+    """Whether a method leaves those of its name in the bases callable, unless its parameters are the same."""
+    HAS_SELF_TYPES = True
+    """Whether a method can say that it returns the very type of its receiver."""
+    HAS_PROTOTYPES = False
+    """Whether a function can be declared in one place and defined in another. See `BODY`."""
+    HAS_PARTS = False
+    """Whether the extensions in the `surroundings` of a class are parts of it."""
+    HAS_EXTENSIONS = False
+    """Whether a file can give methods to types that it does not own, and a wrapper lend those of what it holds."""
 
-    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts: ...
+    TESTS_ARE_MARKED = False
+    """Whether a test is known by its own syntax, and so can be in any file."""
+
+    # One file
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        """`source` is parsed. Every piece of text is cut from `shown`, its twin with the secrets masked."""
+        raise NotImplementedError
+
+    def grammar(self, suffix: str = "", source: bytes = b"") -> "Grammar":
+        return load_grammar(self.GRAMMAR)
 
     def normaliser(self, suffix: str, source: bytes) -> Normaliser:
         """Parse a file for taking fingerprints."""
+        return PlainNormaliser(self.grammar(suffix, source), source)
 
-    def encoding(self, data: bytes) -> str: ...
+    def encoding(self, data: bytes) -> str:
+        return "utf-8-sig"
+
+    # Modules
 
     def is_config(self, name: str, data: bytes) -> bool:
-        """Return whether the module rules may want to read this file."""
+        """Return whether the module rules may read a file, which has one of the endings that are listed for them."""
+        return True
 
     def config_problem(self, name: str, text: str) -> str:
         """Return why such a file cannot be understood, if it cannot."""
+        return ""
 
-    def find_module(self, project: Project, folder: str, specifier: str) -> Module | External | None:
-        """Return what an import in a file of `folder` names, or None if that cannot be told."""
+    def origin(self, path: str) -> str:
+        """Return as much of a file's path as decides what its imports mean."""
+        return path[: path.rfind("/") + 1]
 
-    def submodule(self, project: Project, package: Module, name: str) -> Module | None: ...
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        """Return what an import names, or None if that cannot be told. By default, it is a package's dotted name."""
+        if specifier and not project.has_package(self, specifier):
+            return External(specifier)
+        return Package(specifier, near=origin)
+
+    def submodule(self, project: Project, package: Module, name: str) -> Module | None:
+        return None
+
+    def surroundings(self, project: Project, path: str) -> Package:
+        """Return where to look for the other parts of a class that this file defines."""
+        return Package()
+
+    def extension_packages(self, project: Project, path: str) -> Sequence[Package]:
+        """Return where to look for the extensions that a file sees. With none, it sees those of its wildcards."""
+        return ()
+
+    def is_conditional(self, path: str) -> bool:
+        """Return whether a file's name keeps it out of the usual build."""
+        return False
+
+    def is_builtin(self, name: str) -> bool:
+        """Return whether a name that nothing in the workspace binds is sure to come from outside."""
+        return name in self.BUILTINS
+
+    def is_primitive(self, name: str) -> bool:
+        """Return whether a class of the prelude is one that null does not fit, and that has no unlisted ancestor."""
+        return False
 
     def prelude_name(self, external: str) -> str | None:
         """Return the prelude's name for something that a standard module exports."""
+        return None
 
-    def passes_wildcard(self, name: str) -> bool: ...
+    def passes_wildcard(self, name: str) -> bool:
+        """Return whether a name is public by its spelling."""
+        return True
 
-    def is_test_file(self, path: str) -> bool: ...
+    # Tests
+
+    def is_test_file(self, path: str) -> bool:
+        return looks_like_a_test(path)
 
     def test_command(self, project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
         """Return the shell command for some tests of a file, each given as its nested names; with none, for all."""
+        return ""
+
+
+def looks_like_a_test(path: str) -> bool:
+    return (
+        re.search(r"(^|/)(__tests__|[Tt]ests?|testing|spec)/|[._-](test|spec)\.\w+$|(^|/)test_[^/]*$", path) is not None
+    )
+
+
+@cache
+def load_grammar(location: str) -> "Grammar":
+    from tree_sitter import Language as Grammar
+
+    package, _, function = location.partition(":")
+    return Grammar(getattr(import_module(package), function or "language")())

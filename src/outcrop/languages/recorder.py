@@ -34,6 +34,16 @@ class Recorder(Walker):
         outline.line, outline.signature = token.start_point[0] + 1, self.signature(*header)
         outline.end_line, outline.end_column = whole.end_point[0] + 1, whole.end_point[1]
 
+    def route(self, method: str, path: str, token: Node, whole: Node) -> Draft:
+        """Record that `whole` registers a handler for some requests. A reference from the route names the handler."""
+        return self.define("route", f"{method.upper()} {path}", token, whole, self.first_line(*whole.byte_range))
+
+    def type_variable(self, name: str, bound: Expr = UNKNOWN) -> Expr:
+        """Bind a type parameter of the definition that is being walked."""
+        variable = Expr(Op.TYPE_VARIABLE, bound, f"{name} {self.frame.owner.outline.qualified}")
+        self.frame.scope.names[name] = Expr(Op.CLASS_OF, variable)
+        return variable
+
     def first_line(self, start: int, end: int) -> tuple[int, int]:
         """Return the bytes that serve as a variable's signature."""
         end = min(end, start + 120)

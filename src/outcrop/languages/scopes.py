@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from outcrop.languages.expressions import UNKNOWN, Expr, union
+from outcrop.languages.expressions import UNKNOWN, Expr, first, member, union
 from outcrop.languages.facts import Op
 
 Changes = dict[tuple["Scope", str], Expr]
@@ -12,7 +12,7 @@ Changes = dict[tuple["Scope", str], Expr]
 class Scope:
     """The names of one block, each with the value that it has at the point which the walk has reached."""
 
-    __slots__ = ("declared", "earlier", "function", "names", "parent", "pending", "seen_by_closures")
+    __slots__ = ("declared", "earlier", "function", "inherits", "names", "parent", "pending", "seen_by_closures")
 
     def __init__(self, parent: "Scope | None", *, block: bool = False) -> None:
         self.parent = parent
@@ -24,6 +24,8 @@ class Scope:
         """Other values that a name has at some time, which a closure may see."""
         self.pending: dict[str, Expr] = {}
         self.seen_by_closures = True
+        self.inherits: Expr | None = None
+        """What has members, perhaps from other files, that are in scope here: the receiver of a class with bases."""
 
     def lookup(self, name: str) -> Expr:
         """Return the value of a name. One from outside the function, or not bound yet, is filled in by `settle`."""
@@ -48,11 +50,20 @@ class Scope:
     def settle(self) -> None:
         """Fill in the pending names, now that every scope knows all that it binds."""
         for name, placeholder in self.pending.items():
-            binder = self.binder(name)
-            if binder is None:
+            choices = []
+            scope: Scope | None = self
+            while scope:
+                if scope.inherits:
+                    choices.append(member(scope.inherits, name))
+                if name in scope.names and scope.seen_by_closures:
+                    choices.append(scope.final(name))
+                    break
+                scope = scope.parent
+            if not choices:
                 placeholder.op = Op.NAME
             else:
-                placeholder.name, placeholder.arguments = "", (binder.final(name),)
+                choices += [] if scope else [Expr(Op.NAME, None, name)]
+                placeholder.name, placeholder.arguments = "", (first(*choices),)
         self.pending.clear()
 
 

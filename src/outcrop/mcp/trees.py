@@ -13,7 +13,7 @@ from outcrop.errors import OutcropError
 from outcrop.files.git import Git
 from outcrop.graph.resolver.project import prelude
 from outcrop.index import workers
-from outcrop.languages import all_languages
+from outcrop.languages import language_named
 from outcrop.workspace import Workspace
 
 _MOST_TREES = 8
@@ -90,7 +90,7 @@ def _warm_up(workspace: Workspace) -> None:
     workspace.index()
     workers.prepare(1)
     workspace.seek("index")
-    for language in all_languages():
+    for language in filter(None, map(language_named, workspace.status(limit=1).languages)):
         prelude(language)
     import_module("outcrop.index.pipeline")
     import_module("outcrop.index.update")

@@ -169,7 +169,7 @@ def _own_text(facts: Facts, source: bytes) -> dict[str, tuple[Outline, list[byte
     texts: list[list[bytes]] = [[] for _ in facts.outline]
     for owner, line in zip(owners, lines, strict=False):
         # The comment above a symbol lies in its container, which it is not about.
-        container = facts.outline[owner].kind in ("file", "class", "interface")
+        container = facts.outline[owner].kind in ("file", "module", "class", "interface")
         if line.strip(b" \t*") and not (container and line.lstrip().startswith(_COMMENT_MARKS)):
             texts[owner].append(line.rstrip())
     for symbol, text in zip(facts.outline[1:], texts[1:], strict=True):

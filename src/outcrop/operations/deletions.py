@@ -20,6 +20,7 @@ class _AsItWas(Catalog):
         super().__init__(graph.database)
         self._ids = {path: old.file for path, old in before.items()}
         self._facts = {old.file: old.facts for old in before.values()}
+        self._shared = {path: reads.shared_names(path, old.facts) for path, old in before.items()}
 
     def file_id(self, path: str) -> int | None:
         return self._ids.get(path) or super().file_id(path)
@@ -29,6 +30,13 @@ class _AsItWas(Catalog):
 
     def files_named(self, name: str) -> Sequence[str]:
         return sorted({*super().files_named(name), *(path for path in self._ids if name_of(path) == name)})
+
+    def sharers(self, name: str) -> Sequence[str]:
+        former = {path for path, names in self._shared.items() if name in names}
+        return sorted(former.union(path for path in super().sharers(name) if path not in self._shared))
+
+    def is_shared(self, name: str, apart_from: Collection[int] = ()) -> bool:
+        return super().is_shared(name, apart_from) or any(name in names for names in self._shared.values())
 
     def interface(self, file: int) -> Interface | None:
         return self.facts(file)
@@ -41,8 +49,12 @@ def lost_edges(graph: Graph, deleted: Collection[int], before: "Mapping[str, Bef
     """Return the edges that led to deleted symbols, and any other that an unedited file has lost."""
     changed: set[int] = set()
     for path, old in before.items():
+        now = graph.interface(old.file) if graph.has_file(path) else None
+        names = reads.shared_names(path, old.facts) - reads.shared_names(path, now)
+        changed.update(reads.sharing_keys(path, names))
+        changed.update(reads.sharing_key(name, None) for name in names if not graph.is_shared(name))
         if graph.has_file(path):
-            changed |= reads.changed_keys(old.file, old.facts, graph.interface(old.file))
+            changed |= reads.changed_keys(old.file, old.facts, now)
         else:
             changed.update(reads.existence_keys(path), map(reads.path_key, folders_above(path)))
     edited = {old.file for old in before.values()}

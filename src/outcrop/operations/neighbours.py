@@ -8,7 +8,6 @@ from msgspec import Struct
 from outcrop.graph import reach
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
-from outcrop.languages import CONSTRUCTORS
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.page import for_main_list, page_of, plural
 
@@ -41,6 +40,7 @@ _OUTGOING = {
 _USED: tuple[ListName, ...] = ("callers", "possible_callers", "references", "callees")
 _LISTS: dict[str, tuple[ListName, ...]] = {
     "file": ("outline", "importers", "imports", "callees"),
+    "module": ("outline", "references", "callees"),
     "class": ("outline", *_USED, "bases", "subclasses"),
     "interface": ("outline", "references", "bases", "subclasses"),
     "method": (*_USED, "dispatch_callers", "overrides", "overridden_by"),
@@ -87,15 +87,16 @@ class Neighbours:
     def page(self, name: ListName) -> tuple[list[Site] | list[Entry], int]:
         """Return a page of one list, and the list's length."""
         graph, key = self._graph, self._node.key
-        constructs = self._node.kind == "method" and self._node.name in CONSTRUCTORS
+        constructs = reach.is_constructor(self._node)
         if name == "outline":
             return self._outline()
         if name == "possible_callers":
             return self._possible_callers()
         if name == "callers":
-            return self._incoming(
-                [key, *(reach.constructed(graph, reach.places(graph, [key])) if constructs else ())], EdgeKind.CALLS
+            others = (
+                reach.constructed(graph, reach.places(graph, [key])) if constructs else graph.constructors(self._node)
             )
+            return self._incoming([key, *others], EdgeKind.CALLS)
         if name == "dispatch_callers":
             return self._incoming([] if constructs else list(reach.overridden(graph, [key])), EdgeKind.CALLS)
         return self._incoming([key], _INCOMING[name]) if name in _INCOMING else self._outgoing(_OUTGOING[name])
@@ -149,7 +150,11 @@ class Neighbours:
         for node in sorted(nodes, key=lambda node: node.qualified.count(".")):
             if node.parent_key in depths:
                 depths[node.key] = depths[node.parent_key] + 1
-        inner = {node.key for node in nodes if node.kind in ("function", "method") and node.key != self._node.key}
+        inner = {
+            node.key
+            for node in nodes
+            if node.kind in ("function", "method", "constructor") and node.key != self._node.key
+        }
         for node in nodes:
             # What is local to a function is not part of an outline.
             if node.parent_key in inner:

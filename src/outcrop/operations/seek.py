@@ -17,7 +17,9 @@ from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, clip
 
 _SPARE = 20
-Kind = Literal["file", "class", "interface", "type", "function", "method", "variable", "test", "claim"]
+Kind = Literal[
+    "file", "module", "class", "interface", "type", "function", "method", "variable", "test", "route", "key", "claim"
+]
 
 
 class Hit(Struct):
@@ -54,7 +56,7 @@ def seek(
     limit: Annotated[int, Meta(ge=1, le=100_000, description="How many results.")] = 10,
     *,
     path: Annotated[str | None, Meta(description="Only under this folder, or matching this glob.")] = None,
-    language: Annotated[str | None, Meta(description=f"Only {', '.join(languages.NAMES)}.")] = None,
+    language: Annotated[str | None, Meta(description="Only this language, such as python.")] = None,
     kind: Annotated[Kind | None, Meta(description="Only this kind.")] = None,
     offset: Offset = 0,
 ) -> SeekResult:
@@ -82,9 +84,9 @@ def seek(
 
 
 def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:
-    if language and language.lower() not in languages.NAMES:
+    if language and language.lower() not in languages.NAMED:
         raise OutcropError(
-            "bad_argument", f"`{language}` is not a language here. Give one of: {', '.join(languages.NAMES)}."
+            "bad_argument", f"`{language}` is not a language here. Give one of: {', '.join(languages.NAMED)}."
         )
     path = posixpath.normpath(path.replace("\\", "/").removeprefix(f"{tree.root}/")) if path else "."
     if path == "." and not language:

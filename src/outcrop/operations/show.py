@@ -110,7 +110,9 @@ class ShowResult(Result):
             return
         for name, heading in _HEADINGS.items():
             total = self.totals.get(name)
-            if total == 0 and (len(self.totals) == 1 or (name == "callers" and self.kind in ("function", "method"))):
+            if total == 0 and (
+                len(self.totals) == 1 or (name == "callers" and self.kind in ("function", "method", "constructor"))
+            ):
                 page.line(f"{heading}: none")
             page.entries(heading, _site_rows(getattr(self, name)), total or 0, self.offset, 1, command, only=name)
         if self.unresolved_callees:

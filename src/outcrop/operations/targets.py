@@ -9,7 +9,7 @@ from outcrop.errors import OutcropError
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import Graph, Node
 from outcrop.index.tree import Tree
-from outcrop.languages import TEXT
+from outcrop.languages import NAMED
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 
 _NOT_CODE = ("file", "section", "claim")
@@ -148,7 +148,9 @@ def _named(graph: Graph, text: str) -> list[Node]:
         [
             node
             for node in modules
-            if node.kind == "file" and f".{_module_of(node.path)}".endswith(f".{dotted}") and node.language != TEXT
+            if node.kind == "file"
+            and f".{_module_of(node.path)}".endswith(f".{dotted}")
+            and NAMED[node.language].is_code
         ]
         or _inherited(graph, _named(graph, outer) if nodes and outer else [], nodes)
         # As a package offers it: `flask.Flask`.

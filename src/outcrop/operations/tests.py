@@ -48,7 +48,8 @@ class Tests:
     def add(self, distance: int, places: Iterable[Place]) -> None:
         """Take the tests among some places. A class or file that holds tests stands for all of them."""
         in_tests = sorted(
-            (place for place in places if place.in_tests), key=lambda place: (place.kind != "test", place.line)
+            (place for place in places if place.in_tests or place.kind == "test"),
+            key=lambda place: (place.kind != "test", place.line),
         )
         listed = {*self._by_file, *(place.path for place in in_tests if place.kind == "test")}
         # A file that only imports the target for tests which are listed adds nothing to them.

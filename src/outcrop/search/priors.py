@@ -2,7 +2,7 @@
 
 import re
 
-from outcrop.languages import TEXT
+from outcrop.languages import NAMED
 
 MEMORY_WEIGHT = 80
 _SIDELINE = re.compile(
@@ -12,5 +12,5 @@ _SIDELINE = re.compile(
 
 def weight_of(path: str, language: str, is_test: bool) -> int:
     """Return a percentage. People mostly look for the product's code, not for what exercises or describes it."""
-    weight = 60 if language == TEXT else 100
+    weight = 100 if NAMED[language].is_code else 60
     return weight * 6 // 10 if is_test or _SIDELINE.search(path) else weight

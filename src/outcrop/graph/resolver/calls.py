@@ -18,8 +18,8 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
 )
-from outcrop.languages.facts import CALL_MEMBER, RESULT, SPREAD, TYPE_ARGUMENT, Op, Term
-from outcrop.languages.language import External, Language, Module
+from outcrop.languages.facts import CALL_MEMBER, RECEIVER, RESULT, SPREAD, TYPE_ARGUMENT, Op, Term
+from outcrop.languages.language import External, Language, Module, Package
 
 _GETTER = "__get__"
 
@@ -78,8 +78,8 @@ class Calls(Lookup):
     def expected(self, callees: Values, arguments: Arguments, label: str, position: int) -> Values:
         results = []
         for signature in [signature for callee in callees for signature in self._fitting(callee, arguments)]:
-            if parameter := self._parameter(signature, label, position):
-                values = self._part(signature, parameter.subject)
+            if parameter := self.parameter(signature, label, position):
+                values = self.part(signature, parameter.subject)
                 results.append(
                     substituted(values, self._inferred(signature, arguments)) if is_generic(values) else values
                 )
@@ -87,11 +87,11 @@ class Calls(Lookup):
 
     def parameter_type(self, functions: Values, position: int, language: Language) -> Values:
         signatures = [signature for function in functions for signature in self.signatures(function, language)]
-        parameters = [(signature, self._parameter(signature, "", position)) for signature in signatures]
-        return merged([self._part(signature, parameter.subject) for signature, parameter in parameters if parameter])
+        parameters = [(signature, self.parameter(signature, "", position)) for signature in signatures]
+        return merged([self.part(signature, parameter.subject) for signature, parameter in parameters if parameter])
 
     def returns(self, signature: Closure) -> Values:
-        return self._part(signature, signature.source.terms[signature.term].subject)
+        return self.part(signature, signature.source.terms[signature.term].subject)
 
     def signatures(self, callee: Value, language: Language, depth: int = 0) -> Iterator[Closure]:
         """Yield the signatures of anything that can be called."""
@@ -108,7 +108,7 @@ class Calls(Lookup):
             if type(made := callee.of) is Instance:
                 inner = self.inherited(made.symbol, language.CONSTRUCTOR)
                 inner = substituted(inner, self.bindings(made.symbol, made.arguments)) if made.arguments else inner
-        elif type(callee) is not External:
+        elif type(callee) is not External and type(callee) is not Package:
             inner = self.member((callee,), CALL_MEMBER, language)
         for value in inner if depth < 4 else ():
             yield from self.signatures(value, language, depth + 1)
@@ -121,7 +121,7 @@ class Calls(Lookup):
         count = len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT) - arguments.labels.count(RESULT)
         exact, open_ended = [], []
         for signature in signatures:
-            labels = [parameter.name for parameter in self._parameters(signature) if parameter.name != TYPE_ARGUMENT]
+            labels = [parameter.name for parameter in self.parameters(signature) if parameter.name != TYPE_ARGUMENT]
             if signature.source.terms[signature.term].number <= count:
                 if SPREAD in labels:
                     open_ended.append(signature)
@@ -129,15 +129,18 @@ class Calls(Lookup):
                     exact.append(signature)
         return exact or open_ended or signatures
 
-    def _part(self, signature: Closure, term: int) -> Values:
+    def part(self, signature: Closure, term: int) -> Values:
         return bound(self.opened(self.value_of(signature.source, term)), signature.bindings)
 
-    def _parameters(self, signature: Closure) -> list[Term]:
+    def parameters(self, signature: Closure) -> list[Term]:
         terms = signature.source.terms
-        return [terms[position] for position in terms[signature.term].arguments]
+        parameters = [terms[position] for position in terms[signature.term].arguments]
+        if signature.bindings and any(RECEIVER in bindings for bindings in signature.bindings):
+            return [parameter for parameter in parameters if parameter.name != RECEIVER]
+        return parameters
 
-    def _parameter(self, signature: Closure, label: str, position: int) -> Term | None:
-        parameters = self._parameters(signature)
+    def parameter(self, signature: Closure, label: str, position: int) -> Term | None:
+        parameters = self.parameters(signature)
         if label:
             named = [parameter for parameter in parameters if parameter.name == label]
             return next(iter(named[position if label == TYPE_ARGUMENT else 0 :]), None)
@@ -154,14 +157,14 @@ class Calls(Lookup):
             position = seen[label] = seen.get(label, -1) + 1
             if label == RESULT:
                 if is_generic(returns := self.returns(signature)):
-                    self._unify(returns, arguments.evaluate(term), bindings, 0)
-            elif term and label != SPREAD and (parameter := self._parameter(signature, label, position)):
-                wanted = self._part(signature, parameter.subject)
+                    self.unify(returns, arguments.evaluate(term), bindings)
+            elif term and label != SPREAD and (parameter := self.parameter(signature, label, position)):
+                wanted = self.part(signature, parameter.subject)
                 if is_generic(wanted):
-                    self._unify(wanted, arguments.evaluate(term), bindings, 0)
+                    self.unify(wanted, arguments.evaluate(term), bindings)
         return bindings
 
-    def _unify(self, wanted: Values, given: Values, bindings: Bindings, depth: int) -> None:
+    def unify(self, wanted: Values, given: Values, bindings: Bindings, depth: int = 0) -> None:
         """Bind type variables so that the wanted type matches the given values. The first binding of each stands."""
         if not given or depth > 4:
             return
@@ -175,16 +178,19 @@ class Calls(Lookup):
         if type(wanted) is Instance and type(given) is Instance:
             viewed = self.viewed_as(given, wanted.symbol)
             for inner, argument in zip(wanted.arguments, viewed.arguments if viewed else (), strict=False):
-                self._unify(inner, argument, bindings, depth + 1)
+                self.unify(inner, argument, bindings, depth + 1)
             return viewed is not None
         if type(wanted) is ClassOf and type(given) is ClassOf:
-            self._unify((wanted.of,), (given.of,), bindings, depth + 1)
+            self.unify((wanted.of,), (given.of,), bindings, depth + 1)
             return True
+        if type(wanted) is Instance and type(given) in (Closure, Declared):  # An interface of one method.
+            shapes = self.signatures(wanted, wanted.symbol.source.language)
+            return any(self._match(shape, given, bindings, depth) for shape in shapes)
         if type(wanted) is Closure and wanted.source.terms[wanted.term].op == Op.FUNCTION:
             if type(given) is ClassOf:
                 results: list[Values] = [(given.of,)]
             else:
                 results = [self.returns(signature) for signature in self.signatures(given, wanted.source.language)]
-            self._unify(self.returns(wanted), merged(results), bindings, depth + 1)
+            self.unify(self.returns(wanted), merged(results), bindings, depth + 1)
             return bool(results)
         return False

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from outcrop.graph.resolver.calls import Arguments, Calls
+from outcrop.graph.resolver.calls import Arguments
+from outcrop.graph.resolver.extensions import Extensions
 from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
+    INHERITED,
     ClassOf,
     Closure,
     Declared,
@@ -21,7 +23,7 @@ from outcrop.languages.facts import AWAITED_MEMBER, TYPE_KINDS, Op, Term
 from outcrop.languages.language import External
 
 
-class Resolver(Calls):
+class Resolver(Extensions):
     def value_of(self, source: Source, term: int) -> Values:
         if not term:
             return ()
@@ -31,6 +33,11 @@ class Resolver(Calls):
         if step.op == Op.FUNCTION or step.op == Op.RECORD:
             return (Closure(source, term),)
         return self.ask((source, term), Evaluator(self, source).evaluate, term)
+
+    def choices(self, source: Source, term: int) -> Values:
+        step = source.terms[term]
+        terms = step.arguments if step.op == Op.UNION else (term,)
+        return tuple(value for choice in terms for value in self.value_of(source, choice))
 
 
 def _named(source: Source, slot: int) -> Values:
@@ -72,7 +79,30 @@ class Evaluator:
 
     def _member(self, term: Term) -> Values:
         receivers = self.opened(term.subject)
+        if receivers and self._source.language.HAS_EXTENSIONS:
+            return merged([self._resolver.reached(self._source, receiver, term.name) for receiver in receivers])
         return receivers and self._resolver.member(receivers, term.name, self._source.language)
+
+    def _overload(self, term: Term) -> Values:
+        callees = self.evaluate(term.subject)
+        if not callees or (len(callees) == 1 and type(callees[0]) is External):
+            return callees
+        if type(callees[0]) is Declared and callees[0].symbol.definition.kind == "type":
+            callees = self._resolver.opened(callees) or callees
+        arguments, named = self._arguments(term), self._source.terms[term.subject]
+        best = self._resolver.chosen(callees, arguments)
+        if (
+            self._source.language.HAS_EXTENSIONS
+            and named.op == Op.MEMBER
+            and not self._resolver.fits(best[0], arguments)
+        ):
+            lent = merged([self._resolver.lent(self._source, each, named.name) for each in self.opened(named.subject)])
+            return self._resolver.chosen(lent, arguments) if lent else best
+        return best
+
+    def _satisfied(self, term: Term) -> Values:
+        classes = self._resolver.instances(self.opened(term.subject))
+        return tuple(interface for each in classes for interface in self._resolver.satisfied(each.symbol))
 
     def _call(self, term: Term) -> Values:
         callees = self.opened(term.subject)
@@ -137,10 +167,13 @@ class Evaluator:
         return merged([self.evaluate(choice) for choice in term.arguments])
 
     def _first(self, term: Term) -> Values:
+        presumed: Values = ()
         for choice in term.arguments:
             if values := self.evaluate(choice):
-                return values
-        return ()
+                if not _is_presumed(values):
+                    return values
+                presumed = presumed or values
+        return presumed
 
     def _builtin(self, term: Term) -> Values:
         arguments = tuple([self.opened(argument) for argument in term.arguments])
@@ -199,6 +232,10 @@ class Evaluator:
         )
 
 
+def _is_presumed(values: Values) -> bool:
+    return type(values[0]) is External and values[0].depth == INHERITED
+
+
 def _is_only_a_type(value: Value) -> bool:
     named = value.of if type(value) is ClassOf else value
     return (type(named) is Instance or type(named) is Declared) and named.symbol.definition.kind in TYPE_KINDS
@@ -229,6 +266,8 @@ _MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
     Op.TYPE_VARIABLE: Evaluator._type_variable,
     Op.EXPECTED: Evaluator._expected,
     Op.PARAMETER: Evaluator._parameter,
+    Op.OVERLOAD: Evaluator._overload,
+    Op.SATISFIED: Evaluator._satisfied,
     Op.AWAIT: Evaluator._await,
     Op.NARROWED: Evaluator._narrowed,
     Op.EXCLUDED: Evaluator._narrowed,

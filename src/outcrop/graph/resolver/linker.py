@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from outcrop.graph.links import Links
 from outcrop.graph.resolver.evaluator import Evaluator, Resolver
-from outcrop.graph.resolver.lookup import INHERITED
+from outcrop.graph.resolver.overrides import overrides
 from outcrop.graph.resolver.project import Files, Project, Source, Symbol
-from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Value, Values
+from outcrop.graph.resolver.values import INHERITED, ClassOf, Closure, Declared, Instance, Value, Values
 from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, TYPE_KINDS, EdgeKind, Facts, Op
-from outcrop.languages.language import External, Module
+from outcrop.languages.language import External, Module, Package
 
 _RECURSION_LIMIT = 10_000
-_METHODS = ("method", "test")
+_METHODS = ("method", "test", "constructor")
 
 
 class _Callee(Struct, frozen=True, gc=False):
@@ -55,6 +55,9 @@ class _FileLinker:
         self._links = Links()
         self._callees = {0: _UNKNOWN}
         self._imports: set[tuple[int, int, int]] = set()
+        self._packages: list[tuple[Package, int, int]] = []
+        self._used: dict[Source, None] = {}
+        """The files that hold the targets of this one's edges."""
         self._references: dict[tuple[int, int], tuple[int, str]] = {}
 
     def link(self, facts: Facts) -> Links:
@@ -71,7 +74,8 @@ class _FileLinker:
                 handlers[kind](slot, term, line, name)
             except RecursionError:
                 handlers[kind](slot, 0, line, name)
-        self._overrides(facts)
+        for method, values in overrides(self._resolver, self._source, facts):
+            self._override(method.slot, values, method.line, method.name)
         # Calling or inheriting from something says more than naming it does.
         stronger = {(slot, target) for _, slot, target, _, _ in edges}
         own = self._source.id << SLOT_BITS
@@ -80,22 +84,32 @@ class _FileLinker:
             for (slot, target), (line, name) in self._references.items()
             if target and (slot, target) not in stronger and target != own | slot
         ]
+        for package, slot, line in self._packages:
+            self._import_package(package, slot, line)
         return self._links
 
     def _refer(self, slot: int, term: int, line: int, name: str) -> None:
         for value in self._evaluator.evaluate(term):
             # Naming `cls` is no reference to the class.
             if type(value) is Declared:
-                self._references.setdefault((slot, value.symbol.node), (line, name))
+                self._references.setdefault((slot, self._node(value.symbol)), (line, name))
             elif type(value) is ClassOf and type(value.of) is Instance and not value.of.is_self:
-                self._references.setdefault((slot, value.of.symbol.node), (line, name))
+                self._references.setdefault((slot, self._node(value.of.symbol)), (line, name))
+
+    def _node(self, target: Symbol) -> int:
+        self._used[target.source] = None
+        return target.node
 
     def _call(self, slot: int, term: int, line: int, name: str) -> None:
         links = self._links
         callee = self._callees.get(term)
         if callee is None:
             values = self._evaluator.evaluate(term)
-            callee = self._callees[term] = self._callee(values) if values else _UNKNOWN
+            callee = self._callee(values) if values else _UNKNOWN
+            # One of several overloads runs, and always the same. An edge to another would be invented.
+            if callee.doubtful and callee.target and self._source.terms[term].op == Op.OVERLOAD:
+                callee = _UNKNOWN
+            self._callees[term] = callee
         if "." in name:
             name = self._called_token(term, name)
         if callee.target:
@@ -120,13 +134,17 @@ class _FileLinker:
 
     def _callee(self, values: Values) -> _Callee:
         holders = [value.symbol for value in values if type(value) is Declared and value.symbol.definition.holds]
-        variable = next((each.node for each in holders if each.definition.kind == "variable"), 0) if holders else 0
+        variable = (
+            next((self._node(each) for each in holders if each.definition.kind == "variable"), 0) if holders else 0
+        )
         targets: list[Symbol] = []
         external, doubtful = "", True
         for value in self._resolver.unwrapped(self._resolver.opened(values)):
             # A variable that holds a callable object is what its callers know. They reach its class through it.
             for run in () if variable and type(value) is Instance else self._runs(value):
-                made = run.of if type(run) is ClassOf else run if type(run) is Declared else None
+                made: Value | None = run.of if type(run) is ClassOf else None
+                if type(run) is Declared:
+                    made = self._resolver.implementation(run)
                 if type(run) is External:
                     external, doubtful = run.name, run.depth == INHERITED
                 elif type(made) is Declared or type(made) is Instance:
@@ -137,7 +155,7 @@ class _FileLinker:
         through = tuple([holder.node for holder in holders]) if holders else ()
         if targets:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
-            return _Callee(targets[0].node, through, "", len(targets) > 1)
+            return _Callee(self._node(targets[0]), through, "", len(targets) > 1)
         return _Callee(variable, through, "", False) if variable else _Callee(0, through, external, doubtful)
 
     def _runs(self, value: Value) -> Values:
@@ -147,7 +165,8 @@ class _FileLinker:
         return (value,)
 
     def _inherit(self, slot: int, term: int, line: int, name: str) -> None:
-        for value in self._evaluator.evaluate(term)[:1]:
+        values = self._evaluator.evaluate(term)
+        for value in values if self._source.terms[term].op == Op.SATISFIED else values[:1]:
             bases = [value.symbol] if type(value) is Instance else []
             if type(value) is Closure:  # An object type is no definition, but the alias that names it is.
                 named = self._evaluator.evaluate(self._source.terms[term].subject)
@@ -156,12 +175,28 @@ class _FileLinker:
 
     def _import(self, slot: int, term: int, line: int, name: str) -> None:
         for value in self._evaluator.evaluate(term)[:1]:
-            if type(value) is Module:
-                module = (name and self._submodule(value, name)) or value
-                file = self._resolver.project.file_id(module.path)
-                if file and file != self._source.id and (slot, file, line) not in self._imports:
-                    self._imports.add((slot, file, line))
-                    self._links.edges.append((EdgeKind.IMPORTS, slot, file << SLOT_BITS, line, ""))
+            named = value.of if type(value) is ClassOf else value
+            if type(named) is Module:
+                module = (name and self._submodule(named, name)) or named
+                self._import_file(self._resolver.project.file_id(module.path), slot, line)
+            elif type(named) is Package:
+                self._packages.append((named, slot, line))
+            elif type(named) is Instance or type(named) is Declared:
+                self._import_file(named.symbol.source.id, slot, line)
+
+    def _import_file(self, file: int | None, slot: int, line: int) -> None:
+        if file and file != self._source.id and (slot, file, line) not in self._imports:
+            self._imports.add((slot, file, line))
+            self._links.edges.append((EdgeKind.IMPORTS, slot, file << SLOT_BITS, line, ""))
+
+    def _import_package(self, package: Package, slot: int, line: int) -> None:
+        """A package is no one file. Its import names those that are used; if none is, in a folder, the first."""
+        project = self._resolver.project
+        used = [source.path for source in self._used if project.is_in(source, package)]
+        if not used and package.folder is not None:
+            used = [*project.sharers(self._source.language, package, "")[:1]]
+        for path in sorted(used):
+            self._import_file(project.file_id(path), slot, line)
 
     def _submodule(self, package: Module, name: str) -> Module | None:
         """Return the module that `from package import name` names, unless the package binds that name otherwise."""
@@ -173,42 +208,28 @@ class _FileLinker:
         return module if module in members else None
 
     def _implement(self, slot: int, term: int, line: int, name: str) -> None:
-        """Link a method of an object literal to the one that the literal's type declares."""
-        self._override(slot, self._evaluator.evaluate(term), line, name)
+        """Link a method to one that is in no base of its class: in an object literal's type, a trait or a header."""
+        language, step = self._source.language, self._source.terms[term]
+        if self._source.terms[step.subject].op == Op.SATISFIED:  # There may be more of them than a union holds.
+            interfaces = self._evaluator.evaluate(step.subject)
+            values = tuple(
+                value for each in interfaces for value in self._resolver.member((each,), step.name, language)
+            )
+        else:
+            values = self._evaluator.evaluate(term)
+        if language.HAS_OVERLOADS and slot:
+            values = tuple(self._resolver.alike(Declared(self._source.symbol(slot)), values, language))
+        self._override(slot, values, line, name)
 
     def _override(self, slot: int, values: Values, line: int, name: str) -> None:
         own = self._source.id << SLOT_BITS | slot
-        for target in dict.fromkeys(method.node for method in _declared(values, _METHODS)):
+        kinds = (*_METHODS, "function") if self._source.language.HAS_PROTOTYPES else _METHODS
+        methods = [value for value in values if type(value) is Declared and value.symbol.definition.kind in kinds]
+        # Calls lead to a method's body, so that is what a subclass overrides. The body itself hangs from its prototype.
+        bodies = {method.symbol.node: self._resolver.implementation(method).symbol.node for method in methods}
+        for target in dict.fromkeys(declared if body == own else body for declared, body in bodies.items()):
             if target and target != own:
                 self._links.edges.append((EdgeKind.OVERRIDES, slot, target, line, name))
-
-    def _overrides(self, facts: Facts) -> None:
-        resolver = self._resolver
-        lineages: dict[int, list[Values]] = {}
-        for method in facts.outline:
-            owner = facts.definitions[method.parent]
-            if not (method.parent and owner.bases and method.kind in _METHODS):
-                continue
-            if method.parent not in lineages:
-                lineages[method.parent] = [
-                    (base, *resolver.ancestors(base.symbol)) if type(base) is Instance else (base,)
-                    for base in resolver.bases(self._source.symbol(method.parent))
-                ]
-            static = method.name in (owner.statics or ())
-            nearest = [self._nearest(lineage, method.name, static) for lineage in lineages[method.parent]]
-            if any(nearest):
-                self._override(method.slot, sum(nearest, ()), method.line, method.name)
-
-    def _nearest(self, lineage: Values, name: str, static: bool) -> Values:
-        """Return the member of the first of these bases that has one of this name."""
-        resolver = self._resolver
-        for base in lineage:
-            if type(base) is Instance and base.symbol.node:
-                if (term := resolver.project.member(base.symbol, name, static)) is not None:
-                    return resolver.value_of(base.symbol.source, term)
-            elif type(base) is Closure and (values := resolver.member((base,), name, self._source.language)):
-                return values
-        return ()
 
 
 def _declared(values: Values, kinds: tuple[str, ...]) -> list[Symbol]:

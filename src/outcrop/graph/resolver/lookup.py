@@ -1,9 +1,11 @@
-"""Finding a name: in a module, through its wildcards, or in a class and its bases."""
+"""Finding a member of any value, and above all in a class, its other parts and its bases."""
 
 from msgspec.structs import replace
 
-from outcrop.graph.resolver.project import Project, Source, Symbol, prelude
+from outcrop.graph.resolver.namespaces import Namespaces
+from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import (
+    INHERITED,
     SELF,
     Bindings,
     ClassOf,
@@ -15,30 +17,25 @@ from outcrop.graph.resolver.values import (
     Value,
     Values,
     bound,
+    identity,
     merged,
     substituted,
 )
 from outcrop.languages import CONSTRUCTORS
-from outcrop.languages.expressions import FOR_TESTS
-from outcrop.languages.facts import TYPE_KINDS, Op
-from outcrop.languages.language import External, Language, Module
+from outcrop.languages.facts import CALLED, CONSTRUCTOR, EXTENDS, TYPE_KINDS, Op
+from outcrop.languages.language import External, Language, Module, Package
 
-INHERITED = 3
-"""The depth of an `External` that is only presumed: a member that no class of ours has, where a base is not ours."""
-_LONGEST_CHAIN = 8
+Part = tuple[Symbol, Bindings]
+"""An extension that counts as part of a class, and its type variables in terms of the class's own."""
 
 
-class Lookup:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.ask = project.memo.ask
-
-    def value_of(self, source: Source, term: int) -> Values:
-        """Return the values of a term of any file."""
-        raise NotImplementedError
-
+class Lookup(Namespaces):
     def described(self, value: Value, static: bool) -> Values:
         """Return what reading a class's attribute gives, through the class if `static` or else through an instance."""
+        raise NotImplementedError
+
+    def with_unhidden(self, found: Values, further: Values) -> Values:
+        """Add to some methods those of a base that they do not override."""
         raise NotImplementedError
 
     # Variables
@@ -51,11 +48,12 @@ class Lookup:
 
     def _opened(self, value: Value) -> Values:
         if type(value) is Declared:
-            definition = value.symbol.definition
-            if definition.holds:
-                return () if definition.kind == "type" else self.content(value)
+            symbol = value.symbol
+            if symbol.definition.holds:
+                erased = symbol.definition.kind == "type" and symbol.source.language.TYPES_ARE_ERASED
+                return () if erased else self.content(value)
         elif type(value) is ClassOf and type(value.of) is Instance and value.of.symbol.definition.kind in TYPE_KINDS:
-            return () if value.of.symbol.node else (value,)
+            return () if value.of.symbol.node and value.of.symbol.source.language.TYPES_ARE_ERASED else (value,)
         return (value,)
 
     def content(self, value: Declared) -> Values:
@@ -79,18 +77,25 @@ class Lookup:
         if type(value) is Instance:
             return self._class_member(value, name, False)
         if type(value) is Module:
-            return self.ask((value.path, name, language), self._exported, value, name, language)
+            return self.ask((value.path, name, language), self.exported, value, name, language)
+        if type(value) is Package:
+            return self.ask((value, name, language), self.in_package, value, name, language)
         if type(value) is External:
+            outside = f"{value.name}.{name.removesuffix(CALLED)}"
             if value.depth == 0:
-                return self.standard(External(f"{value.name}.{name}"), language)
-            return (External(f"{value.name}.{name}", 2),) if value.depth == 1 else ()
+                return self.standard(External(outside), language)
+            return (External(outside, 2),) if value.depth == 1 else ()
         if type(value) is ClassOf:
+            if type(value.of) is External:
+                return self._member(External(value.of.name), name, language)
             return merged([self._class_member(of, name, True) for of in self.instances((value.of,))])
         if type(value) is TypeVariable:
             return self.member(value.bound, name, language)
         if type(value) is Closure:
             return bound(self.ask((value.source, value.term, name), self._record_member, value, name), value.bindings)
         assert isinstance(value, Declared | Namespace)
+        if value.symbol.definition.kind == "module":
+            return self.ask((value.symbol, name), self.in_module, value.symbol, name)
         return self.value_of(value.symbol.source, self.project.member(value.symbol, name, static=True) or 0)
 
     def _record_member(self, record: Closure, name: str) -> Values:
@@ -104,71 +109,6 @@ class Lookup:
             elif part.name == name:
                 return self.value_of(source, part.subject)
         return ()
-
-    # Modules
-
-    def module(self, source: Source, specifier: str) -> Values:
-        if specifier.startswith(FOR_TESTS) and not source.language.is_test_file(source.path):
-            return ()
-        return self.ask((source.language, source.folder, specifier), self._module, source, specifier)
-
-    def _module(self, source: Source, specifier: str) -> Values:
-        found = source.language.find_module(self.project, source.folder, specifier)
-        return (found,) if found else ()
-
-    def _exported(self, module: Module, name: str, language: Language) -> Values:
-        source = self.project.source(module.path)
-        values: Values = ()
-        if source:
-            file = source.symbol(0)
-            term = self.project.member(file, name)
-            if term is not None:
-                values = self.value_of(source, term)
-            else:
-                values = self.through_wildcards(source, name) or self.member(self.whole(module), name, language)
-        if values:
-            return values
-        submodule = language.submodule(self.project, module, name)
-        return (submodule,) if submodule else ()
-
-    def whole(self, module: Module) -> Values:
-        """Return what a module stands for, where it sets that itself, as `module.exports = ...` does."""
-        source = self.project.source(module.path)
-        return self.content(Declared(source.symbol(0))) if source else ()
-
-    def unwrapped(self, values: Values, depth: int = 0) -> Values:
-        """Replace each module by what it stands for, which may be what another stands for."""
-        if Module not in map(type, values):
-            return values
-        parts = [self.whole(value) if type(value) is Module else (value,) for value in values]
-        return self.unwrapped(merged(parts), depth + 1) if depth < _LONGEST_CHAIN else ()
-
-    def through_wildcards(self, source: Source, name: str) -> Values:
-        for term in self.project.shape(source.symbol(0)).bases:
-            for module in self.value_of(source, term):
-                if type(module) is Module and (origin := self.project.source(module.path)):
-                    self.project.shape(origin.symbol(0))
-                    offered = origin.interface.offered
-                    passes = source.language.passes_wildcard(name) if offered is None else name in offered
-                    if passes and (values := self._member(module, name, source.language)):
-                        return values
-        return ()
-
-    def free_name(self, source: Source, name: str) -> Values:
-        language = source.language
-        if language.WILDCARDS_BIND and (values := self.through_wildcards(source, name)):
-            return values
-        if name in language.BUILTINS or not source.id:
-            return self.builtin(language, name) or (External(name),)
-        return ()
-
-    def standard(self, external: External, language: Language) -> Values:
-        name = language.prelude_name(external.name)
-        return (name and self.builtin(language, name)) or (external,)
-
-    def builtin(self, language: Language, name: str) -> Values:
-        source = prelude(language)
-        return self.value_of(source, (source.interface.definitions[0].members or {}).get(name, 0))
 
     # Classes
 
@@ -192,13 +132,43 @@ class Lookup:
             for position, variable in enumerate(self.type_parameters(symbol))
         }
 
+    def parts(self, symbol: Symbol) -> tuple[Part, ...]:
+        """Return what adds to a class wherever it is used: `impl` blocks, Go's methods, partial classes."""
+        return self.ask((symbol, EXTENDS), self._parts, symbol) if symbol.source.language.HAS_PARTS else ()
+
+    def _parts(self, symbol: Symbol) -> tuple[Part, ...]:
+        source, language = symbol.source, symbol.source.language
+        name = EXTENDS + symbol.definition.name
+        if source.id:
+            found = self.shared(language.surroundings(self.project, source.path), name, language)
+        else:
+            found = self.choices(source, source.interface.shared.get(name, 0))
+        parts = []
+        for extension in found:
+            if type(extension) is Declared:
+                for whole in self.content(extension):
+                    if type(whole) is Instance and whole.symbol is symbol:
+                        parts.append((extension.symbol, self._renamed(whole)))
+        return tuple(parts)
+
+    def _renamed(self, whole: Instance) -> Bindings:
+        return {
+            argument[0].name: (TypeVariable(own.name, argument[0].bound or own.bound),)
+            for argument, own in zip(whole.arguments, self.type_parameters(whole.symbol), strict=False)
+            if argument and type(argument[0]) is TypeVariable
+        }
+
     def ancestors(self, symbol: Symbol) -> Values:
         """Return a class's bases in the order of lookup (C3), with their arguments in terms of its own parameters."""
         return self.ask((symbol, None), self._ancestors, symbol)
 
     def bases(self, symbol: Symbol) -> Values:
-        choices = [self.value_of(symbol.source, term) for term in self.project.shape(symbol).bases]
-        return tuple(choice[0] for choice in choices if choice and _identity(choice[0]) is not symbol)
+        choices = [
+            substituted(self.value_of(part.source, term), bindings) if bindings else self.value_of(part.source, term)
+            for part, bindings in ((symbol, {}), *self.parts(symbol))
+            for term in self.project.shape(part).bases
+        ]
+        return tuple(choice[0] for choice in choices if choice and identity(choice[0]) is not symbol)
 
     def _ancestors(self, symbol: Symbol) -> Values:
         bases = self.bases(symbol)
@@ -207,10 +177,10 @@ class Lookup:
             return tuple(lines[0])
         order = []
         while lines := [line for line in lines if line]:
-            later = {_identity(value) for line in lines for value in line[1:]}
-            head = next((line[0] for line in lines if _identity(line[0]) not in later), lines[0][0])
+            later = {identity(value) for line in lines for value in line[1:]}
+            head = next((line[0] for line in lines if identity(line[0]) not in later), lines[0][0])
             order.append(head)
-            lines = [[value for value in line if _identity(value) != _identity(head)] for line in lines]
+            lines = [[value for value in line if identity(value) != identity(head)] for line in lines]
         return tuple(order)
 
     def ancestors_of(self, instance: Instance) -> list[Value]:
@@ -221,7 +191,11 @@ class Lookup:
     def viewed_as(self, instance: Instance, base: Symbol) -> Instance | None:
         if instance.symbol is base:
             return instance
-        return next((up for up in self.ancestors_of(instance) if type(up) is Instance and up.symbol is base), None)
+        for ancestor in self.ancestors(instance.symbol):
+            if type(ancestor) is Instance and ancestor.symbol is base:
+                viewed = substituted((ancestor,), self.bindings(instance.symbol, instance.arguments))[0]
+                return viewed if type(viewed) is Instance else ancestor
+        return None
 
     def _class_member(self, instance: Instance, name: str, static: bool) -> Values:
         symbol = instance.symbol
@@ -229,8 +203,9 @@ class Lookup:
         if not values or (type(values[0]) is External and len(values) == 1):
             return values
         bindings = self.bindings(symbol, instance.arguments)
-        bindings[SELF] = (replace(instance, is_super=False) if instance.is_super else instance,)
-        return substituted(values, bindings)
+        if symbol.source.language.HAS_SELF_TYPES:
+            bindings[SELF] = (replace(instance, is_super=False) if instance.is_super else instance,)
+        return substituted(values, bindings) if bindings else values
 
     def inherited(self, symbol: Symbol, name: str, static: bool = False, skip: bool = False) -> Values:
         """Return a member of a class or of its bases; with `skip`, of its bases only."""
@@ -238,40 +213,53 @@ class Lookup:
 
     def _inherited(self, symbol: Symbol, name: str, static: bool, skip: bool) -> Values:
         language = symbol.source.language
-        term = None if skip else self._own_member(symbol, name, static)
-        if term and (values := self.value_of(symbol.source, term)):
-            return self._as_read(symbol, name, values, static)
-        declared = term is not None
+        own = None if skip else self.own_member(symbol, name, static)
+        found = own or ()
+        if name == CONSTRUCTOR or (found and not _is_overloadable(found, language)):
+            return found
+        declared = own is not None
         outside = None if symbol.node else symbol.definition.name
         for base in self.ancestors(symbol):
             if type(base) is Instance:
-                term = self._own_member(base.symbol, name, static)
-                if term and (values := self.value_of(base.symbol.source, term)):
-                    values = self._as_read(base.symbol, name, values, static)
+                if values := (own := self.own_member(base.symbol, name, static)):
                     bindings = self.bindings(base.symbol, base.arguments)
-                    return substituted(values, bindings) if bindings else values
-                declared |= term is not None
+                    values = substituted(values, bindings) if bindings else values
+                    found = self.with_unhidden(found, values) if found else values
+                    if not _is_overloadable(found, language):
+                        return found
+                declared |= own is not None
                 if not base.symbol.node and self.ancestors(base.symbol):
                     outside = outside or base.symbol.definition.name
             elif type(base) is External:
                 outside = outside or base.name
                 if name in CONSTRUCTORS:  # Nearly every class has one, so the search ends here.
                     break
-            elif values := self._member(base, name, language):
+            elif not found and (values := self._member(base, name, language)):
                 return values
-        if declared or not (outside or name in CONSTRUCTORS):
-            return ()
-        return (External(f"{outside or 'object'}.{name}", INHERITED if symbol.node and not skip else 2),)
+        if found or declared or not (outside or name in CONSTRUCTORS):
+            return found
+        presumed = f"{outside or 'object'}.{name.removesuffix(CALLED)}"
+        return (External(presumed, INHERITED if symbol.node and not skip else 2),)
+
+    def own_member(self, symbol: Symbol, name: str, static: bool) -> Values | None:
+        """Return what a class itself, in all its parts, has under a name. None says that it does not declare it."""
+        term = self._member_term(symbol, name, static)
+        values = None if term is None else self._as_read(symbol, name, self.value_of(symbol.source, term), static)
+        for part, bindings in self.parts(symbol):
+            if (term := self._member_term(part, name, static)) is not None:
+                more = substituted(self.value_of(part.source, term), bindings)
+                values = merged([values, more]) if values else more
+        return values
 
     def _as_read(self, owner: Symbol, name: str, values: Values, static: bool) -> Values:
         if Instance not in map(type, values) or self.project.member(owner, name, static=True) is None:
             return values
         return merged([self.described(value, static) for value in values])
 
-    def _own_member(self, symbol: Symbol, name: str, static: bool) -> int | None:
+    def _member_term(self, symbol: Symbol, name: str, static: bool) -> int | None:
         term = self.project.member(symbol, name, static=True) if static else None
         return self.project.member(symbol, name) if term is None else term
 
 
-def _identity(value: Value) -> object:
-    return value.symbol if type(value) is Instance else value.name if type(value) is External else id(value)
+def _is_overloadable(values: Values, language: Language) -> bool:
+    return language.HAS_OVERLOADS and type(values[0]) is Declared and not values[0].symbol.definition.holds

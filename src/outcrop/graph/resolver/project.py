@@ -1,23 +1,29 @@
 """The workspace as the resolver sees it. Whatever is read through here is recorded."""
 
 import os
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Protocol
 from zlib import crc32
 
+from outcrop import languages
 from outcrop.files.paths import folder_of
+from outcrop.graph.catalog import below
 from outcrop.graph.resolver.memo import Memo, T
-from outcrop.graph.resolver.reads import SHAPE, VALUE, name_key, path_key, seed_of
+from outcrop.graph.resolver.reads import NAMES, SHAPE, VALUE, name_key, path_key, seed_of, sharing_key
 from outcrop.languages import language_for, suffix_of
+from outcrop.languages.builder import Builder
 from outcrop.languages.facts import SLOT_BITS, Definition, Facts, Interface
-from outcrop.languages.language import Language
+from outcrop.languages.language import Language, Package
 
 
 class Files(Protocol):
     def file_id(self, path: str) -> int | None: ...
     def has_folder(self, path: str) -> bool: ...
     def files_named(self, name: str) -> Sequence[str]: ...
+    def sharers(self, name: str) -> Sequence[str]: ...
+    def is_shared(self, name: str) -> bool: ...
     def config(self, path: str) -> str | None: ...
     def interface(self, file: int) -> Interface | None: ...
 
@@ -25,12 +31,12 @@ class Files(Protocol):
 class Source:
     """One parsed file. The prelude's has the id 0."""
 
-    __slots__ = ("folder", "id", "interface", "language", "path", "symbols", "terms")
+    __slots__ = ("id", "interface", "language", "origin", "path", "symbols", "terms")
 
     def __init__(self, file: int, path: str, language: Language, interface: Interface) -> None:
         self.id = file
         self.path = path
-        self.folder = folder_of(path)
+        self.origin = language.origin(path)
         self.language = language
         self.interface = interface
         self.terms = interface.terms
@@ -63,6 +69,8 @@ class Project:
         self._file_id = cache(files.file_id)
         self._has_folder = cache(files.has_folder)
         self._files_named = cache(files.files_named)
+        self._sharers = cache(files.sharers)
+        self._is_shared = cache(files.is_shared)
         self._config = cache(files.config)
         self._sources: dict[str, Source | None] = {}
 
@@ -81,6 +89,31 @@ class Project:
         self.memo.reads.add(name_key(name))
         return self._files_named(name)
 
+    def has_package(self, language: Language, name: str) -> bool:
+        spelt = f"{language.FAMILY} {name}."
+        self.memo.reads.add(sharing_key(spelt, None))
+        return self._is_shared(spelt)
+
+    def sharers(self, language: Language, package: Package, name: str) -> Sequence[str]:
+        """Return the files that share a name in a package."""
+        spelt, folder = f"{language.FAMILY} {package.qualified(name)}", package.folder
+        self.memo.reads.add(sharing_key(spelt, folder or ""))
+        paths = self._sharers(spelt)
+        if folder is None or not paths:
+            return paths
+        start, end = (bisect_left(paths, bound) for bound in below(folder))
+        return [path for path in paths[start:end] if package.deep or folder_of(path) == folder]
+
+    def is_in(self, source: Source, package: Package) -> bool:
+        """Return whether a file is one of a package's own."""
+        if package.folder is not None:
+            return bool(source.id) and folder_of(source.path) == package.folder
+        return self.shared(source, package.qualified("")) is not None
+
+    def shared(self, source: Source, name: str) -> int | None:
+        self.memo.reads.add(crc32(name.encode(), seed_of(source.id << SLOT_BITS)))
+        return source.interface.shared.get(name)
+
     def config(self, path: str) -> str | None:
         self.memo.reads.add(path_key(path))
         return self._config(path)
@@ -93,7 +126,9 @@ class Project:
         file = self.file_id(path)
         if path not in self._sources:
             language = language_for(path)
-            interface = facts and Interface(facts.terms, facts.definitions, facts.offered)
+            interface = facts and Interface(
+                facts.terms, facts.definitions, facts.offered, facts.shared, facts.conditional
+            )
             interface = interface or (self._files.interface(file) if file and language else None)
             self._sources[path] = Source(file, path, language, interface) if file and language and interface else None
         return self._sources[path]
@@ -103,6 +138,10 @@ class Project:
         self.memo.reads.add(crc32(name.encode(), symbol.seed))
         members = symbol.definition.statics if static else symbol.definition.members
         return members.get(name) if members else None
+
+    def member_names(self, symbol: Symbol) -> Iterable[str]:
+        self.memo.reads.add(crc32(NAMES, symbol.seed))
+        return symbol.definition.members or ()
 
     def value(self, symbol: Symbol) -> int:
         self.memo.reads.add(crc32(VALUE, symbol.seed))
@@ -115,6 +154,8 @@ class Project:
 
 @cache
 def prelude(language: Language) -> Source:
-    with open(os.path.join(os.path.dirname(language.__file__), language.PRELUDE), "rb") as file:
+    if not language.PRELUDE:
+        return Source(0, "", language, Builder(b"").finish(0))
+    with open(os.path.join(os.path.dirname(languages.__file__), language.PRELUDE), "rb") as file:
         text = file.read()
     return Source(0, "", language, language.extract(suffix_of(language.PRELUDE), text, text))

@@ -4,16 +4,19 @@ A file is linked again when one of the keys that it read has changed. Keys are s
 needless work. Positions are in no key, so moving code relinks no other file.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
-from outcrop.files.paths import name_of
+from outcrop.files.paths import folders_above, name_of
+from outcrop.languages import family_for
 from outcrop.languages.facts import SLOT_BITS, Interface, Op
 
 VALUE = b" value"
 """The aspect of a definition that is its signatures, or what it holds. A member's aspect is its name."""
 SHAPE = b" shape"
 """Its bases and type parameters; for a file, what its wildcards take and give."""
+NAMES = b" names"
+"""Which members it has."""
 
 
 def seed_of(node: int) -> int:
@@ -36,6 +39,23 @@ def existence_keys(path: str) -> Iterator[int]:
     yield name_key(name_of(path))
 
 
+def sharing_key(name: str, folder: str | None) -> int:
+    """The key of which files below a folder share a name; with no folder, of whether any file does."""
+    return crc32(f"{name} {folder}".encode())
+
+
+def shared_names(path: str, interface: Interface | None) -> set[str]:
+    """Return what a file shares, as the index spells it."""
+    family = family_for(path)
+    return {f"{family} {name}" for name in interface.shared} if interface else set()
+
+
+def sharing_keys(path: str, names: Iterable[str]) -> list[int]:
+    """Return the keys that change when a file starts or stops sharing these names, while others still do."""
+    folders = {"", *folders_above(path)}
+    return [sharing_key(name, folder) for name in names for folder in folders]
+
+
 def changed_keys(file: int, old: Interface | None, new: Interface | None) -> set[int]:
     return {key for key, _ in _digests(file, old) ^ _digests(file, new)}
 
@@ -51,10 +71,16 @@ def _digests(file: int, interface: Interface | None) -> set[tuple[int, int]]:
         operands = [terms[operand] for operand in (term.subject, *term.arguments)]
         terms.append(hash((term.op, term.name, term.number, identity, *operands)))
     digests = {(crc32(SHAPE, seed_of(file << SLOT_BITS)), hash(repr(interface.offered)))}
+    digests.update(
+        (crc32(name.encode(), seed_of(file << SLOT_BITS)), hash((SHAPE, interface.conditional, terms[term])))
+        for name, term in interface.shared.items()
+    )
     for slot, definition in definitions.items():
         seed = seed_of(file << SLOT_BITS | slot)
         shape = [terms[term] for term in (*definition.bases, 0, *definition.type_parameters)]
         digests.add((crc32(SHAPE, seed), hash((bool(definition.members), *shape))))
+        if definition.members and slot:
+            digests.add((crc32(NAMES, seed), hash(frozenset(definition.members))))
         digests.add((crc32(VALUE, seed), terms[definition.value]))
         for static, members in enumerate((definition.members, definition.statics)):
             digests.update(

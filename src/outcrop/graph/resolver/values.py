@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from outcrop.graph.resolver.project import Source, Symbol
-from outcrop.languages.language import External, Module
+from outcrop.languages.language import External, Module, Package
 
 SELF = "<self>"
 """The type variable that stands for the receiver."""
+INHERITED = 3
+"""The depth of an `External` that is only presumed: a member that no class of ours has, where a base is not ours."""
 _WIDEST_UNION = 12
-_MOST_OVERLOADS = 64
+_MOST_OVERLOADS = 200
 _DEEPEST_TYPE = 6
 
 
@@ -56,7 +58,7 @@ class TypeVariable(Struct, frozen=True):
     bound: "Values"
 
 
-Value = Instance | ClassOf | Declared | Namespace | Closure | TypeVariable | Module | External
+Value = Instance | ClassOf | Declared | Namespace | Closure | TypeVariable | Module | Package | External
 Values = tuple[Value, ...]
 Bindings = dict[str, Values]
 
@@ -70,9 +72,26 @@ def merged(groups: Sequence[Values]) -> Values:
         for value in group:
             if value not in values:
                 values.append(value)
-        if len(values) > _WIDEST_UNION and (len(values) > _MOST_OVERLOADS or type(values[-1]) is not Closure):
+        if len(values) > _WIDEST_UNION and (len(values) > _MOST_OVERLOADS or not _is_overload(values[-1], values[0])):
             return ()
     return tuple(values)
+
+
+def _is_overload(value: Value, other: Value) -> bool:
+    if type(value) is Declared and type(other) is Declared:
+        return value.symbol.definition.name == other.symbol.definition.name
+    return type(value) is Closure
+
+
+def identity(value: Value) -> object:
+    """Return what tells one type or function from another, whatever its type arguments."""
+    if type(value) is Instance or type(value) is Declared:
+        return value.symbol
+    return value.name if type(value) is External or type(value) is TypeVariable else id(value)
+
+
+def is_outside(values: Values) -> bool:
+    return len(values) == 1 and type(values[0]) is External
 
 
 def bound(values: Values, chain: Iterable[Bindings]) -> Values:

@@ -1,11 +1,8 @@
 """Python functions, classes and type aliases."""
 
 from collections.abc import Sequence
-from functools import cache
 from inspect import cleandoc
 
-import tree_sitter_python
-from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
@@ -21,11 +18,6 @@ _PARTS_OF_A_DEFINITION = frozenset(("identifier", ":", "block"))
 _NO_MARKS: frozenset[str] = frozenset()
 _IMPLICITLY_OF_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 _ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
-
-
-@cache
-def grammar() -> Grammar:
-    return Grammar(tree_sitter_python.language())
 
 
 class Extractor(Fixtures):

@@ -14,10 +14,6 @@ CONFTEST = f"{FOR_TESTS}conftest "
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
-def is_config(name: str, data: bytes) -> bool:
-    return name in ("pyproject.toml", "setup.cfg")
-
-
 def config_problem(name: str, text: str) -> str:
     import tomllib
 
@@ -28,22 +24,22 @@ def config_problem(name: str, text: str) -> str:
     return ""
 
 
-def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
+def find_module(project: Project, origin: str, specifier: str) -> Module | External | None:
     if specifier.startswith(CONFTEST):
-        return next(iter(project.remembered(_conftests, folder)[int(specifier.removeprefix(CONFTEST)) :]), None)
+        return next(iter(project.remembered(_conftests, origin)[int(specifier.removeprefix(CONFTEST)) :]), None)
     dotted = specifier.lstrip(".")
     if dotted != specifier:
         for _ in range(len(specifier) - len(dotted) - 1):
-            if not folder:
+            if not origin:
                 return None
-            folder = folder_of(folder)
-        return _module_at(project, folder, dotted) or _namespace_at(project, folder, dotted)
+            origin = folder_of(origin)
+        return _module_at(project, origin, dotted) or _namespace_at(project, origin, dotted)
     top = dotted.partition(".")[0]
     if top in sys.stdlib_module_names:
         # Only a script's own folder comes before the standard library, and nothing before a built-in module.
-        beside = top not in sys.builtin_module_names and not _is_package(project, folder)
-        return (beside and _module_at(project, folder, dotted)) or External(dotted)
-    near = project.remembered(_roots_above, folder)
+        beside = top not in sys.builtin_module_names and not _is_package(project, origin)
+        return (beside and _module_at(project, origin, dotted)) or External(dotted)
+    near = project.remembered(_roots_above, origin)
     for root in near:
         if found := project.remembered(_under, root, dotted):
             return found[0]

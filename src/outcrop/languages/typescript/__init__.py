@@ -2,14 +2,10 @@
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import Normaliser
-from outcrop.languages.language import Module, Project
-from outcrop.languages.typescript.configs import config_problem, is_config
-from outcrop.languages.typescript.modules import find_module
-from outcrop.languages.typescript.testing import is_test_file, test_command
+from outcrop.languages.language import Language
+from outcrop.languages.typescript import configs, modules, testing
 
-__all__ = ["config_problem", "find_module", "is_config", "is_test_file", "test_command"]
-
-BUILTINS = frozenset(
+_GLOBALS = frozenset(
     """
     AbortController AbortSignal AggregateError Array ArrayBuffer ArrayLike AsyncGenerator AsyncIterable
     AsyncIterableIterator AsyncIterator Awaited BigInt Blob Boolean Buffer Bun CustomEvent DataView Date Deno Document
@@ -25,35 +21,35 @@ BUILTINS = frozenset(
     setInterval setTimeout structuredClone test vi window
     """.split()  # noqa: SIM905
 )
-CONSTRUCTOR = "constructor"
-WILDCARDS_BIND = False
-PRELUDE = "prelude.d.ts"
 
 
-def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
-    from outcrop.languages.typescript import parsing
+class TypeScript(Language):
+    FAMILY = "typescript"
+    PRELUDE = "typescript/prelude.d.ts"
+    BUILTINS = _GLOBALS
+    CONSTRUCTOR = "constructor"
+    WILDCARDS_BIND = False
+    TYPES_ARE_ERASED = True
 
-    return parsing.extract(suffix, source, shown)
+    is_config = staticmethod(configs.is_config)
+    config_problem = staticmethod(configs.config_problem)
+    find_module = staticmethod(modules.find_module)
+    is_test_file = staticmethod(testing.is_test_file)
+    test_command = staticmethod(testing.test_command)
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.typescript import parsing
+
+        return parsing.extract(suffix, source, shown)
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        from outcrop.languages.typescript.formatting import TypeScriptNormaliser
+        from outcrop.languages.typescript.parsing import grammar_for
+
+        return TypeScriptNormaliser(grammar_for(suffix, source), source)
+
+    def passes_wildcard(self, name: str) -> bool:
+        return name != "default"
 
 
-def normaliser(suffix: str, source: bytes) -> Normaliser:
-    from outcrop.languages.typescript.formatting import TypeScriptNormaliser
-    from outcrop.languages.typescript.parsing import grammar_for
-
-    return TypeScriptNormaliser(grammar_for(suffix, source), source)
-
-
-def encoding(data: bytes) -> str:
-    return "utf-8-sig"
-
-
-def submodule(project: Project, package: Module, name: str) -> None:
-    """A module's members are only what it exports."""
-
-
-def prelude_name(external: str) -> None:
-    """The standard containers are all global."""
-
-
-def passes_wildcard(name: str) -> bool:
-    return name != "default"
+LANGUAGE = TypeScript()

@@ -1,10 +1,9 @@
 """JavaScript functions and methods, and the patterns that bind names."""
 
-import re
-
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
+from outcrop.languages.comments import comment_above
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, item, member, union
 from outcrop.languages.facts import TYPE_ARGUMENT, Op
 from outcrop.languages.scopes import Scope
@@ -48,19 +47,9 @@ class Functions(Expressions):
         return next((part for part in whole.children if part.type not in ("decorator", "comment")), whole).start_byte
 
     def comment_above(self, node: Node) -> str:
-        lines: list[str] = []
-        while (before := node.prev_sibling) and before.type in ("comment", "decorator"):
-            trailing = before.prev_sibling and before.prev_sibling.end_point[0] == before.start_point[0]
-            text = self.text(before)
-            if trailing or (before.end_point[0] < node.start_point[0] - (2 if text.startswith("/**") else 1)):
-                break
-            if text.startswith("/*"):
-                lines = lines or [re.sub(r"^\s*\* ?", "", line) for line in text.strip("/*").split("\n")]
-                break
-            if before.type == "comment":
-                lines.insert(0, text.lstrip("/").strip())
+        while (before := node.prev_sibling) and before.type == "decorator":
             node = before
-        return "\n".join(lines).strip()
+        return comment_above(self.shown, node.start_byte)
 
     def documented(self, doc: str) -> dict[str, Expr]:
         """Return the types that a doc comment declares. In TypeScript it declares none."""

@@ -33,8 +33,8 @@ def module_value(specifier: str) -> Expr:
     return union([Expr(Op.MODULE, None, specifier), Expr(Op.MODULE, None, specifier + _DECLARATIONS)])
 
 
-def find_module(project: Project, folder: str, specifier: str) -> Module | External | None:
-    found = next(iter(project.remembered(_located, folder, specifier.partition("?")[0])), None)
+def find_module(project: Project, origin: str, specifier: str) -> Module | External | None:
+    found = next(iter(project.remembered(_located, origin, specifier.partition("?")[0])), None)
     if not specifier.endswith(_DECLARATIONS):
         return found
     bare, suffix = posixpath.splitext(found.path if isinstance(found, Module) else "")

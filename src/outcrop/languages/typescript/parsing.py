@@ -1,23 +1,25 @@
 """Choosing a grammar for a file, and getting what can be had from one that the grammar rejects."""
 
-from functools import cache
-
 from tree_sitter import Language as Grammar
 
 from outcrop.languages.facts import Facts
+from outcrop.languages.language import load_grammar
 from outcrop.languages.typescript.declarations import Extractor
 from outcrop.languages.typescript.respelling import closed, respelled, without_tag_arguments
+
+_JAVASCRIPT = "tree_sitter_javascript"
+_WITHOUT_JSX = (".ts", ".mts", ".cts")
 
 
 def grammar_for(suffix: str, source: bytes) -> Grammar:
     if suffix in (".js", ".jsx", ".mjs", ".cjs") and b"@flow" not in source[:1000]:
-        return _grammar("javascript")
-    return _grammar("typescript" if suffix in (".ts", ".mts", ".cts") else "tsx")
+        return load_grammar(_JAVASCRIPT)
+    return load_grammar(f"tree_sitter_typescript:language_{'typescript' if suffix in _WITHOUT_JSX else 'tsx'}")
 
 
 def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
     grammar = grammar_for(suffix, source)
-    if grammar is not _grammar("javascript"):
+    if grammar is not load_grammar(_JAVASCRIPT):
         source = without_tag_arguments(source)
     facts = Extractor(grammar, source, shown).extract()
     if facts.error_line and (plainer := respelled(source)) != source:
@@ -39,14 +41,3 @@ def _cut_back(extended: Facts, original: Facts) -> Facts:
             outline.end_line, outline.end_column = file.end_line, file.end_column
     extended.error_line = original.error_line
     return extended
-
-
-@cache
-def _grammar(dialect: str) -> Grammar:
-    if dialect == "javascript":
-        import tree_sitter_javascript
-
-        return Grammar(tree_sitter_javascript.language())
-    import tree_sitter_typescript as typescript
-
-    return Grammar(typescript.language_tsx() if dialect == "tsx" else typescript.language_typescript())

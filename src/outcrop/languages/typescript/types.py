@@ -140,7 +140,5 @@ class Types(Recorder):
             name = self.text(parameter.child_by_field_name("name"))
             self.bind(name, UNKNOWN)
             bound, default = self.visit_field(parameter, "constraint"), self.visit_field(parameter, "value")
-            unique = f"{name} {self.frame.owner.outline.qualified}"
-            variables.append(Expr(Op.TYPE_VARIABLE, default if bound is UNKNOWN else bound, unique))
-            self.frame.scope.names[name] = Expr(Op.CLASS_OF, variables[-1])
+            variables.append(self.type_variable(name, default if bound is UNKNOWN else bound))
         return variables

@@ -1,0 +1,120 @@
+"""Members and interfaces that a type has although its definition does not say so."""
+
+from outcrop.graph.resolver.overloads import Overloads
+from outcrop.graph.resolver.project import Source, Symbol
+from outcrop.graph.resolver.values import (
+    SELF,
+    Bindings,
+    ClassOf,
+    Declared,
+    Instance,
+    TypeVariable,
+    Value,
+    Values,
+    identity,
+    is_outside,
+    merged,
+    substituted,
+)
+from outcrop.languages.facts import DEREFERENCED, EXTENDS, RECEIVER, SATISFIABLE
+from outcrop.languages.language import External, Language, Package
+
+_MOST_WRAPPERS = 5
+
+
+class Extensions(Overloads):
+    def reached(self, source: Source, receiver: Value, name: str, depth: int = 0) -> Values:
+        """Return a member of a value: its own, else an extension's that the file sees, else one of what it wraps."""
+        own = self.member((receiver,), name, source.language)
+        if own and not is_outside(own):
+            return own
+        if lent := self.lent(source, receiver, name):
+            return lent
+        if depth < _MOST_WRAPPERS and type(receiver) in (Instance, TypeVariable):
+            inner = self.opened(self.member((receiver,), DEREFERENCED, source.language))
+            inner = tuple(value for value in inner if type(value) is not External or value.depth == 1)
+            return merged([self.reached(source, value, name, depth + 1) for value in inner]) or own
+        return own
+
+    def lent(self, source: Source, receiver: Value, name: str) -> Values:
+        """Return the members of this name that extensions give to a value, from those for its own type onwards."""
+        subject = receiver.of if type(receiver) is ClassOf else receiver
+        if type(subject) is External and subject.depth < 2:
+            lineage: list[Value] = [subject]
+        elif type(subject) is Instance or type(subject) is TypeVariable:
+            classes = self.instances((subject,))
+            lineage = [value for each in classes for value in (each, *self.ancestors(each.symbol))]
+        else:
+            return ()
+        found: list[Value] = []
+        for type_name in (*dict.fromkeys(filter(None, map(_simple_name, lineage))), ""):
+            for extension in self.ask((source, EXTENDS, type_name), self._extensions, source, type_name):
+                term = self.project.member(extension, name)
+                if term and (bindings := self._applied(extension, subject, lineage)) is not None:
+                    found += substituted(self.value_of(extension.source, term), bindings)
+        return tuple(found)
+
+    def _extensions(self, source: Source, type_name: str) -> tuple[Symbol, ...]:
+        language = source.language
+        packages = [*language.extension_packages(self.project, source.path)] or self.wildcards(source.symbol(0))
+        found = [
+            value
+            for package in packages
+            if type(package) is Package
+            for value in self.ask((package, language, type_name), self.shared, package, EXTENDS + type_name, language)
+        ]
+        return tuple(dict.fromkeys(value.symbol for value in found if type(value) is Declared))
+
+    def _applied(self, extension: Symbol, subject: Value, lineage: list[Value]) -> Bindings | None:
+        """Return what an extension's type variables are for a receiver, or None if it is not for that receiver."""
+        identities = set(map(identity, lineage))
+        for target in self.content(Declared(extension)):
+            needed = target.bound if type(target) is TypeVariable else (target,)
+            # An outsider's own methods are not known, and one of them may have the name.
+            if identities.issuperset(map(identity, needed)) and (needed or type(subject) is not External):
+                bindings: Bindings = {RECEIVER: (subject,), SELF: (subject,)}
+                self.unify((target,), (subject,), bindings)
+                return bindings
+        return None
+
+    # Interfaces that need no `implements`
+
+    def satisfied(self, symbol: Symbol) -> Values:
+        return self.ask((symbol, SATISFIABLE), self._satisfied, symbol)
+
+    def _satisfied(self, symbol: Symbol) -> Values:
+        language = symbol.source.language
+        names = self._method_names(symbol)
+        return tuple(
+            named.of
+            for name in sorted(names)
+            for named in self.ask((language, SATISFIABLE, name), self.shared, Package(), SATISFIABLE + name, language)
+            if type(named) is ClassOf and type(named.of) is Instance and named.of.symbol is not symbol
+            if self._satisfies(symbol, names, named.of.symbol, language)
+        )
+
+    def _method_names(self, symbol: Symbol) -> frozenset[str]:
+        classes = [symbol, *(base.symbol for base in self.ancestors(symbol) if type(base) is Instance)]
+        parts = [part for each in classes for part in (each, *(part for part, _ in self.parts(each)))]
+        return frozenset(name for part in parts for name in self.project.member_names(part))
+
+    def _satisfies(self, symbol: Symbol, names: frozenset[str], interface: Symbol, language: Language) -> bool:
+        (wanted,) = self.ask((interface, "names"), lambda: (self._method_names(interface),)) or (frozenset(),)
+        if not wanted <= names:
+            return False
+        same_package = symbol.source.origin == interface.source.origin
+        for name in wanted:
+            methods, declared = self.inherited(symbol, name), self.inherited(interface, name)
+            if not (methods and type(methods[0]) is Declared and (same_package or language.passes_wildcard(name))):
+                return False
+            if not self.alike(methods[0], declared, language) or not self.returns_alike(
+                methods[0], declared[0], language
+            ):
+                return False
+        return True
+
+
+def _simple_name(value: Value) -> str:
+    if type(value) is Instance:
+        return value.symbol.definition.name
+    return value.name.rpartition(".")[2] if type(value) is External else ""
