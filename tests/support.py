@@ -70,7 +70,7 @@ class Repo:
             (path, number): set(mark[1].split(", ")) - {"none"}
             for path, text in files_in(fixture).items()
             for number, line in enumerate(text.split("\n"), 1)
-            if (mark := re.search(r"(?:#|//) -> (.+)$", line))
+            if (mark := re.search(r"(?:#|//|--) -> (.+)$", line))
         }
         assert marked, "the fixture has no marks"
         assert {place: found[place] for place in marked} == marked
