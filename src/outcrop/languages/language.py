@@ -80,8 +80,8 @@ class Language:
     BUILTINS: frozenset[str] = frozenset()
     CONSTRUCTOR = CONSTRUCTOR
     """The member that takes the arguments when a class is called."""
-    ROOT_CLASS = NULL = VOID = ""
-    """The prelude's classes for what takes any value, for the null literal, and for the result of a procedure."""
+    ROOT_CLASS = NULL = VOID = ARRAY = ""
+    """The prelude's classes for what takes any value, the null literal, the result of a procedure, and an array."""
     WILDCARDS_BIND = True
     """Whether the names that a wildcard exports are also in scope in the file itself."""
     TYPES_ARE_ERASED = False
@@ -158,6 +158,10 @@ class Language:
     def is_primitive(self, name: str) -> bool:
         """Return whether a class of the prelude is one that null does not fit, and that has no unlisted ancestor."""
         return False
+
+    def conventional_base(self, name: str) -> str:
+        """Return the class of the prelude that an external class of this name is sure to descend from."""
+        return ""
 
     def prelude_name(self, external: str) -> str | None:
         """Return the prelude's name for something that a standard module exports."""

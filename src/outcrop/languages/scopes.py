@@ -53,11 +53,11 @@ class Scope:
             choices = []
             scope: Scope | None = self
             while scope:
-                if scope.inherits:
-                    choices.append(member(scope.inherits, name))
                 if name in scope.names and scope.seen_by_closures:
                     choices.append(scope.final(name))
                     break
+                if scope.inherits:
+                    choices.append(member(scope.inherits, name))
                 scope = scope.parent
             if not choices:
                 placeholder.op = Op.NAME

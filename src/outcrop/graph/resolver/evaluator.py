@@ -8,7 +8,6 @@ from outcrop.graph.resolver.calls import Arguments
 from outcrop.graph.resolver.extensions import Extensions
 from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
-    INHERITED,
     ClassOf,
     Closure,
     Declared,
@@ -233,7 +232,8 @@ class Evaluator:
 
 
 def _is_presumed(values: Values) -> bool:
-    return type(values[0]) is External and values[0].depth == INHERITED
+    """Any name at all seems to be a member of a class that is not ours."""
+    return type(values[0]) is External and values[0].depth > 1
 
 
 def _is_only_a_type(value: Value) -> bool:

@@ -145,8 +145,8 @@ class _FileLinker:
                 made: Value | None = run.of if type(run) is ClassOf else None
                 if type(run) is Declared:
                     made = self._resolver.implementation(run)
-                if type(run) is External:
-                    external, doubtful = run.name, run.depth == INHERITED
+                if type(outside := made or run) is External:
+                    external, doubtful = outside.name, outside.depth == INHERITED
                 elif type(made) is Declared or type(made) is Instance:
                     if not made.symbol.node:
                         external, doubtful = made.symbol.definition.name, False

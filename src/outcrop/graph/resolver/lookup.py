@@ -236,10 +236,11 @@ class Lookup(Namespaces):
                     break
             elif not found and (values := self._member(base, name, language)):
                 return values
-        if found or declared or not (outside or name in CONSTRUCTORS):
+        if (declared and not found) or not (outside or name in CONSTRUCTORS) or (found and not symbol.node):
             return found
+        # Beside any overloads of ours there may be some that are inherited from outside.
         presumed = f"{outside or 'object'}.{name.removesuffix(CALLED)}"
-        return (External(presumed, INHERITED if symbol.node and not skip else 2),)
+        return (*found, External(presumed, (2 if skip else INHERITED) if symbol.node else 0 if static else 2))
 
     def own_member(self, symbol: Symbol, name: str, static: bool) -> Values | None:
         """Return what a class itself, in all its parts, has under a name. None says that it does not declare it."""

@@ -98,9 +98,11 @@ class Namespaces:
 
     def free_name(self, source: Source, name: str) -> Values:
         language = source.language
+        if not source.id:
+            return self.builtin(language, name) or (External(name),)
         if language.WILDCARDS_BIND and (values := self.through_wildcards(source.symbol(0), name)):
             return values
-        if language.is_builtin(name) or not source.id:
+        if language.is_builtin(name):
             return self.builtin(language, name) or (External(name),)
         return ()
 
@@ -143,7 +145,8 @@ class Namespaces:
 
     def builtin(self, language: Language, name: str) -> Values:
         source = prelude(language)
-        return self.value_of(source, (source.interface.definitions[0].members or {}).get(name, 0))
+        declared = source.interface.shared or source.interface.definitions[0].members or {}
+        return self.value_of(source, declared.get(name, 0))
 
 
 def _nearest(paths: Sequence[str], folder: str) -> Sequence[str]:

@@ -1,6 +1,9 @@
 """Choosing among overloads that are separate definitions, by the number and the types of the arguments."""
 
 from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec import Struct
 
 from outcrop.graph.resolver.calls import Arguments, Calls
 from outcrop.graph.resolver.values import (
@@ -23,11 +26,19 @@ _ANYTHING = 30
 """The parameter takes any value."""
 _UNSURE = 40
 """The argument's ancestors are not all known, and the parameter's type may be among them."""
-_UNLIKELY = 60
 _CONVERSION = 100
 _REST = 500
+_UNLIKELY = 1_000
 _MISFIT = 10_000
 _WRONG_NUMBER = 1_000_000
+
+
+class _Candidate(Struct):
+    callee: Value
+    signature: Closure
+    cost: float
+    guessed: list[Values] = []
+    """The types that it wants of the arguments of which nothing is known."""
 
 
 class Overloads(Calls):
@@ -37,25 +48,31 @@ class Overloads(Calls):
             constructors = self.inherited(made.of.symbol, CONSTRUCTOR)
             if made.of.arguments:
                 constructors = substituted(constructors, self.bindings(made.of.symbol, made.of.arguments))
-            best = constructors and self.chosen(constructors, arguments)
-            return best if len(best) == 1 else (made,)
+            fitting = constructors and self.chosen(constructors, arguments)
+            return fitting if len(fitting) == 1 and type(fitting[0]) is Declared else (made,)
         if len(callees) == 1:
             return callees
-        count = len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT) - arguments.labels.count(RESULT)
-        signatures = [next(self.signatures(callee, arguments.language), None) for callee in callees]
-        costs = [self._cost_of_count(signature, count) if signature else _MISFIT for signature in signatures]
-        if sum(cost < _WRONG_NUMBER for cost in costs) > 1:
-            for index, signature in enumerate(signatures):
-                if signature and costs[index] < _WRONG_NUMBER:
-                    costs[index] += self._cost_of_types(signature, arguments)
-        least = min(costs)
-        return tuple([callee for callee, cost in zip(callees, costs, strict=True) if cost == least])
+        count = _count_of(arguments)
+        candidates = [
+            _Candidate(callee, signature, self._cost_of_count(signature, count))
+            for callee in callees
+            if (signature := next(self.signatures(callee, arguments.language), None))
+        ]
+        # What is external takes the calls that none of ours does.
+        outside = tuple([callee for callee in callees if type(callee) is External])
+        candidates = [each for each in candidates if each.cost < _WRONG_NUMBER]
+        if len(candidates) > 1 or outside:
+            for each in candidates:
+                self._weigh(each, arguments)
+        best = min(candidates, key=attrgetter("cost"), default=None)
+        if best is None or (outside and best.cost >= _MISFIT):
+            return outside[:1] or callees
+        return tuple([each.callee for each in candidates if each is best or _is_rival(each, best)])
 
     def fits(self, callee: Value, arguments: Arguments) -> bool:
         """Return whether a function takes this many arguments."""
-        count = len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT) - arguments.labels.count(RESULT)
         signature = next(self.signatures(callee, arguments.language), None)
-        return signature is None or self._cost_of_count(signature, count) < _WRONG_NUMBER
+        return signature is None or self._cost_of_count(signature, _count_of(arguments)) < _WRONG_NUMBER
 
     def _cost_of_count(self, signature: Closure, count: int) -> int:
         labels = [parameter.name for parameter in self.parameters(signature) if parameter.name != TYPE_ARGUMENT]
@@ -64,28 +81,31 @@ class Overloads(Calls):
         # Of two that fit alike, the one that needs no default value wins.
         return _REST if SPREAD in labels else int(count < len(labels)) if count <= len(labels) else _WRONG_NUMBER
 
-    def _cost_of_types(self, signature: Closure, arguments: Arguments) -> int:
-        cost = position = 0
+    def _weigh(self, candidate: _Candidate, arguments: Arguments) -> None:
+        position = 0
         for label, term in zip(arguments.labels, arguments.terms, strict=True):
             if label in (TYPE_ARGUMENT, RESULT):
                 continue
-            parameter = self.parameter(signature, label, position)
+            parameter = self.parameter(candidate.signature, label, position)
             position += not label
             if parameter is None:
-                return _MISFIT
-            if given := arguments.evaluate(term):
-                wanted = self.part(signature, parameter.subject)
-                own = self.cost(given, wanted, arguments.language)
-                if parameter.name == SPREAD and own >= _UNSURE:  # It may be the whole array.
-                    arrays = [value.arguments[0] for value in given if type(value) is Instance and value.arguments]
-                    own = min([own, *(self.cost(items, wanted, arguments.language) + 1 for items in arrays if items)])
-                cost += 2 * own
-        return cost
+                candidate.cost += _MISFIT
+                continue
+            given, wanted = arguments.evaluate(term), self.part(candidate.signature, parameter.subject)
+            if not given or (type(given[0]) is External and given[0].depth != 1):
+                candidate.guessed.append(wanted)
+                continue
+            cost = self.cost(given, wanted, arguments.language)
+            if parameter.name == SPREAD and cost >= _ANYTHING:  # It may be the whole array.
+                for array in self.instances(given):
+                    if array.symbol.definition.name == arguments.language.ARRAY and array.arguments:
+                        cost = min(cost, self.cost(array.arguments[0], wanted, arguments.language) - _REST / 2)
+            candidate.cost += 2 * cost
 
-    def cost(self, given: Values, wanted: Values, language: Language) -> int:
+    def cost(self, given: Values, wanted: Values, language: Language) -> float:
         return min([self._cost(value, shape, language) for value in given for shape in wanted], default=_UNSURE)
 
-    def _cost(self, given: Value, wanted: Value, language: Language) -> int:
+    def _cost(self, given: Value, wanted: Value, language: Language) -> float:
         if type(wanted) is TypeVariable:
             if identity(given) == identity(wanted):
                 return 0
@@ -99,10 +119,10 @@ class Overloads(Calls):
         if type(given) is Instance:
             return self._cost_of_instance(given, wanted, language)
         if type(given) is External and given.depth == 1:
-            return 0 if identity(wanted) == given.name else _cost_of_outsider(wanted)
+            return 0 if identity(wanted) == given.name else self._cost_of_outsider(given, wanted, language)
         return _UNSURE
 
-    def _cost_of_instance(self, given: Instance, wanted: Value, language: Language) -> int:
+    def _cost_of_instance(self, given: Instance, wanted: Value, language: Language) -> float:
         ancestors = self.ancestors(given.symbol)
         for place, ancestor in enumerate((given, *ancestors)):
             if _same_type(ancestor, wanted):
@@ -113,16 +133,29 @@ class Overloads(Calls):
         for other in self.instances(converted):
             if any(_same_type(ancestor, wanted) for ancestor in (other, *self.ancestors(other.symbol))):
                 return _CONVERSION + (not _same_type(other, wanted))
-        is_open = External in map(type, ancestors) or not given.symbol.node
-        return (
-            _cost_of_outsider(wanted)
-            if is_open and not language.is_primitive(given.symbol.definition.name)
-            else _MISFIT
-        )
+        outsiders = [self._cost_of_outsider(each, wanted, language) + 1 for each in ancestors if type(each) is External]
+        # The prelude lists all the ancestors that are in the prelude, but no others.
+        is_sketch = not given.symbol.node and not language.is_primitive(given.symbol.definition.name)
+        return min([*outsiders, _UNLIKELY if is_sketch and type(wanted) is External else _MISFIT])
 
-    def _cost_of_arguments(self, given: Instance, wanted: Value, language: Language) -> int:
+    def _cost_of_outsider(self, given: External, wanted: Value, language: Language) -> float:
+        """Nothing is known of an external type's ancestors, but that none is ours."""
+        if type(wanted) is not Instance:
+            return _UNSURE + (not given.name.endswith(str(identity(wanted)).rpartition(".")[2]))
+        definition = wanted.symbol.definition
+        if wanted.symbol.node or language.is_primitive(definition.name):
+            return _MISFIT
+        for base in self.builtin(language, language.conventional_base(given.name)):
+            if type(base) is ClassOf and self._cost(base.of, wanted, language) < _ANYTHING:
+                return self._cost(base.of, wanted, language) + 1
+        if given.name.endswith(definition.name):
+            return _ANYTHING - 2
+        return _UNSURE + 2 if definition.kind == "interface" else _UNLIKELY
+
+    def _cost_of_arguments(self, given: Instance, wanted: Value, language: Language) -> float:
         pairs = zip(given.arguments, wanted.arguments if type(wanted) is Instance else (), strict=False)
-        return sum(min(self.cost(inner, shape, language), _MISFIT // 2) for inner, shape in pairs if inner and shape)
+        costs = [self.cost(inner, shape, language) for inner, shape in pairs if inner and shape]
+        return _UNSURE if max(costs, default=0) >= _MISFIT else min(sum(costs) / 100, 0.9)
 
     def _cost_of_function(self, given: Value, wanted: Value, language: Language) -> int:
         shape = next(self.signatures(wanted, language), None)
@@ -186,14 +219,16 @@ class Overloads(Calls):
         return fitting[0] if len(fitting) == 1 and type(fitting[0]) is Declared else function
 
 
-def _cost_of_outsider(wanted: Value) -> int:
-    """Return the cost of passing something with external ancestors. None of those can be ours."""
-    if type(wanted) is Instance:
-        symbol = wanted.symbol
-        if symbol.node or symbol.source.language.is_primitive(symbol.definition.name):
-            return _MISFIT
-        return _UNSURE + 1 if symbol.definition.kind == "interface" else _UNLIKELY
-    return _UNSURE
+def _count_of(arguments: Arguments) -> int:
+    return len(arguments.labels) - arguments.labels.count(TYPE_ARGUMENT) - arguments.labels.count(RESULT)
+
+
+def _is_rival(other: _Candidate, best: _Candidate) -> bool:
+    """Return whether the arguments that are not known could make another overload the one that is called."""
+    if other.cost == best.cost:
+        return True
+    differs = any(_likeness(*pair) < 2 for pair in zip(other.guessed, best.guessed, strict=False))
+    return differs and other.cost - best.cost < _UNLIKELY
 
 
 def _same_type(one: Value, other: Value) -> bool:
