@@ -11,6 +11,7 @@ from outcrop.graph.links import Links
 from outcrop.graph.packing import unpack
 from outcrop.languages import family_of
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.languages.routes import decorating
 
 SLOT_MASK = 2**SLOT_BITS - 1
 NODES_AND_FILES = f"nodes CROSS JOIN files ON id = key >> {SLOT_BITS}"
@@ -85,6 +86,8 @@ class Graph(Catalog):
     def around(self, file: int, first: int, last: int) -> Node:
         """Return the innermost symbol that holds these lines, or else the file's node."""
         own, *symbols = self.in_file(file)
+        decorators = decorating(symbols)
+        symbols = [node for index, node in enumerate(symbols) if index not in decorators]
         return next((node for node in reversed(symbols) if node.start_line <= first and last <= node.end_line), own)
 
     def keys_below(self, folder: str) -> list[int]:

@@ -26,6 +26,7 @@ CREATE TABLE nodes (
     signature TEXT, doc TEXT, visibility TEXT, entry TEXT
 );
 CREATE INDEX nodes_by_name ON nodes (name COLLATE NOCASE);
+CREATE INDEX routes ON nodes (key) WHERE kind = 'route';
 
 -- The names that each file puts into packages, each behind the name of its language's family.
 CREATE TABLE shared (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -50,6 +50,21 @@ class External(Struct, frozen=True):
 
 
 Found = Module | Package | External | None
+
+
+class Opening(Struct, frozen=True):
+    """A way into a file from outside the workspace, which a manifest or the layout of a package declares."""
+
+    kind: Literal["main", "script", "plugin", "export"]
+    label: str
+    """What outsiders call it: a command, or a package."""
+    path: str
+    name: str = ""
+    """A dotted name in the file, `EVERY_NAME` or `LISTED_NAMES`; if empty, the file itself."""
+
+
+EVERY_NAME, LISTED_NAMES = "*", "[]"
+"""All that a file exports; and the same, but only if it lists them in `Interface.offered`."""
 
 
 class Project(Protocol):
@@ -170,6 +185,10 @@ class Language:
     def passes_wildcard(self, name: str) -> bool:
         """Return whether a name is public by its spelling."""
         return True
+
+    def openings(self, project: Project, folder: str) -> Sequence[Opening]:
+        """Return the openings of the packages that a folder lies in."""
+        return ()
 
     # Tests
 
