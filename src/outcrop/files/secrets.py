@@ -10,11 +10,12 @@ _Rules = tuple[tuple[str, str], ...]
 _SECRET_KEY = r"(?i:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private|signing|encryption|account)[_.-]?key)"
 _TOKEN_KEY = r"(?i:token|credentials?|authorization|_auth|pwd|_pass)"
 _TYPED = r"(?:: ?(?:str|string|bytes|SecretStr|Final|(?:Optional|Final)\[str\])(?: \| None)?)?"
-_ASSIGNED = rf"""["']?\]?{_TYPED}[ \t]*(?::|=|:=|=>)[ \t]*"""
-_DEFAULTED = r"""(?:["'], ?|["']?[\])]? (?:or|\|\||\?\?) )"""
+_ASSIGNED = rf"""\\?["']?\]?{_TYPED}[ \t]*(?::|=|:=|=>)[ \t]*"""
+_DEFAULTED = r"""(?:\\?["'], ?|\\?["']?[\])]? (?:or|\|\||\?\?) )"""
 _PEM = r"-----(?:BEGIN|END) [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 
 # Each rule has one group: the part to mask. A rule named `random` masks only a value with letters and digits.
+# A quote may be escaped, as in a notebook's cell.
 # No rule's start can occur within a run that it scans without limit: that would make the search quadratic.
 _SHAPES = (
     ("always", rf"{_PEM}((?s:[^-]|-[^-])*?[A-Za-z0-9+/]{{20}}(?s:[^-]|-[^-])*){_PEM}"),
@@ -34,12 +35,12 @@ _SHAPES = (
 _CONTEXTS = (
     ("random", rf"[?&;](?:\w*_)?(?:{_SECRET_KEY}|{_TOKEN_KEY})=([\w%~+/-]{{10,}})"),
     ("random", rf"(?:{_SECRET_KEY}|{_TOKEN_KEY})>([^\s<>]{{8,}})</"),
-    ("random", rf"""(?:{_SECRET_KEY}|{_TOKEN_KEY}){_DEFAULTED}["']([^\s"']{{16,}})["']"""),
+    ("random", rf"""(?:{_SECRET_KEY}|{_TOKEN_KEY}){_DEFAULTED}\\?["']([^\s"']{{16,}})["']"""),
     ("random", r"\b(?:Bearer|Basic) ([\w.~+/-]{16,}=*)"),
     ("value", r"""://[^\s:/@"']*:([^\s/@"']{3,})@"""),
-    ("value", rf"""{_SECRET_KEY}{_ASSIGNED}b?["'`]([^\s"'`]{{8,}})["'`]"""),
-    ("random", rf"""{_SECRET_KEY}{_ASSIGNED}b?["'`]([^\n"'`]{{8,}})["'`]"""),
-    ("random", rf"""{_TOKEN_KEY}{_ASSIGNED}b?["'`]([^\s"'`]{{12,}})["'`]"""),
+    ("value", rf"""{_SECRET_KEY}{_ASSIGNED}b?\\?["'`]([^\s"'`]{{8,}})["'`]"""),
+    ("random", rf"""{_SECRET_KEY}{_ASSIGNED}b?\\?["'`]([^\n"'`]{{8,}})["'`]"""),
+    ("random", rf"""{_TOKEN_KEY}{_ASSIGNED}b?\\?["'`]([^\s"'`]{{12,}})["'`]"""),
 )
 # Outside source code a value needs no quotes; inside it, a bare word is a name.
 _BARE_CONTEXTS = (("random", rf"""(?:{_SECRET_KEY}|{_TOKEN_KEY}){_ASSIGNED}([^\s"'`(),;&<>\[\]]{{8,}})"""),)

@@ -101,6 +101,8 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
             reason = f"text only: the parser failed ({type(error).__name__})"
     if facts and facts.error_line:
         reason = f"partial: syntax error at line {facts.error_line}"
+    elif facts and facts.left_out:
+        reason = f"partial: {facts.left_out}"
 
     text = shown.decode(errors="replace")
     if is_memory(path, text):

@@ -185,3 +185,5 @@ class Facts(Interface, array_like=True):
     """In source order, the file first."""
     error_line: int
     """The line of the first syntax error, or 0."""
+    left_out: str = ""
+    """What else of the file was not read, as `status` words it."""

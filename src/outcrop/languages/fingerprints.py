@@ -19,7 +19,7 @@ Span = tuple[int, int, int, int]
 
 def of_text(text: bytes) -> str:
     """For a file that is not parsed, only line endings and the blanks before them are known to be layout."""
-    return _digest([line.rstrip() for line in text.rstrip().split(b"\n")])
+    return digest([line.rstrip() for line in text.rstrip().split(b"\n")])
 
 
 class Normaliser:
@@ -44,7 +44,7 @@ class Normaliser:
         self.tokens, self._name = [], name.encode()
         for node in _nodes_in(self._root, span) if span else [self._root]:
             self.write(node)
-        return _digest(self.tokens)
+        return digest(self.tokens)
 
     def rewrite(self, node: "Node", children: list["Node"]) -> bool:
         """Write a node that this language spells in several ways. Return False for any other."""
@@ -110,6 +110,6 @@ def _nodes_in(root: "Node", span: Span) -> list["Node"]:
     return [child for child in inside if child.is_error or not child.is_extra]
 
 
-def _digest(tokens: Sequence[bytes]) -> str:
+def digest(tokens: Sequence[bytes]) -> str:
     framed = b"".join([b"%d:%b" % (len(token), token) for token in tokens])
     return f"{VERSION}:{hashlib.sha256(framed).hexdigest()[:16]}"

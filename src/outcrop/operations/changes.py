@@ -16,6 +16,7 @@ from outcrop.graph.catalog import File
 from outcrop.graph.nodes import Edge
 from outcrop.index.contents import source_and_shown
 from outcrop.index.tree import Tree
+from outcrop.languages import listed_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
 
 Kind = Literal["deleted", "signature", "body", "added"]
@@ -137,7 +138,7 @@ def _compare(
     base = (file.id if file else old.file if old else 0) << SLOT_BITS
     if not (old and file):
         yield base, Change(path, path, "deleted" if old else "added")
-    elif not (old.facts and facts):
+    elif not (old.facts and facts) or listed_for(path).depth == "keys":  # What reads a key imports its whole file.
         yield base, Change(path, path, "body")
     was = _own_text(old.facts, old.source) if old and old.facts else {}
     now = _own_text(facts, source) if facts else {}
@@ -190,5 +191,7 @@ def _binding(text: Sequence[bytes]) -> set[bytes]:
 
 
 def _shape(symbol: Outline) -> str:
-    """A variable's signature is its first line, of which the value is not a part."""
+    """The signature of a variable or a key is its first line, of which the value is not a part."""
+    if symbol.kind == "key":
+        return ""
     return "".join((symbol.signature.partition("=")[0] if symbol.kind == "variable" else symbol.signature).split())

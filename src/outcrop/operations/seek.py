@@ -101,15 +101,17 @@ def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | No
 
 
 def _exact(tree: Tree, query: str) -> dict[int, int]:
-    """Return the nodes that the query names: 2 for its very spelling, 1 for another letter case."""
+    """Return the nodes that the query names: 3 for its very spelling, 2 for another letter case, 1 for a key."""
     name = query.removesuffix("()")
     last = name.replace("::", "/").replace("/", ".").rpartition(".")[2]
     tail = posixpath.basename(name)
     rows = tree.graph.database.execute(
-        f"""SELECT key, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
+        f"""SELECT key, kind, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
            FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?) AND kind NOT IN ('section', 'claim')""",
         (last, tail),
     )
     endings = (f"/{name}", f"::{name}", f".{name}")
     folded = tuple(ending.lower() for ending in endings)
-    return {key: 1 + id.endswith(endings) for key, id in rows if id.lower().endswith(folded)}
+    return {
+        key: 1 if kind == "key" else 2 + id.endswith(endings) for key, kind, id in rows if id.lower().endswith(folded)
+    }

@@ -73,7 +73,8 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
         return f"{nodes[0].id}:{lines[0]}-{lines[1]}", [node.key for node in touched if node.key not in around] or [
             nodes[0].key
         ]
-    return nodes[0].id, graph.within(nodes[0])
+    # What reads a key imports its whole file.
+    return nodes[0].id, graph.within(nodes[0]) + [nodes[0].parent_key] * (nodes[0].kind == "key")
 
 
 def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:
@@ -133,8 +134,8 @@ def _files(tree: Tree, text: str) -> list[Node]:
 def _named(graph: Graph, text: str) -> list[Node]:
     """Match `name`, `Outer.name` or `package.module.name`."""
     matches = [node for node in graph.named(text) if node.name == text and node.kind not in _NOT_CODE]
-    # A suite is usually titled after what it tests.
-    matches = [node for node in matches if node.kind != "test"] or matches
+    # A suite is usually titled after what it tests, and a key after what it sets.
+    matches = [node for node in matches if node.kind not in ("test", "key")] or matches
     dotted = text.replace("::", ".")
     outer, _, last = dotted.rpartition(".")
     name = re.sub(r"#\d+$", "", last)

@@ -156,6 +156,8 @@ class Project:
 def prelude(language: Language) -> Source:
     if not language.PRELUDE:
         return Source(0, "", language, Builder(b"").finish(0))
+    if (reader := language_for(language.PRELUDE)) and reader is not language:
+        return prelude(reader)  # A script inside another kind of file has the same standard classes as any other.
     with open(os.path.join(os.path.dirname(languages.__file__), language.PRELUDE), "rb") as file:
         text = file.read()
     return Source(0, "", language, language.extract(suffix_of(language.PRELUDE), text, text))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from outcrop.languages import routes
 from outcrop.languages.builder import Draft
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.java.expressions import Expressions
@@ -12,11 +13,10 @@ from outcrop.languages.walker import handles
 TESTS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Property"))
 LOMBOK_GETTERS = frozenset(("Getter", "Data", "Value"))
 _AROUND_TESTS = ("Before", "After")
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _REGISTERING = (
     *("Mapping", "Listener", "Handler", "Controller", "ControllerAdvice", "Endpoint", "Servlet", "Application", "Path"),
     *("Bean", "Component", "Service", "Repository", "Configuration", "Scheduled", "PostConstruct", "PreDestroy"),
-    *("Provides", "Produces", "Subscribe", "Benchmark", "JsonCreator", "Inject", "Autowired", *_VERBS),
+    *("Provides", "Produces", "Subscribe", "Benchmark", "JsonCreator", "Inject", "Autowired", *routes.METHODS),
 )
 
 
@@ -68,30 +68,25 @@ class Annotations(Expressions):
                 if name.startswith(_AROUND_TESTS):  # It runs for every test of the class.
                     self.site(EdgeKind.REFERENCES, draft.expr, node, draft.outline.name)
                 for verb, path in self._requests(name, annotations, around):
-                    route = self.route(verb, path, node, node)
-                    self.sites.append((EdgeKind.REFERENCES, route.outline.slot, draft.expr, route.outline.line, name))
+                    routes.refer(self, self.route(verb, path, node, node), routes.HANDLER, draft.expr)
             self.frame = inner
 
     def _requests(self, name: str, annotations: dict[str, Node], around: dict[str, Node]) -> list[tuple[str, str]]:
         """Return the verbs and paths that one of Spring's or JAX-RS's annotations maps."""
-        if name in _VERBS:
+        if name in routes.METHODS:
             verbs, own, outer = [name], annotations.get("Path"), around.get("Path")
-        elif name == "RequestMapping" or (name.endswith("Mapping") and name[:-7].upper() in _VERBS):
+        elif name == "RequestMapping" or (name.endswith("Mapping") and name[:-7].upper() in routes.METHODS):
             own, outer = annotations[name], around.get("RequestMapping")
             listed = [self.text(each).rpartition(".")[2] for each in self._argument(own, "method")]
-            verbs = listed or ["ANY" if name == "RequestMapping" else name[:-7]]
+            verbs = listed or [routes.ANY if name == "RequestMapping" else name[:-7]]
         else:
             return []
-        paths = ["/".join((prefix, path)) for prefix in self._paths(outer) for path in self._paths(own)]
-        return [(verb, "/" + "/".join(filter(None, path.split("/")))) for verb in verbs for path in paths]
+        paths = [routes.joined(prefix, path) for prefix in self._paths(outer) for path in self._paths(own)]
+        return [(verb, path) for verb in verbs for path in paths]
 
     def _paths(self, annotation: Node | None) -> list[str]:
-        """A path that is not a literal is shown as a parameter, which it matches like."""
         written = [value for key in ("", "value", "path") for value in self._argument(annotation, key)]
-        texts = [
-            self.text(each)[1:-1] if each.type == "string_literal" else f"{{{self.text(each)}}}" for each in written
-        ]
-        return texts or [""]
+        return [self.text(each)[1:-1] if each.type == "string_literal" else routes.UNTOLD for each in written] or [""]
 
     def _argument(self, annotation: Node | None, key: str) -> list[Node]:
         for given in self.code_children(annotation and annotation.child_by_field_name("arguments")):

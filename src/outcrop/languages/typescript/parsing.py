@@ -1,5 +1,7 @@
 """Choosing a grammar for a file, and getting what can be had from one that the grammar rejects."""
 
+from collections.abc import Callable
+
 from tree_sitter import Language as Grammar
 
 from outcrop.languages.facts import Facts
@@ -17,17 +19,17 @@ def grammar_for(suffix: str, source: bytes) -> Grammar:
     return load_grammar(f"tree_sitter_typescript:language_{'typescript' if suffix in _WITHOUT_JSX else 'tsx'}")
 
 
-def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
+def extract(suffix: str, source: bytes, shown: bytes, extractor: Callable[..., Extractor] = Extractor) -> Facts:
     grammar = grammar_for(suffix, source)
     if grammar is not load_grammar(_JAVASCRIPT):
         source = without_tag_arguments(source)
-    facts = Extractor(grammar, source, shown).extract()
+    facts = extractor(grammar, source, shown).extract()
     if facts.error_line and (plainer := respelled(source)) != source:
-        retried = Extractor(grammar, plainer, shown).extract()
+        retried = extractor(grammar, plainer, shown).extract()
         if not retried.error_line or len(retried.outline) >= len(facts.outline):
             facts, source = retried, plainer
     if facts.error_line and (whole := closed(source)) != source:
-        retried = Extractor(grammar, whole, shown).extract()
+        retried = extractor(grammar, whole, shown).extract()
         if len(retried.outline) > len(facts.outline):
             return _cut_back(retried, facts)
     return facts
