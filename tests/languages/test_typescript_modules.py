@@ -113,3 +113,12 @@ def test_a_new_declaration_file_relinks_the_importers(repo):
     """)
     repo.write({"lib.d.ts": "export interface Tool { use(): void }\n"})
     assert repo.edges("calls") == {("a.ts::f", "lib.d.ts::Tool.use")}
+
+
+@pytest.mark.parametrize(
+    ("framework", "specifier", "expected"),
+    [("@sveltejs/kit", "$lib/x", ["src/lib/x.ts"]), ("nuxt", "~/src/lib/x", ["src/lib/x.ts"]), ("vue", "$lib/x", [])],
+)
+def test_a_framework_brings_its_aliases(repo, framework, specifier, expected):
+    files = {"package.json": {"devDependencies": {framework: "1"}}, "src/lib/x.ts": "\n"}
+    assert imported(repo, specifier, files) == expected

@@ -344,3 +344,8 @@ def test_an_automatic_fixture_reaches_the_tests_below_its_conftest(repo):
         def test_any(): ...
     """)
     assert [test.command for test in repo.workspace.impact("reset").tests] == ["pytest tests/db/deep/test_below.py"]
+
+
+def test_a_method_of_an_anonymous_class_reaches_the_code_that_makes_it(repo):
+    workspace = repo.write({"a.js": "function make() {\n  return class {\n    run() {}\n  };\n}\n"})
+    assert reached(workspace.impact("run")) == [(1, "make.(anonymous)"), (2, "make")]

@@ -25,6 +25,7 @@ class Place(Struct, eq=False, gc=False):
     line: int
     path: str
     in_tests: bool
+    entry: str
 
 
 class Step(Struct, gc=False):
@@ -36,7 +37,7 @@ class Step(Struct, gc=False):
 
 
 def places(graph: Graph, keys: Iterable[int]) -> list[Place]:
-    query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test
+    query = f"""SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test, entry
                 FROM {NODES_AND_FILES} WHERE key {IN_LIST}"""
     return list(starmap(Place, graph.database.execute(query, (as_list(keys),))))
 
@@ -106,9 +107,9 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     if classes := constructed(graph, list(filter(is_constructor, frontier))):
         steps += [Step(edge, classes[edge.target]) for edge in graph.edges_to(classes, EdgeKind.CALLS)]
     nested = [place for place in frontier if place.parent & SLOT_MASK and place.kind != "test"]
-    classes_around = {
-        place.key for place in places(graph, {place.parent for place in nested}) if place.kind in _CONTAINERS
-    }
+    # Nothing can name an anonymous class, so its methods are reached through the code that makes it.
+    around = places(graph, {place.parent for place in nested})
+    classes_around = {place.key for place in around if place.kind in _CONTAINERS and place.name != "(anonymous)"}
     return steps + [
         Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)
         for place in nested

@@ -48,6 +48,11 @@ def refer(walker: "Recorder", route: "Draft", role: str, value: Expr) -> None:
     walker.sites.append((EdgeKind.REFERENCES, route.outline.slot, value, route.outline.line, role))
 
 
+def is_local(router: Expr) -> bool:
+    """Return whether a value has no node. The definition around such a router stands for it."""
+    return router.op not in (Op.SYMBOL, Op.MEMBER, Op.UNION, Op.FIRST)
+
+
 def origin(walker: "Recorder", value: Expr) -> str:
     """Return the specifier of the import that a value was made from, as far as this file shows."""
     for _ in range(_LONGEST_TRACE):

@@ -18,6 +18,7 @@ from outcrop.index.contents import source_and_shown
 from outcrop.index.tree import Tree
 from outcrop.languages import listed_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
+from outcrop.languages.routes import decorating
 
 Kind = Literal["deleted", "signature", "body", "added"]
 _COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
@@ -165,8 +166,10 @@ def _own_text(facts: Facts, source: bytes) -> dict[str, tuple[Outline, list[byte
     """Return each symbol with the lines that are its own and not those of a symbol inside it."""
     lines = source.split(b"\n")
     owners = [0] * len(lines)
+    decorators = decorating(facts.outline)
     for index, symbol in enumerate(facts.outline):
-        owners[symbol.start_line - 1 : symbol.end_line] = [index] * (symbol.end_line - symbol.start_line + 1)
+        if index not in decorators:
+            owners[symbol.start_line - 1 : symbol.end_line] = [index] * (symbol.end_line - symbol.start_line + 1)
     texts: list[list[bytes]] = [[] for _ in facts.outline]
     for owner, line in zip(owners, lines, strict=False):
         # The comment above a symbol lies in its container, which it is not about.

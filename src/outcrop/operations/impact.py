@@ -18,12 +18,13 @@ from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import Change, Changes, changes_since
 from outcrop.operations.definition import Result
+from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.page import DefaultLimit, Page, page_of, plural
 from outcrop.operations.targets import find_all
 from outcrop.operations.tests import Test, TestFile, Tests
 
 T = TypeVar("T")
-ListName = Literal["changes", "dependents", "tests", "test_files", "changes_with"]
+ListName = Literal["changes", "dependents", "entry_points", "tests", "test_files", "changes_with"]
 # With a limit and no depth, the walk ends at the distance where it has found this many. It goes on to plenty for a
 # change that is about to be tested, and for as long as it has found no test.
 _ENOUGH, _PLENTY = 200, 3000
@@ -41,6 +42,16 @@ class Dependent(Struct):
     """The overridden method or the class that it names, where `via` runs in that one's place."""
 
 
+class Entrance(Struct):
+    """A way in from outside to the change, or to one of its dependents."""
+
+    kind: str
+    name: str
+    id: str
+    path: str
+    distance: int
+
+
 class Companion(Struct):
     path: str
     together: int
@@ -51,6 +62,7 @@ class ImpactResult(Result):
     targets: list[str]
     changes: list[Change]
     dependents: list[Dependent]
+    entry_points: list[Entrance]
     tests: list[Test]
     test_files: list[TestFile]
     changes_with: list[Companion]
@@ -75,6 +87,10 @@ class ImpactResult(Result):
         rows: dict[ListName, tuple[str, list[str]]] = {
             "changes": ("changed", [f"{change.change} {change.id}" for change in self.changes]),
             "dependents": ("dependents, by distance", [_row(dependent, self.targets) for dependent in self.dependents]),
+            "entry_points": (
+                "reached from outside",
+                [f"{e.distance} {e.kind} {e.name}: {e.id}" for e in self.entry_points],
+            ),
             "test_files": (
                 "test files, by distance",
                 [f"{t.distance} {t.path} ({plural(t.count, 'test')}): {t.command}" for t in self.test_files],
@@ -152,6 +168,7 @@ def impact(
         targets=list(found),
         changes=paged("changes", sorted(changes.values(), key=Change.gravity)),
         dependents=_dependents(graph, paged("dependents", walk.reached), changes),
+        entry_points=_entrances(graph, paged("entry_points", _ways_in(tree, walk.places))),
         tests=walk.tests.describe(tests),
         test_files=walk.tests.describe_files(paged("test_files", walk.tests.ranked_files())),
         changes_with=paged("changes_with", [Companion(*row) for row in companions if graph.has_file(row[0])]),
@@ -168,6 +185,8 @@ def impact(
 class _Walk:
     def __init__(self, tree: Tree, seeds: list[Place], broken: list[Edge]) -> None:
         self.reached: list[tuple[int, Place, Step]] = []
+        self.places = [(0, place) for place in seeds if not place.in_tests]
+        """The product's code that is changed or reached, with the files that `reached` leaves out."""
         self.tests = Tests(tree)
         self.tests.add(0, [place for place in seeds if place.kind == "test"])
         self.depth = 0
@@ -178,6 +197,7 @@ class _Walk:
         for level in self._levels:
             self.depth += 1
             self.tests.add(self.depth, level)
+            self.places += [(self.depth, place) for place in level if not place.in_tests]
             self.reached += [(self.depth, place, level[place]) for place in _ranked(level)]
             if done():
                 self.complete = False
@@ -230,6 +250,20 @@ def _dependents(graph: Graph, reached: list[tuple[int, Place, Step]], changes: d
         kind = reach.EDGE_NAMES[edge.kind]
         dependents.append(Dependent(ids[place.key], place.path, edge.line, distance, kind, ids[step.reaches], through))
     return dependents
+
+
+def _ways_in(tree: Tree, places: list[tuple[int, Place]]) -> list[tuple[EntryPoint, int, Place]]:
+    """A route is listed once, at its handler if that is reached."""
+    found = entry_points(tree, [place for _, place in places])
+    ways = [(way, distance, place) for distance, place in places for way in found.get(place.key, ())]
+    ways.sort(key=lambda row: (row[0].rank, row[1], row[2].kind == "route", row[2].path, row[2].line, row[2].name))
+    handled = {way for way, _, place in ways if place.kind != "route"}
+    return [(way, distance, place) for way, distance, place in ways if place.kind != "route" or way not in handled]
+
+
+def _entrances(graph: Graph, ways: list[tuple[EntryPoint, int, Place]]) -> list[Entrance]:
+    nodes = graph.nodes(place.key for _, _, place in ways) if ways else {}
+    return [Entrance(way.kind, way.name, nodes[place.key].id, place.path, distance) for way, distance, place in ways]
 
 
 def _possible_callers(graph: Graph, seeds: list[Place]) -> dict[str, int]:

@@ -9,6 +9,7 @@ from outcrop.graph import reach
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.languages.routes import PREFIX, decorating
 from outcrop.operations.page import for_main_list, page_of, plural
 
 ListName = Literal[
@@ -46,6 +47,7 @@ _LISTS: dict[str, tuple[ListName, ...]] = {
     "method": (*_USED, "dispatch_callers", "overrides", "overridden_by"),
     "variable": ("outline", *_USED),
     "test": ("outline", "callees"),
+    "route": ("callees",),
     "section": ("outline",),
     "claim": (),
 }
@@ -147,13 +149,19 @@ class Neighbours:
         depths = {self._node.key: -1}
         entries = []
         nodes = self._graph.in_file(self._node.file)[1:]
+        decorators = decorating(nodes)
+        nodes = [
+            node
+            for index, node in enumerate(nodes)
+            if index not in decorators and not node.name.startswith(f"{PREFIX} /")
+        ]
         for node in sorted(nodes, key=lambda node: node.qualified.count(".")):
             if node.parent_key in depths:
                 depths[node.key] = depths[node.parent_key] + 1
         inner = {
             node.key
             for node in nodes
-            if node.kind in ("function", "method", "constructor") and node.key != self._node.key
+            if node.kind in ("function", "method", "constructor", "route") and node.key != self._node.key
         }
         for node in nodes:
             # What is local to a function is not part of an outline.
@@ -178,7 +186,7 @@ def folder_outline(graph: Graph, folder: str, offset: int, limit: int | None) ->
             names = [
                 node.name
                 for node in sorted(symbols, key=lambda node: node.kind == "variable")
-                if not node.parent and node.visibility == "public"
+                if not node.parent and node.visibility == "public" and node.kind != "route"
             ]
             summary = ", ".join(names[:_NAMES_OF_A_FILE]) + f" +{len(names) - _NAMES_OF_A_FILE}" * (
                 len(names) > _NAMES_OF_A_FILE

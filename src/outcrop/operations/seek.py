@@ -14,7 +14,9 @@ from outcrop.index.tree import Tree
 from outcrop.operations import quoting
 from outcrop.operations.arguments import Offset
 from outcrop.operations.definition import Result
+from outcrop.operations.entries import outside_of
 from outcrop.operations.page import Page, clip
+from outcrop.operations.requests import Request
 
 _SPARE = 20
 Kind = Literal[
@@ -30,6 +32,8 @@ class Hit(Struct):
     score: float
     signature: str
     """For a file, the line that matches best; for a claim, its freshness, its author and its text."""
+    route: str = ""
+    """Where the query is a request that it answers: the route by its full path, and where that is registered."""
 
 
 class SeekResult(Result):
@@ -41,6 +45,7 @@ class SeekResult(Result):
     def write(self, page: Page) -> None:
         rows = [
             f"{hit.id} :{hit.line}  {clip(hit.signature, 300 if hit.kind == 'claim' else 160)}".rstrip()
+            + f"  [{hit.route}]" * bool(hit.route)
             for hit in self.results
         ]
         page.entries("matches", rows, self.total, self.offset)
@@ -68,7 +73,9 @@ def seek(
     parsed = parse(query)
     # Some memories that match will turn out to be hidden by others of their label.
     spare = _SPARE if graph.has_memories() else 0
-    ranked, total = tree.ranker().rank(parsed, offset + limit + spare, files, kind, exact=_exact(tree, query.strip()))
+    answers = _answers(tree, query, kind)
+    exact = {key: len(answers) - place for place, key in enumerate(answers)} or _exact(tree, query.strip())
+    ranked, total = tree.ranker().rank(parsed, offset + limit + spare, files, kind, exact, regardless=bool(answers))
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
     memories = quoting.Captions(tree, [nodes[key] for key, _ in ranked] if spare else [])
@@ -79,8 +86,17 @@ def seek(
         line, signature = node.line, memories.caption(node) or node.signature
         if node.kind == "file" and not signature:
             line, signature = best_line(tree.text(node.path), parsed)
-        hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature))
+        hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature, answers.get(key, "")))
     return SeekResult(hits, total - memories.hidden, offset)
+
+
+def _answers(tree: Tree, query: str, kind: str | None) -> dict[int, str]:
+    """Return what answers a query such as `GET /orders`, from the best, each with its route."""
+    request = Request.parse(query)
+    return {
+        route.key if kind == "route" else handler: f"{title} at {route.path}:{route.line}"
+        for handler, route, title in (outside_of(tree).routes.answering(request) if request else ())
+    }
 
 
 def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | None:

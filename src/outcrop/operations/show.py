@@ -13,6 +13,7 @@ from outcrop.memory.notes import Note
 from outcrop.operations import quoting, targets
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.definition import Result
+from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
 from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip, page_of
 
@@ -49,6 +50,8 @@ class ShowResult(Result):
     visibility: str = ""
     note: str = ""
     """Why the file is indexed only in part."""
+    entry_points: list[EntryPoint] = []
+    """How it is reached from outside the workspace."""
     source: str = ""
     outline: list[Entry] = []
     candidates: list[Entry] = []
@@ -103,6 +106,8 @@ class ShowResult(Result):
         elif "outline" in self.totals:
             page.entries("outline", [], self.totals["outline"], self.offset)
             page.line("outline: none" * (not self.totals["outline"]))
+        if self.entry_points:
+            page.line(f"reached from outside: {', '.join(map(str, self.entry_points))}")
         quoting.write_briefly(page, self.memories, self.more_memories, self.id or "")
         if brief:
             counts = ", ".join(f"{name} {self.totals[name]:,}" for name in _HEADINGS if self.totals.get(name))
@@ -188,6 +193,7 @@ def _show_one(
             shown = replace(node, start_line=result.start_line, end_line=result.end_line)
             result.memories, result.more_memories = quoting.notes_about(tree, [shown], limit)
         if not found.lines:
+            result.entry_points = entry_points(tree, [node]).get(node.key, [])
             neighbours = Neighbours(tree.graph, node, offset, limit)
             for name in [only] if only else neighbours.names():
                 entries, result.totals[name] = neighbours.page(name)

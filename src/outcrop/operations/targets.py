@@ -11,6 +11,8 @@ from outcrop.graph.nodes import Graph, Node
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.operations.entries import outside_of
+from outcrop.operations.requests import Request
 
 _NOT_CODE = ("file", "section", "claim")
 _LINES = re.compile(r" ?:\d+([-,]\d+)*$")
@@ -28,6 +30,10 @@ class Found(NamedTuple):
 
 def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
     graph, text = tree.graph, target.strip()
+    if (request := Request.parse(text)) and request.method and (answers := outside_of(tree).routes.answering(request)):
+        # A view's method comes before the view, and a closer route before a looser one.
+        same = [each.handler for each in answers if each.title == answers[0].title]
+        return Found(_ordered(list(graph.nodes(same).values())))
     location, separator, qualified = text.partition("::")
     if separator and (files := _files(tree, location)):
         symbols = [node for file in files for node in graph.in_file(file.file)[1:]]

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from outcrop.graph.nodes import SLOT_MASK
 from outcrop.graph.reach import Place
-from outcrop.graph.resolver.project import Project
 from outcrop.index.tree import Tree
 from outcrop.languages import language_for
 from outcrop.languages.facts import SLOT_BITS
+from outcrop.operations.entries import outside_of
 
 _NAMED_IN_A_COMMAND = 2
 Reached = tuple[int, Place]
@@ -33,12 +33,9 @@ class TestFile(Struct):
 
 class Tests:
     def __init__(self, tree: Tree) -> None:
-        graph = self._graph = tree.graph
+        self._graph = tree.graph
         self._by_file: dict[str, list[Reached]] = {}
-        # Which runner a folder uses is worth keeping from one call to the next, while no file changes.
-        if tree.derived.get("runners", (None,))[0] != (generation := graph.generation()):
-            tree.derived["runners"] = generation, Project(graph)
-        self._project: Project = tree.derived["runners"][1]
+        self._project = outside_of(tree).project
         self.count = 0
 
     @property

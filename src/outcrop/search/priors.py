@@ -5,6 +5,8 @@ import re
 from outcrop.languages import NAMED
 
 MEMORY_WEIGHT = 80
+KIND_SHARES = {"route": 70}
+"""Percentages. A route is short and full of its handler's words, and the handler is what people look for."""
 _SIDELINE = re.compile(
     r"(?i)(^|/)(examples?|samples?|demos?|bench(marks?)?|fixtures?|vendor(ed)?|third[_-]party|locales?)/"
 )

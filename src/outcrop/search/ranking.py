@@ -43,17 +43,27 @@ class Ranker:
         self._weights = weights / 100
 
     def rank(
-        self, query: Query, count: int, files: Sequence[int] | None, kind: str | None, exact: Mapping[int, int]
+        self,
+        query: Query,
+        count: int,
+        files: Sequence[int] | None,
+        kind: str | None,
+        exact: Mapping[int, int],
+        *,
+        regardless: bool = False,
     ) -> tuple[Ranked, int]:
         """Return at least the best `count` node keys with their scores, in no order, and how many match in all.
 
-        The nodes in `exact` come before all others, those with a higher number first.
+        The nodes in `exact` come before all others, those with a higher number first. With `regardless`, they
+        do so even if they have none of the query's words.
         """
         own, shared = self._scores(query)
+        if regardless or not query.words:
+            own[self._live & np.isin(self._keys, list(exact))] += 1e-6
         if kind == "file":
             units = self._file_units[shared[self._files[self._file_units]] > 0]
         else:
-            units = (own > 0 if query.words else self._live & np.isin(self._keys, list(exact))).nonzero()[0]
+            units = (own > 0).nonzero()[0]
             units = units[self._kinds[units] == KINDS.index(kind)] if kind else units
         if files is not None:
             units = units[np.isin(self._files[units], files)]

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from outcrop.files.paths import name_of
 from outcrop.graph.packing import Damaged
 from outcrop.languages.facts import KINDS, SLOT_BITS, Outline
+from outcrop.languages.routes import decorating
+from outcrop.search.priors import KIND_SHARES
 from outcrop.search.words import split
 
 BODY, NAME, PATH = range(3)
@@ -72,8 +74,10 @@ def _run_of(documents: Sequence[Document]) -> Run:
     for file, path, text, outline, weight, is_memory in documents:
         units = range(len(records) << UNIT_SHIFT, len(records) + len(outline) << UNIT_SHIFT, 1 << UNIT_SHIFT)
         lines = [units[0]] * (text.count("\n") + 1)
-        for unit, symbol in zip(units, outline, strict=True):
-            lines[symbol.start_line - 1 : symbol.end_line] = [unit] * (symbol.end_line - symbol.start_line + 1)
+        decorators = decorating(outline)
+        for index, (unit, symbol) in enumerate(zip(units, outline, strict=True)):
+            if index not in decorators:
+                lines[symbol.start_line - 1 : symbol.end_line] = [unit] * (symbol.end_line - symbol.start_line + 1)
         extra = [
             (path, units[0] | PATH << FIELD_SHIFT),
             (name_of(path).lstrip(".").partition(".")[0], units[0] | NAME << FIELD_SHIFT),
@@ -95,7 +99,16 @@ def _run_of(documents: Sequence[Document]) -> Run:
                 weight if len(outline) == 1 else weight * 4 // 5,
             )
         )
-        records += [(file << SLOT_BITS | symbol.slot, 0, 0, KINDS.index(symbol.kind), weight) for symbol in outline[1:]]
+        records += [
+            (
+                file << SLOT_BITS | each.slot,
+                0,
+                0,
+                KINDS.index(each.kind),
+                weight * KIND_SHARES.get(each.kind, 100) // 100,
+            )
+            for each in outline[1:]
+        ]
 
     words = split("\n".join(texts))
     places = np.array(owners, np.uint32)[words.lines]

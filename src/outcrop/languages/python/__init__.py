@@ -7,7 +7,7 @@ import tokenize
 from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import Normaliser
 from outcrop.languages.language import Language
-from outcrop.languages.python import modules, testing
+from outcrop.languages.python import entries, modules, testing
 
 _STANDARD = frozenset(
     ("abc", "builtins", "collections", "collections.abc", "contextlib", "copy", "queue", "typing", "typing_extensions")
@@ -26,6 +26,7 @@ class Python(Language):
     config_problem = staticmethod(modules.config_problem)
     find_module = staticmethod(modules.find_module)
     submodule = staticmethod(modules.submodule)
+    openings = staticmethod(entries.openings)
     is_test_file = staticmethod(testing.is_test_file)
     test_command = staticmethod(testing.test_command)
 

@@ -9,8 +9,8 @@ from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, first, instance, union
 from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.bindings import visibility
+from outcrop.languages.python.decorators import Decorators
 from outcrop.languages.python.expressions import element_of
-from outcrop.languages.python.fixtures import Fixtures
 from outcrop.languages.scopes import Scope
 from outcrop.languages.walker import Frame, handles
 
@@ -20,10 +20,11 @@ _IMPLICITLY_OF_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 _ENUMS = frozenset(("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
 
 
-class Extractor(Fixtures):
+class Extractor(Decorators):
     def walk_file(self, root: Node) -> None:
         self.visit_children(root)
         self.request_automatic_fixtures()
+        self.mark_entries(root)
         file = self.builder.file
         file.outline.doc = self._docstring(root)
         for name in self.module.names:
@@ -44,12 +45,12 @@ class Extractor(Fixtures):
         if not parts.keys() >= _PARTS_OF_A_DEFINITION:
             return self.visit_children(node)
         outer, name = self.frame, self.text(parts["identifier"])
-        marks = self._marks(decorators) if decorators else _NO_MARKS
+        marks = self.marks(decorators) if decorators else _NO_MARKS
         draft = self._function_draft(name, node, whole or node, parts, marks)
 
+        if decorators:
+            self.decorate(draft, decorators)
         frame = self.enter(draft, outer.scope)
-        for decorator in decorators:
-            self.visit(decorator)
         receiver = UNKNOWN
         if outer.owner.outline.kind == "class":
             frame.receiver_class = outer.owner
@@ -84,10 +85,6 @@ class Extractor(Fixtures):
         if name not in outer.scope.names or marks.isdisjoint(("setter", "deleter")):
             self.flow.assign(outer.scope, name, draft.expr)
         return None
-
-    def _marks(self, decorators: Sequence[Node]) -> frozenset[str]:
-        """Return the last name of each decorator. The few that matter are known by it, however they were imported."""
-        return frozenset(self.last_name(node.child(0) if node.type == "call" else node) for node in decorators)
 
     def _function_draft(
         self, name: str, node: Node, whole: Node, parts: dict[str, Node], marks: frozenset[str]
@@ -179,10 +176,9 @@ class Extractor(Fixtures):
         name = self.text(parts["identifier"])
         draft = self.define("class", name, parts["identifier"], whole or node, (node.start_byte, parts[":"].start_byte))
         draft.outline.doc, draft.outline.visibility = self._docstring(parts["block"]), visibility(name)
+        self.decorate(draft, decorators)
         frame = self.enter(draft, self.frame.scope)
         frame.receiver, frame.receiver_class = UNKNOWN, draft
-        for decorator in decorators:
-            self.visit(decorator)
         if "type_parameter" in parts:
             frame.scope = self.open_scope(frame.scope, block=True)
             draft.type_parameters = self.declare_type_parameters(parts["type_parameter"])

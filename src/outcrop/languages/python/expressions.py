@@ -1,6 +1,7 @@
 """Python expressions: their values, and the calls and references in them."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -25,6 +26,8 @@ def element_of(iterable: Expr, *, asynchronous: bool = False) -> Expr:
 
 class Expressions(Annotations):
     CONTEXTUAL = frozenset(("lambda",))
+    ROUTING: ClassVar[frozenset[str]]
+    """The names of the calls that may register a route."""
 
     def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
         super().__init__(grammar, source, shown)
@@ -34,6 +37,10 @@ class Expressions(Annotations):
         raise NotImplementedError
 
     def assign(self, target: Node | None, value: Expr) -> None:
+        raise NotImplementedError
+
+    def routing(self, node: Node, name: str, callee: Expr) -> Expr | None:
+        """Walk the arguments of a call that registers a route, and return its value; for any other, return None."""
         raise NotImplementedError
 
     @handles("attribute")
@@ -61,8 +68,11 @@ class Expressions(Annotations):
     def call(self, node: Node) -> Expr:
         function, listed = node.child(0), node.child(node.child_count - 1)
         callee = self.use_path(function, EdgeKind.CALLS) or self.callee(function)
+        name = callee.name or self.last_name(function)
+        if name in self.ROUTING and (routed := self.routing(node, name, callee)):
+            return routed
         nodes = listed.named_children if listed.type == "argument_list" else [listed]
-        if callee.name == "cast" and len(nodes) == 2:
+        if name == "cast" and len(nodes) == 2:
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments: list[Expr] = []
@@ -252,7 +262,7 @@ class Expressions(Annotations):
                         yield from self.narrowings(side, outcome)
             case "call" if self.source.startswith((b"isinstance(", b"issubclass("), test.start_byte):
                 arguments = self.code_children(test.child_by_field_name("arguments"))
-                if len(arguments) == 2 and all(map(self._is_plain, arguments)):
+                if len(arguments) == 2 and all(map(self.is_plain, arguments)):
                     count = len(self.sites)
                     tested = self.annotation(arguments[1])
                     del self.sites[count:]
@@ -260,10 +270,10 @@ class Expressions(Annotations):
                         tested = derived(Op.CLASS_OF, tested)
                     yield Op.NARROWED if outcome else Op.EXCLUDED, arguments[0], tested
 
-    def _is_plain(self, node: Node) -> bool:
+    def is_plain(self, node: Node) -> bool:
         """Return whether a node is made only of names, so that walking it again changes nothing."""
         kinds = ("attribute", "tuple", "binary_operator")
-        return node.type == "identifier" or (node.type in kinds and all(map(self._is_plain, self.code_children(node))))
+        return node.type == "identifier" or (node.type in kinds and all(map(self.is_plain, self.code_children(node))))
 
     def _is_and(self, node: Node) -> bool:
         return self.text(node.child_by_field_name("operator")) == "and"

@@ -118,7 +118,7 @@ def _folders_in(pyproject: str | None, setup: str | None) -> list[str]:
 
         with suppress(tomllib.TOMLDecodeError):
             tools = tomllib.loads(pyproject).get("tool")
-            found += [value for keys in _TOML_KEYS for value in _dig(tools, keys)]
+            found += [value for keys in _TOML_KEYS for value in dig(tools, keys)]
     if setup:
         import configparser
 
@@ -143,11 +143,11 @@ _TOML_KEYS = (
 )
 
 
-def _dig(value: object, keys: tuple[str, ...]) -> Iterator[object]:
+def dig(value: object, keys: tuple[str, ...]) -> Iterator[object]:
     if isinstance(value, list):
         for element in value:
-            yield from _dig(element, keys)
+            yield from dig(element, keys)
     elif not keys:
         yield value
     elif isinstance(value, dict):
-        yield from _dig(value.get(keys[0]), keys[1:])
+        yield from dig(value.get(keys[0]), keys[1:])

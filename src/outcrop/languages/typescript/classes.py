@@ -5,7 +5,7 @@ from tree_sitter import Node
 from outcrop.languages.builder import Draft, Field
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, instance, labelled, union
 from outcrop.languages.facts import CALL_MEMBER, TYPE_KINDS, EdgeKind, Op
-from outcrop.languages.typescript.control import Control
+from outcrop.languages.typescript.routes import Routes
 from outcrop.languages.typescript.types import INDEXED
 from outcrop.languages.walker import handles
 
@@ -14,7 +14,7 @@ _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _UNNAMED = {"call_signature": CALL_MEMBER, "construct_signature": CALL_MEMBER, "index_signature": INDEXED}
 
 
-class Classes(Control):
+class Classes(Routes):
     @handles("class_declaration", "abstract_class_declaration", "interface_declaration", "class")
     def class_declaration(self, node: Node) -> Expr:
         token = node.child_by_field_name("name")
@@ -28,14 +28,16 @@ class Classes(Control):
         frame = self.enter(draft, self.open_scope(self.frame.scope, block=True))
         if node.type == "class" and (own := node.child_by_field_name("name")):
             self.bind(self.text(own), draft.expr)
-        for decorator in dict.fromkeys(_decorators(whole) + _decorators(node)):
+        decorators = list(dict.fromkeys(_decorators(whole) + _decorators(node)))
+        self.decorate(draft, decorators)
+        for decorator in decorators:
             self.visit(decorator)
         frame.receiver_class = draft
         draft.type_parameters = self.declare_type_parameters(node)
         for part in node.named_children:
             if part.type in ("class_heritage", "extends_type_clause"):
                 self._heritage(draft, part)
-        self._body(draft, node.child_by_field_name("body"))
+        self._body(draft, node.child_by_field_name("body"), decorators)
         self.leave()
         return draft
 
@@ -54,7 +56,7 @@ class Classes(Control):
             draft.bases.append(base)
             self.site(EdgeKind.INHERITS, base, head or part, self.text(head).rpartition(".")[2][:100])
 
-    def _body(self, owner: Draft, body: Node | None) -> None:
+    def _body(self, owner: Draft, body: Node | None, around: list[Node]) -> None:
         leading: list[Node] = []  # The TypeScript grammar puts a method's decorators beside it, not in it.
         for part in self.code_children(body):
             if part.type == "decorator":
@@ -66,8 +68,11 @@ class Classes(Control):
                 self.visit_children(part)
                 continue
             method = self._member(owner.field(self._member_name(part), static=static), part, owner)
+            decorators = leading + _decorators(part)
+            if method and decorators:
+                self.decorate(method, decorators, around)
             self.enter(method or owner, self.frame.scope)
-            for decorator in leading + _decorators(part):
+            for decorator in decorators:
                 self.visit(decorator)
             self.leave()
             if leading and method:

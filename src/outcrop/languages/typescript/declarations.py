@@ -1,12 +1,17 @@
 """TypeScript and JavaScript declarations: functions, aliases, enums and namespaces."""
 
+import re
+
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, derived
 from outcrop.languages.facts import Op
 from outcrop.languages.typescript.classes import Classes
+from outcrop.languages.typescript.modules import WHOLE
 from outcrop.languages.walker import handles
+
+_MAIN_GUARD = re.compile(rb"(?m)^if\s*\((?:require\.main ?==|module ?===? ?require\.main|import\.meta\.main)")
 
 
 class Extractor(Classes):
@@ -14,6 +19,11 @@ class Extractor(Classes):
         self.visit_children(root)
         if b"exports" in self.source:
             self.bind_own_exports()
+        file = self.builder.file
+        if file.value.assigned:
+            file.field(WHOLE).assigned.extend(file.value.assigned)
+        if self.source.startswith(b"#!") or (b".main" in self.source and _MAIN_GUARD.search(self.source)):
+            file.outline.entry = "main"
         for scope in self.scopes:
             scope.settle()
         for value in self.exported:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -34,12 +35,18 @@ class Expressions(Types):
     CONTEXTUAL = frozenset(
         (*FUNCTIONS, "object", "parenthesized_expression", "ternary_expression", "jsx_expression", "call_expression")
     )
+    ROUTING: ClassVar[frozenset[str]]
+    """The names of the methods that may register a route."""
 
     @cached_property
     def string_literal(self) -> Expr:
         return builtin("String")
 
     def test_case(self, node: Node, function: Node, arguments: list[Node]) -> bool:
+        raise NotImplementedError
+
+    def routing(self, node: Node, function: Node, verb: str, callee: Expr, arguments: list[Node]) -> bool:
+        """Walk the arguments of a call that registers a route. Return False, having done nothing, for any other."""
         raise NotImplementedError
 
     def note_call(self, callee: Expr, nodes: list[Node]) -> None:
@@ -122,6 +129,10 @@ class Expressions(Types):
         if len(nodes) > 1 and self.test_case(node, function, nodes):
             return UNKNOWN
         callee = self.callee(function)
+        if nodes and function.type == "member_expression":
+            verb = callee.name or self.text(function.child_by_field_name("property"))
+            if verb in self.ROUTING and self.routing(node, function, verb, callee, nodes):
+                return call(callee)
         result = self.called(callee, nodes, self.type_arguments(node), expected)
         self.note_call(callee, nodes)
         if callee.name == "bind" and callee.subject:

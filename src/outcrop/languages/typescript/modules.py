@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from outcrop.files.paths import folders_above
+from outcrop.files.paths import folder_of, folders_above
 from outcrop.languages.expressions import Expr, union
 from outcrop.languages.facts import Op
-from outcrop.languages.language import External, Module, Project
+from outcrop.languages.language import EVERY_NAME, External, Module, Opening, Project
 from outcrop.languages.typescript.configs import (
     as_folder,
     as_object,
@@ -20,12 +20,21 @@ from outcrop.languages.typescript.configs import (
     split_package,
 )
 
+WHOLE = "module.exports"
+"""The member of a module that names what it stands for as a whole."""
 _DECLARATIONS = "?declarations"
 _DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".svelte")
 # TypeScript sources are imported by the names that they compile to.
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_MAINS = ("source", "module", "main", "types", "typings")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+# These frameworks set their aliases in a generated file, which is not committed. One without a folder is their own.
+_ALIASES: dict[str, dict[str, tuple[str, ...]]] = {
+    "@sveltejs/kit": {"$lib": ("src/lib",), "$app": (), "$env": ()},
+    "nuxt": {"~": ("app", ""), "@": ("app", ""), "~~": ("",), "@@": ("",)},
+    "@vue/cli-service": {"@": ("src",)},
+}
 
 
 def module_value(specifier: str) -> Expr:
@@ -40,6 +49,28 @@ def find_module(project: Project, origin: str, specifier: str) -> Module | Exter
     bare, suffix = posixpath.splitext(found.path if isinstance(found, Module) else "")
     beside = suffix in _DECLARED and bare + _DECLARED[suffix]
     return Module(beside) if beside and project.has_file(beside) else None
+
+
+def openings(project: Project, folder: str) -> tuple[Opening, ...]:
+    """Return the commands and the exports of the nearest package."""
+    if not project.has_file(folder + "package.json"):
+        return project.remembered(openings, folder_of(folder)) if folder else ()
+    manifest = read_json(project, folder + "package.json")
+    name, commands = "".join(as_strings(manifest.get("name"))), manifest.get("bin")
+    found = [
+        Opening("script", command, module.path)
+        for command, target in (as_object(commands) or {name.rpartition("/")[2]: commands}).items()
+        if (module := _built(project, folder, as_strings(target)))
+    ]
+    subpaths = [key for key in as_object(manifest.get("exports")) if key.startswith(".") and "*" not in key]
+    if any(key in manifest for key in ("exports", *_MAINS)):
+        found += [
+            Opening("export", name + subpath[1:], module.path, exported)
+            for subpath in subpaths or ["."]
+            if (module := _entry(project, folder, subpath))
+            for exported in ("", EVERY_NAME)
+        ]
+    return tuple(found)
 
 
 def _located(project: Project, folder: str, specifier: str) -> tuple[Module | External, ...]:
@@ -62,10 +93,24 @@ def _locate(project: Project, folder: str, specifier: str) -> Module | External 
     if specifier.startswith("#") and homes:
         imports = as_object(read_json(project, homes[0] + "package.json").get("imports"))
         return _built(project, homes[0], _mapped(imports, specifier))
+    if homes and specifier.startswith(("$", "~", "@/", "@@/")) and (found := _aliased(project, homes[0], specifier)):
+        return found
     name, subpath = split_package(specifier)
     if ours := _workspace_packages(project, homes, name):
         return _entry(project, ours[0], subpath) if len(ours) == 1 else None
     return None if specifier.startswith(("/", "@/", "~", "#", "$")) else External(specifier.removeprefix("node:"))
+
+
+def _aliased(project: Project, home: str, specifier: str) -> Module | External | None:
+    manifest = read_json(project, home + "package.json")
+    alias, _, rest = specifier.partition("/")
+    for framework, aliases in _ALIASES.items():
+        if alias in aliases and any(framework in as_object(manifest.get(key)) for key in _DEPENDENCIES):
+            folders = aliases[alias]
+            return (
+                _first([join(home + folder, rest) for folder in folders], project) if folders else External(specifier)
+            )
+    return None
 
 
 def _workspace_packages(project: Project, homes: list[str], name: str) -> list[str]:
@@ -96,7 +141,7 @@ def _entry(project: Project, home: str, subpath: str) -> Module | None:
         exports = {".": exports}
     targets = _mapped(as_object(exports), subpath)
     if subpath == ".":
-        targets += as_strings([manifest.get(key) for key in ("source", "module", "main", "types", "typings")])
+        targets += as_strings([manifest.get(key) for key in _MAINS])
     return _built(project, home, [*targets, subpath, f"src/{subpath}"])
 
 

@@ -1,0 +1,144 @@
+"""Whether and how a node is reached from outside the workspace, so that having no caller does not make it dead."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, get_args
+
+from msgspec import Struct
+
+from outcrop.files.paths import folder_of
+from outcrop.graph.nodes import SLOT_MASK, Graph, Node
+from outcrop.graph.reach import Place
+from outcrop.graph.resolver.project import Project, Source
+from outcrop.index.tree import Tree
+from outcrop.languages import language_for
+from outcrop.languages.facts import Op
+from outcrop.languages.language import EVERY_NAME, LISTED_NAMES, Language, Module, Opening
+from outcrop.operations.routes import Routes
+
+if TYPE_CHECKING:
+    from outcrop.graph.resolver.evaluator import Resolver
+
+Kind = Literal["route", "script", "main", "plugin", "registered", "export"]
+
+
+class EntryPoint(Struct, frozen=True):
+    kind: Kind
+    name: str
+    """A method and path, a command, a decorator, or the package that exports it."""
+
+    def __str__(self) -> str:
+        return self.kind if self.name == self.kind else f"{self.kind} {self.name}"
+
+    @property
+    def rank(self) -> int:
+        return get_args(Kind).index(self.kind)
+
+
+def entry_points(tree: Tree, nodes: Sequence[Place | Node]) -> dict[int, list[EntryPoint]]:
+    """Return, by key, the ways in to those of some nodes that have any. Many nodes cost little more than one."""
+    outside = outside_of(tree)
+    routes = outside.routes.handled_by(nodes)
+    found = {}
+    for node in nodes:
+        ways = [EntryPoint("route", title) for title in routes.get(node.key, ())]
+        ways += outside.openings_to(node)
+        # What marks a handler or an export says no more than the route or the package does.
+        if node.entry and node.kind != "route" and not _is_implied(mark := _marked(node.entry), ways):
+            ways.append(mark)
+        if ways:
+            found[node.key] = sorted(dict.fromkeys(ways), key=lambda way: way.rank)
+    return found
+
+
+def _marked(entry: str) -> EntryPoint:
+    if entry.startswith(("@", "[", "#[")):
+        return EntryPoint("registered", entry)
+    return EntryPoint("main" if entry.strip("_").lower() in ("main", "init") else "export", entry)
+
+
+def _is_implied(mark: EntryPoint, ways: list[EntryPoint]) -> bool:
+    return any(way.kind == ("route" if mark.kind == "registered" else mark.kind) for way in ways)
+
+
+def outside_of(tree: Tree) -> "Outside":
+    generation = tree.graph.generation()
+    if tree.derived.get("outside", (None,))[0] != generation:
+        tree.derived["outside"] = generation, Outside(tree.graph)
+    outside: Outside = tree.derived["outside"][1]
+    return outside
+
+
+class Outside:
+    """What has been worked out of routes and manifests. It is kept from call to call, while no file changes."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.project = Project(graph)
+        self._by_folder: dict[tuple[Language, str], list[Opening]] = {}
+        self._names: dict[Opening, dict[str, list[str]]] = {}
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(self._graph)
+
+    def openings_to(self, node: Place | Node) -> Iterator[EntryPoint]:
+        language = language_for(node.path)
+        if language is None or node.in_tests:
+            return
+        place = language, folder_of(node.path)
+        if place not in self._by_folder:
+            self._by_folder[place] = [*language.openings(self.project, place[1])]
+        for opening in self._by_folder[place]:
+            if self._leads_to(opening, node, language):
+                yield EntryPoint(opening.kind, opening.label)
+
+    def _leads_to(self, opening: Opening, node: Place | Node, language: Language) -> bool:
+        if node.kind == "file" or not opening.name:
+            return node.kind == "file" and not opening.name and opening.path == node.path
+        if opening.name in (EVERY_NAME, LISTED_NAMES):
+            names = () if node.parent & SLOT_MASK else self._offered(opening).get(node.name, ())
+            return any(node.key in self._resolved(opening.path, [name], language) for name in names)
+        dotted = opening.name.split(".")
+        return node.name == dotted[-1] and node.key in self._resolved(opening.path, dotted, language)
+
+    def _offered(self, opening: Opening) -> dict[str, list[str]]:
+        """Return the names that a file exports, each under the name that its definition probably has."""
+        if opening not in self._names:
+            names = self._names[opening] = {}
+            source = self.project.source(opening.path)
+            listed = source.interface.offered if source else None
+            if source and (listed is not None or opening.name == EVERY_NAME):
+                for exported, own in self._members(source, set()):
+                    if exported in listed if listed is not None else not exported.startswith("_"):
+                        names.setdefault(own, []).append(exported)
+        return self._names[opening]
+
+    def _members(self, source: Source, seen: set[Source]) -> Iterable[tuple[str, str]]:
+        seen.add(source)
+        file = source.interface.definitions[0]
+        for name, position in (file.members or {}).items():
+            yield name, name
+            term = source.terms[position]
+            if term.op in (Op.SYMBOL, Op.MEMBER):
+                yield name, term.name or source.interface.definitions[term.number].name
+        yield from ((source.terms[each].name,) * 2 for each in source.terms[file.value].arguments)
+        for module in self._resolver.wildcards(source.symbol(0)) if file.bases else ():
+            inner = self.project.source(module.path) if type(module) is Module else None
+            if inner and inner not in seen:
+                yield from self._members(inner, seen)
+
+    def _resolved(self, path: str, dotted: list[str], language: Language) -> list[int]:
+        from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Values
+
+        values: Values = (Module(path),)
+        for name in dotted:
+            values = self._resolver.member(self._resolver.opened(values), name, language)
+        named = [value.of if type(value) is ClassOf else value for value in values]
+        return [value.symbol.node for value in named if type(value) is Declared or type(value) is Instance]
+
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        from outcrop.graph.resolver.evaluator import Resolver  # Most commands never need it.
+
+        return Resolver(self.project)

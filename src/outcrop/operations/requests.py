@@ -1,0 +1,88 @@
+"""Reading a request such as `GET /orders/42`, and telling how well a route's path fits it."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from outcrop.languages.routes import ANY, METHODS, UNTOLD
+
+_REQUEST = re.compile(rf"(?:((?i:{'|'.join((*METHODS, ANY))}))\s+)?(?:https?://[^/\s]+)?(/[^\s?#]*)(?:[?#]\S*)?")
+_ONE, _MANY = "*", "**"
+_REST = re.compile(rf"<path:\w+>|{{\w+:path}}|{{\*\w*}}|\(\.\*\)|\*+\w*|{UNTOLD}")
+_PARAMETER = re.compile(r"<[^>]*>|\$?{(?:[^{}]|{[^}]*})*}|(?<!\w):\w+(?:\([^)]*\))?\??|\[[^]]*]")
+_LONGEST = 24
+_WHOLE, _PART, _ANYTHING = 3, 2, 1
+
+
+class Fit(NamedTuple):
+    """A greater one is better."""
+
+    grade: int
+    """Whether the whole path fits, or one ends with the other, or the route would take nearly any path."""
+    words: int
+    is_bounded: bool
+    is_as_written: bool
+
+
+class Request(NamedTuple):
+    method: str
+    """Empty if any will do."""
+    path: str
+
+    @staticmethod
+    def parse(text: str) -> "Request | None":
+        found = _REQUEST.fullmatch(text.strip())
+        if found is None or found[2].count("/") > _LONGEST:
+            return None
+        return Request((found[1] or "").upper().replace(ANY, ""), found[2])
+
+    def allows(self, method: str) -> bool:
+        return method == ANY or self.method in ("", method) or (self.method, method) == ("HEAD", "GET")
+
+    def fit(self, path: str) -> Fit | None:
+        """A prefix may be missing on either side: people leave it out, and some are known only at run time."""
+        asked, offered = _segments(self.path), _segments(path)
+        words = _words_matched(offered, asked)
+        grade = _PART if UNTOLD in path else _WHOLE
+        if words < 1 and offered != asked:
+            shortened = _words_matched(offered[len(offered) - len(asked) :], asked)
+            in_part = max(shortened, _words_matched((_MANY, *offered), asked))
+            if in_part < 1 and (words < 0 or not self.method):
+                return None
+            grade, words = (_PART, in_part) if in_part > 0 else (_ANYTHING, 0)
+        return Fit(grade, words, _MANY not in offered, path == self.path)
+
+
+def ends_in_a_parameter(path: str) -> bool:
+    return _segments(path)[-1:] == (_ONE,)
+
+
+@lru_cache(maxsize=2**14)
+def _segments(path: str) -> tuple[str, ...]:
+    """Split a path, with the parameters of every framework spelled alike."""
+    parts = [_PARAMETER.sub(_ONE, part) for part in _REST.split(path)]
+    return tuple(filter(None, f"/{_MANY}/".join(parts).split("/")))
+
+
+def _words_matched(offered: Sequence[str], asked: Sequence[str]) -> int:
+    """Return how many segments fit by their text and not by a parameter alone, or -1 if the path does not fit."""
+    best = {0: 0}
+    """For each number of the request's segments that can have been taken so far."""
+    for pattern in offered:
+        if pattern == _MANY:
+            best = {
+                taken: max(words for fewer, words in best.items() if fewer <= taken)
+                for taken in range(min(best), len(asked) + 1)
+            }
+        else:
+            best = {
+                taken + 1: words + (pattern != _ONE)
+                for taken, words in best.items()
+                if taken < len(asked)
+                and (pattern == asked[taken] or (_ONE in pattern and fnmatchcase(asked[taken], pattern)))
+            }
+        if not best:
+            break
+    return best.get(len(asked), -1)
