@@ -20,7 +20,7 @@ class Op:
     CALL: Final = 5
     """What calling `subject` with `arguments` gives."""
     INSTANCE: Final = 6
-    """A value of the type that `subject` names, with `arguments` for its type parameters."""
+    """A value of the type `subject`, with `arguments`, in order or labelled, for its type parameters."""
     CLASS_OF: Final = 7
     """The type of `subject`, as a value."""
     SELF: Final = 8
@@ -60,6 +60,8 @@ class Op:
     """The interfaces, shared under `SATISFIABLE`, all of whose methods the instance `subject` has."""
 
 
+SURELY: Final = 1
+"""As the number of `Op.OVERLOAD`: there are more overloads than can be seen, so the types must be known to fit."""
 SPREAD: Final = "*"
 """The label of a rest parameter, or of an argument that stands for several."""
 TYPE_ARGUMENT: Final = "<"

@@ -76,6 +76,9 @@ class Project(Protocol):
     def has_package(self, language: "Language", name: str) -> bool:
         """Return whether any file says that it is in this package, or in one inside it."""
 
+    def sharers(self, language: "Language", package: Package, name: str) -> Sequence[str]:
+        """Return the files that share a name in a package."""
+
     def config(self, path: str) -> str | None:
         """Return the text of a file that some language's `is_config` accepts."""
 

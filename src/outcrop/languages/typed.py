@@ -77,6 +77,10 @@ class Typed(Recorder):
         members = named.members = named.members or {}
         return members.get("") or members.setdefault("", instance(named))
 
+    def takes_context(self, argument: Node) -> bool:
+        """Return whether an argument of a `CONTEXTUAL` kind really needs the type of its parameter."""
+        return True
+
     def shape_of(self, function: Node) -> Expr:
         """Return what is known of a contextual argument before it is walked, for choosing among overloads."""
         return UNKNOWN
@@ -99,7 +103,7 @@ class Typed(Recorder):
         later = []
         handlers, contextual = self.handlers, self.CONTEXTUAL
         for argument in arguments:
-            if argument.type in contextual:
+            if argument.type in contextual and self.takes_context(argument):
                 later.append((len(values), argument))
                 values.append(self.shape_of(argument))
             elif not argument.is_extra:

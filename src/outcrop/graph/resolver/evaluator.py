@@ -18,7 +18,7 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
 )
-from outcrop.languages.facts import AWAITED_MEMBER, TYPE_KINDS, Op, Term
+from outcrop.languages.facts import AWAITED_MEMBER, SURELY, TYPE_KINDS, Op, Term
 from outcrop.languages.language import External
 
 
@@ -89,6 +89,8 @@ class Evaluator:
         if type(callees[0]) is Declared and callees[0].symbol.definition.kind == "type":
             callees = self._resolver.opened(callees) or callees
         arguments, named = self._arguments(term), self._source.terms[term.subject]
+        if term.number == SURELY:
+            return self._resolver.chosen(callees, arguments, surely=True)
         best = self._resolver.chosen(callees, arguments)
         if (
             self._source.language.HAS_EXTENSIONS
@@ -127,7 +129,18 @@ class Evaluator:
         # One name can be both a type and a value. Here the type is meant.
         types = [value for value in named if _is_only_a_type(value)] or self._resolver.opened(named)
         arguments = tuple([self.opened(argument) for argument in term.arguments])
+        if arguments and self._source.terms[term.arguments[-1]].op == Op.LABELLED:
+            return merged([self._instantiated(value, self._in_order(value, term, arguments)) for value in types])
         return merged([self._instantiated(value, arguments) for value in self._resolver.unwrapped(tuple(types))])
+
+    def _in_order(self, named: Value, term: Term, arguments: tuple[Values, ...]) -> tuple[Values, ...]:
+        """Put the labelled type arguments in the places of their parameters."""
+        if type(named) is not ClassOf or type(named.of) is not Instance:
+            return ()
+        given = dict(zip(self._arguments(term).labels, arguments, strict=True))
+        unlabelled = (value for label, value in zip(self._arguments(term).labels, arguments, strict=True) if not label)
+        names = [variable.name.partition(" ")[0] for variable in self._resolver.type_parameters(named.of.symbol)]
+        return tuple([given[name] if name in given else next(unlabelled, ()) for name in names])
 
     def _instantiated(self, named: Value, arguments: tuple[Values, ...]) -> Values:
         if type(named) is ClassOf:

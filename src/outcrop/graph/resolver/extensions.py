@@ -49,10 +49,18 @@ class Extensions(Overloads):
         found: list[Value] = []
         for type_name in (*dict.fromkeys(filter(None, map(_simple_name, lineage))), ""):
             for extension in self.ask((source, EXTENDS, type_name), self._extensions, source, type_name):
-                term = self.project.member(extension, name)
-                if term and (bindings := self._applied(extension, subject, lineage)) is not None:
-                    found += substituted(self.value_of(extension.source, term), bindings)
+                values = self.ask((extension, EXTENDS, name), self._given, extension, name)
+                if values and (bindings := self._applied(extension, subject, lineage)) is not None:
+                    found += [value for value in substituted(values, bindings) if value not in found]
         return tuple(found)
+
+    def _given(self, extension: Symbol, name: str) -> Values:
+        """Return an extension's own member, or else one that comes with a trait of ours that it implements."""
+        if term := self.project.member(extension, name):
+            return self.value_of(extension.source, term)
+        traits = [base for base in self.bases(extension) if type(base) is Instance and base.symbol.node]
+        provided = [value for trait in traits for value in self.inherited(trait.symbol, name)]
+        return tuple([value for value in provided if type(value) is Declared and value.symbol.node])
 
     def _extensions(self, source: Source, type_name: str) -> tuple[Symbol, ...]:
         language = source.language
@@ -72,6 +80,11 @@ class Extensions(Overloads):
             needed = target.bound if type(target) is TypeVariable else (target,)
             # An outsider's own methods are not known, and one of them may have the name.
             if identities.issuperset(map(identity, needed)) and (needed or type(subject) is not External):
+                viewed = (
+                    type(subject) is Instance and type(target) is Instance and self.viewed_as(subject, target.symbol)
+                )
+                if viewed and not self.arguments_fit(viewed, target):
+                    continue
                 bindings: Bindings = {RECEIVER: (subject,), SELF: (subject,)}
                 self.unify((target,), (subject,), bindings)
                 return bindings

@@ -90,7 +90,8 @@ class Lookup(Namespaces):
                 return self._member(External(value.of.name), name, language)
             return merged([self._class_member(of, name, True) for of in self.instances((value.of,))])
         if type(value) is TypeVariable:
-            return self.member(value.bound, name, language)
+            found = self.member(value.bound, name, language)
+            return tuple([each for each in found if type(each) is not External]) or found
         if type(value) is Closure:
             return bound(self.ask((value.source, value.term, name), self._record_member, value, name), value.bindings)
         assert isinstance(value, Declared | Namespace)
@@ -246,11 +247,16 @@ class Lookup(Namespaces):
         """Return what a class itself, in all its parts, has under a name. None says that it does not declare it."""
         term = self._member_term(symbol, name, static)
         values = None if term is None else self._as_read(symbol, name, self.value_of(symbol.source, term), static)
+        lesser: list[Values] = []
         for part, bindings in self.parts(symbol):
             if (term := self._member_term(part, name, static)) is not None:
                 more = substituted(self.value_of(part.source, term), bindings)
-                values = merged([values, more]) if values else more
-        return values
+                # What implements a trait gives way to what the class has in its own right.
+                if self.project.shape(part).bases and not symbol.source.language.HAS_OVERLOADS:
+                    lesser.append(more)
+                else:
+                    values = merged([values, more]) if values else more
+        return values or (merged(lesser) if lesser else values)
 
     def _as_read(self, owner: Symbol, name: str, values: Values, static: bool) -> Values:
         if Instance not in map(type, values) or self.project.member(owner, name, static=True) is None:

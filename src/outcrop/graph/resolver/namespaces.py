@@ -145,8 +145,8 @@ class Namespaces:
 
     def builtin(self, language: Language, name: str) -> Values:
         source = prelude(language)
-        declared = source.interface.shared or source.interface.definitions[0].members or {}
-        return self.value_of(source, declared.get(name, 0))
+        members = source.interface.definitions[0].members or {}
+        return self.value_of(source, members.get(name) or source.interface.shared.get(name, 0))
 
 
 def _nearest(paths: Sequence[str], folder: str) -> Sequence[str]:

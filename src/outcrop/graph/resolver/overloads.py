@@ -42,7 +42,7 @@ class _Candidate(Struct):
 
 
 class Overloads(Calls):
-    def chosen(self, callees: Values, arguments: Arguments) -> Values:
+    def chosen(self, callees: Values, arguments: Arguments, *, surely: bool = False) -> Values:
         """Return the callees that fit best. Several are left where what is known of the arguments does not decide."""
         if type(made := callees[0]) is ClassOf and type(made.of) is Instance:
             constructors = self.inherited(made.of.symbol, CONSTRUCTOR)
@@ -50,7 +50,7 @@ class Overloads(Calls):
                 constructors = substituted(constructors, self.bindings(made.of.symbol, made.of.arguments))
             fitting = constructors and self.chosen(constructors, arguments)
             return fitting if len(fitting) == 1 and type(fitting[0]) is Declared else (made,)
-        if len(callees) == 1:
+        if len(callees) == 1 and not surely:
             return callees
         count = _count_of(arguments)
         candidates = [
@@ -61,12 +61,14 @@ class Overloads(Calls):
         # What is external takes the calls that none of ours does.
         outside = tuple([callee for callee in callees if type(callee) is External])
         candidates = [each for each in candidates if each.cost < _WRONG_NUMBER]
-        if len(candidates) > 1 or outside:
+        if len(candidates) > 1 or outside or surely:
             for each in candidates:
                 self._weigh(each, arguments)
+        if surely:
+            candidates = [each for each in candidates if each.cost < 2 * _UNSURE and not each.guessed]
         best = min(candidates, key=attrgetter("cost"), default=None)
         if best is None or (outside and best.cost >= _MISFIT):
-            return outside[:1] or callees
+            return outside[:1] or (() if surely else callees)
         return tuple([each.callee for each in candidates if each is best or _is_rival(each, best)])
 
     def fits(self, callee: Value, arguments: Arguments) -> bool:
@@ -156,6 +158,9 @@ class Overloads(Calls):
         pairs = zip(given.arguments, wanted.arguments if type(wanted) is Instance else (), strict=False)
         costs = [self.cost(inner, shape, language) for inner, shape in pairs if inner and shape]
         return _UNSURE if max(costs, default=0) >= _MISFIT else min(sum(costs) / 100, 0.9)
+
+    def arguments_fit(self, given: Instance, wanted: Value) -> bool:
+        return self._cost_of_arguments(given, wanted, given.symbol.source.language) < _UNSURE
 
     def _cost_of_function(self, given: Value, wanted: Value, language: Language) -> int:
         shape = next(self.signatures(wanted, language), None)

@@ -91,7 +91,7 @@ def identity(value: Value) -> object:
 
 
 def is_outside(values: Values) -> bool:
-    return len(values) == 1 and type(values[0]) is External
+    return bool(values) and type(values[0]) is External and all(type(value) is External for value in values)
 
 
 def bound(values: Values, chain: Iterable[Bindings]) -> Values:

@@ -39,7 +39,7 @@ class String implements CharSequence, Comparable<String> {
 }
 class StringBuilder implements CharSequence, Appendable { StringBuilder append(Object... any); String substring(int... range); }
 class StringBuffer implements CharSequence, Appendable { StringBuffer append(Object... any); }
-class Number { int intValue(); long longValue(); float floatValue(); double doubleValue(); }
+class Number { byte byteValue(); short shortValue(); int intValue(); long longValue(); float floatValue(); double doubleValue(); }
 class Boolean { boolean __converted__; Boolean TRUE, FALSE; Boolean valueOf(Object any); boolean parseBoolean(String text); }
 class Character { char __converted__; Character valueOf(char value); char toLowerCase(char value); char toUpperCase(char value); }
 class Byte extends Number { byte __converted__, MAX_VALUE, MIN_VALUE; }
@@ -142,7 +142,7 @@ class Stack<E> extends Vector<E> { E pop(); E peek(); }
 class HashSet<E> implements Set<E> { HashSet(Collection<E> from) {} }
 class LinkedHashSet<E> extends HashSet<E> { LinkedHashSet(Collection<E> from) {} }
 class TreeSet<E> implements NavigableSet<E> {} class CopyOnWriteArraySet<E> implements Set<E> {}
-class EnumSet<E> implements Set<E> { <T> EnumSet<T> allOf(Class<T> type); <T> EnumSet<T> noneOf(Class<T> type); }
+class EnumSet<E> implements Set<E> { <T> EnumSet<T> of(T... elements); <T> EnumSet<T> copyOf(Collection<T> elements); <T> EnumSet<T> allOf(Class<T> type); <T> EnumSet<T> noneOf(Class<T> type); }
 class ArrayDeque<E> implements Deque<E> {} class ConcurrentLinkedDeque<E> implements Deque<E> {}
 class PriorityQueue<E> implements Queue<E> {} class ConcurrentLinkedQueue<E> implements Queue<E> {}
 class LinkedBlockingQueue<E> implements BlockingQueue<E> {} class ArrayBlockingQueue<E> implements BlockingQueue<E> {}
@@ -179,13 +179,13 @@ interface Stream<T> {
     boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
     Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     Optional<T> reduce(BinaryOperator<T> join); T reduce(T start, BinaryOperator<T> join);
-    List<T> toList(); Iterator<T> iterator(); <R> R collect(Collector<T, ?, R> collector);
+    List<T> toList(); Iterator<T> iterator(); List<T> collect(_ToList into); Set<T> collect(_ToSet into);
+    <R> R collect(Collector<T, ?, R> collector);
 }
 interface IntStream { IntStream range(int from, int to); IntStream filter(Object test); <R> Stream<R> mapToObj(IntFunction<R> change); }
-interface Collector<T, A, R> {}
+interface Collector<T, A, R> {} class _ToList {} class _ToSet {}
 class Collectors {
-    <T> Collector<T, ?, List<T>> toList(); <T> Collector<T, ?, Set<T>> toSet(); <T> Collector<T, ?, String> joining(Object... any);
-    <T> Collector<T, ?, List<T>> toUnmodifiableList();
+    _ToList toList(); _ToList toUnmodifiableList(); _ToSet toSet(); <T> Collector<T, ?, String> joining(Object... any);
     <T, K, V> Collector<T, ?, Map<K, V>> toMap(Function<T, K> key, Function<T, V> value, Object... more);
     <T, K> Collector<T, ?, Map<K, List<T>>> groupingBy(Function<T, K> key, Object... more);
 }

@@ -1,0 +1,75 @@
+"""Rust. References and lifetimes change no call's target, so they are not kept."""
+
+from collections.abc import Sequence
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.language import Language, Package, Project
+from outcrop.languages.rust import cargo, modules
+
+PRIMITIVES = frozenset(
+    ("bool", "char", "f32", "f64", *(sign + size for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")))
+)
+_ALWAYS_IN_SCOPE = """
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
+    FromIterator Future Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String
+    Sync ToOwned ToString TryFrom TryInto Unpin Vec drop
+"""
+# Other crates' stand-ins for the standard types are made to be used in the same way.
+_SHAPED_LIKE = {
+    **{name: name for name in ("Arc", "Box", "Cow", "Mutex", "RwLock", "OnceCell", "Result", "Vec", "Future")},
+    **dict.fromkeys(("HashMap", "BTreeMap", "IndexMap", "FxHashMap", "AHashMap", "FxIndexMap"), "HashMap"),
+    **dict.fromkeys(("HashSet", "BTreeSet", "IndexSet", "FxHashSet", "AHashSet", "FxIndexSet"), "HashSet"),
+    **dict.fromkeys(("Lazy", "LazyLock", "LazyCell", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard"), "Ref"),
+}
+_STANDARD_ALIASES = {
+    **dict.fromkeys(("RefMut", "ManuallyDrop"), "Ref"),
+    **dict.fromkeys(("Iter", "IterMut", "IntoIter", "Drain"), "_Items"),
+    "OnceLock": "OnceCell",
+    "LinkedList": "VecDeque",
+    "BinaryHeap": "VecDeque",
+}
+
+
+class Rust(Language):
+    FAMILY = "rust"
+    GRAMMAR = "tree_sitter_rust"
+    PRELUDE = "rust/prelude.rs"
+    BUILTINS = PRIMITIVES.union(_ALWAYS_IN_SCOPE.split())
+    HAS_PARTS = HAS_EXTENSIONS = TESTS_ARE_MARKED = True
+
+    config_problem = staticmethod(cargo.config_problem)
+    find_module = staticmethod(modules.find_module)
+    openings = staticmethod(cargo.openings)
+    test_command = staticmethod(modules.test_command)
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.rust.items import Extractor
+
+        return Extractor(self.grammar(), source, shown).extract()
+
+    def origin(self, path: str) -> str:
+        return path
+
+    def surroundings(self, project: Project, path: str) -> Package:
+        return Package(folder=cargo.home_of(project, path), deep=True)
+
+    def extension_packages(self, project: Project, path: str) -> Sequence[Package]:
+        homes = project.remembered(cargo.homes_in_reach, cargo.home_of(project, path))
+        return [Package(folder=home, deep=True) for home in homes]
+
+    def is_builtin(self, name: str) -> bool:
+        return name in self.BUILTINS or name.endswith("!")
+
+    def prelude_name(self, external: str) -> str | None:
+        *path, name = external.split(".")
+        if not path or path[0] not in modules.STANDARD:
+            return _SHAPED_LIKE.get(name)
+        if name in _STANDARD_ALIASES and path[-1].endswith("map"):
+            return "_Pairs"
+        return _SHAPED_LIKE.get(name) or _STANDARD_ALIASES.get(name, name)
+
+    def is_test_file(self, path: str) -> bool:
+        return any(part in f"/{path}" for part in ("/tests/", "/benches/", "/tests.rs", "_test.rs", "_tests.rs"))
+
+
+LANGUAGE = Rust()

@@ -1,0 +1,52 @@
+"""What the attributes of a Rust item say."""
+
+import re
+
+_TESTS = re.compile(r"(\w+::)*(test|rstest|test_case|bench|quickcheck|proptest|\w+_test)\b").match
+_ENTRIES = re.compile(
+    r"(unsafe\()?((\w+::)*(no_mangle|export_name|main|proc_macro\w*|wasm_bindgen|pyfunction|pymodule|napi|command|ctor"
+    r"|panic_handler|global_allocator|launch|get|post|put|patch|delete|head|options))\b"
+).match
+_ROUTE = re.compile(r'(?:\w+::)*(get|post|put|patch|delete|head|options)\(\s*"(/[^"]*)"').match
+_SET_IN_THE_USUAL_BUILD = re.compile(
+    r'unix|debug_assertions|feature=.*|target_has_atomic.*|\w+="(linux|unix|x86_64|64|little|gnu|unwind)"'
+).fullmatch
+
+
+def is_test(attributes: list[str]) -> bool:
+    return any(map(_TESTS, attributes))
+
+
+def entry(attributes: list[str]) -> str:
+    return next((f"#[{found[2]}]" for found in map(_ENTRIES, attributes) if found), "")
+
+
+def route(attribute: str) -> tuple[str, str] | None:
+    found = _ROUTE(attribute)
+    return (found[1], found[2]) if found else None
+
+
+def derived_traits(attributes: list[str]) -> list[str]:
+    return [name for each in attributes if each.startswith("derive") for name in re.findall(r"\w+", each)]
+
+
+def module_path(attributes: list[str]) -> str:
+    return next((found[1] for each in attributes if (found := re.fullmatch(r'path\s*=\s*"(.*)"', each))), "")
+
+
+def is_usual(attributes: list[str]) -> bool:
+    """Return whether an item is in the build for 64-bit Linux with all features, which wins where two have one name."""
+    return all(_holds(each) for each in attributes if re.match(r"cfg\s*\(", each))
+
+
+def _holds(condition: str) -> bool:
+    stack: list[tuple[str, list[bool]]] = [("all", [])]
+    for word, bracket in re.findall(r'(\w+(?:="[^"]*")?)?([(),])', "".join(condition.split())):
+        if bracket == "(":
+            stack.append((word, []))
+            continue
+        stack[-1][1].extend([bool(_SET_IN_THE_USUAL_BUILD(word))] if word else [])
+        if bracket == ")" and len(stack) > 1:
+            operator, operands = stack.pop()
+            stack[-1][1].append(any(operands) if operator == "any" else all(operands) != (operator == "not"))
+    return all(stack[0][1])

@@ -1,0 +1,106 @@
+"""What Cargo's manifests say: where each package is, and what it calls its dependencies."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from outcrop.files.paths import folders_above
+from outcrop.languages.language import EVERY_NAME, External, Module, Opening, Project
+
+MANIFEST = "Cargo.toml"
+Table = dict[str, Any]
+
+
+def config_problem(name: str, text: str) -> str:
+    return _parse(text)[1]
+
+
+def home_of(project: Project, path: str) -> str:
+    """Return the folder of the package that a file is in; without a manifest, the root."""
+    return next((folder for folder in folders_above(path) if project.has_file(folder + MANIFEST)), "")
+
+
+def library(project: Project, home: str) -> Module | None:
+    path = _joined(home, _text(_table(_manifest(project, home), "lib"), "path") or "src/lib.rs")
+    return Module(path) if project.has_file(path) else None
+
+
+def crate(project: Project, home: str, name: str) -> Module | External | None:
+    """Return the crate that a package knows by this name: a dependency, or from a test or a binary its own library."""
+    for known, folder in project.remembered(_crates, home):
+        if known == name:
+            return External(name) if folder is None else library(project, folder)
+    return None
+
+
+def homes_in_reach(project: Project, home: str) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys([home, *(folder for _, folder in project.remembered(_crates, home) if folder is not None)])
+    )
+
+
+def openings(project: Project, folder: str) -> list[Opening]:
+    home = home_of(project, f"{folder}_")
+    root = library(project, home)
+    return [Opening("export", _library_name(project, home), root.path, EVERY_NAME)] if root else []
+
+
+def _crates(project: Project, home: str) -> tuple[tuple[str, str | None], ...]:
+    """Return each name, with the folder of its package if that is in the workspace."""
+    manifest = _manifest(project, home)
+    root = next((up for up in (home, *folders_above(home)) if "workspace" in _manifest(project, up)), home)
+    inherited = _table(_manifest(project, root), "workspace", "dependencies")
+    patches = dict(_entries(*_table(_manifest(project, root), "patch").values()))
+    sections = [manifest, *_table(manifest, "target").values()]
+    kinds = ("dependencies", "dev-dependencies", "build-dependencies")
+    crates: list[tuple[str, str | None]] = []
+    for key, own in _entries(*(_table(section, kind) for section in sections for kind in kinds)):
+        base, dependency = (root, _table(inherited, key)) if own.get("workspace") else (home, own)
+        renamed = _text(dependency, "package")
+        if not _text(dependency, "path"):
+            base, dependency = root, patches.get(renamed or key, {})
+        folder = f"{_joined(base, _text(dependency, 'path'))}/".removeprefix("./")
+        if _text(dependency, "path") and project.has_file(folder + MANIFEST):
+            crates.append((key.replace("-", "_") if renamed else _library_name(project, folder), folder))
+        else:
+            crates.append((key.replace("-", "_"), None))
+    return (*crates, (_library_name(project, home), home))
+
+
+def _library_name(project: Project, home: str) -> str:
+    manifest = _manifest(project, home)
+    return (_text(_table(manifest, "lib"), "name") or _text(_table(manifest, "package"), "name")).replace("-", "_")
+
+
+def _manifest(project: Project, home: str) -> Table:
+    return _parse(project.config(home + MANIFEST) or "")[0]
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str) -> tuple[Table, str]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text), ""
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return {}, f"not TOML: {error}"
+
+
+def _table(table: object, *keys: str) -> Table:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _entries(*tables: object) -> Iterator[tuple[str, Table]]:
+    return ((key, _table(value)) for table in tables for key, value in _table(table).items())
+
+
+def _text(table: Table, key: str) -> str:
+    value = table.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _joined(folder: str, relative: str) -> str:
+    return posixpath.normpath(folder + relative.replace("\\", "/"))

@@ -1,0 +1,294 @@
+"""Rust's calls, variables and other expressions."""
+
+import re
+
+from tree_sitter import Node
+
+from outcrop.languages.expressions import (
+    UNKNOWN,
+    Expr,
+    builtin,
+    call,
+    derived,
+    first,
+    item,
+    labelled,
+    member,
+    overload,
+    union,
+)
+from outcrop.languages.facts import RESULT, SURELY, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.rust.paths import PATHS, SLICE, STR, TUPLE
+from outcrop.languages.rust.patterns import BRANCHING, FIELD, LOCAL, Patterns, element_of, unwrapped
+from outcrop.languages.walker import handles
+
+_GIVES_BOOL = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
+_STARTS_EMPTY = re.compile(
+    r"(Vec|VecDeque|HashSet|BTreeSet|HashMap|BTreeMap)::(new|default|with_capacity)\(|(vec!\[\]|None)$"
+).match
+_FILLS = frozenset(("push", "push_back", "push_front", "insert"))
+_TAKES_ITS_TYPE_FROM_OUTSIDE = re.compile(rb"\.into\(\)|Default::default\(\)|\|").search
+_FORWARDED = {"into": "from", "try_into": "try_from", "parse": "from_str", "to_string": "Display::fmt"}
+"""The standard methods that only run one of a trait's."""
+
+
+class Expressions(Patterns):
+    CONTEXTUAL = frozenset(("closure_expression", "call_expression", "try_expression", *BRANCHING))
+
+    holes: dict[Expr, list[Expr]]
+    """For each container that started empty, its type arguments. What is put into it fills them in."""
+    trait: str
+    """The trait whose `impl` is being walked."""
+
+    # Names
+
+    @handles("identifier", "self")
+    def identifier(self, node: Node) -> Expr:
+        return self.frame.scope.names.get(LOCAL + self.text(node)) or self.refer(self.path(node), node)
+
+    @handles("scoped_identifier", "generic_function")
+    def named_by_path(self, node: Node) -> Expr:
+        if node.type == "generic_function":
+            self.types_in(node.child(node.child_count - 1))
+            return self.visit(node.child(0))
+        return self.refer(self.path(node), self.last_token(node))
+
+    @handles("field_expression")
+    def field(self, node: Node) -> Expr:
+        receiver, name = self.visit(node.child(0)), self.text(node.child_by_field_name("field"))
+        value = member(receiver, FIELD + name)
+        return item(receiver, int(name), value) if name.isdecimal() and len(name) < 3 else value
+
+    @handles("let_declaration")
+    def variable(self, node: Node) -> None:
+        written, right = node.child_by_field_name("type"), node.child_by_field_name("value")
+        if written and "_" in re.split(r"\W+", self.text(written)):
+            declared = UNKNOWN
+            value = self._collected(right, written) or first(self.visit(right), self.visit(written))
+        else:
+            declared = self.visit(written)
+            value = self.visit_expecting(right, declared)
+        self.visit_field(node, "alternative")
+        if declared is UNKNOWN and (right is None or right.end_byte - right.start_byte < 80):
+            value = self._awaiting_contents(self.text(right)) or value
+        self.unpack(node.child_by_field_name("pattern"), value if declared is UNKNOWN else declared)
+
+    def _awaiting_contents(self, text: str) -> Expr | None:
+        if not text:
+            value = Expr(Op.UNION)
+            self.holes[value] = [value]
+        elif empty := _STARTS_EMPTY(text):
+            name = (empty[1] or ("Option" if text == "None" else "Vec")).replace("BTree", "Hash")
+            holes = [Expr(Op.UNION) for _ in range(1 + name.endswith("Map"))]
+            value = builtin(name, *holes)
+            self.holes[value] = holes
+        else:
+            return None
+        return value
+
+    def _fill(self, container: Expr, values: list[Expr]) -> None:
+        for hole, value in zip(reversed(self.holes.get(container, ())), reversed(values), strict=False):
+            hole.arguments += (value,) * (len(hole.arguments) < 3)
+
+    @handles("assignment_expression")
+    def assignment(self, node: Node) -> None:
+        target = self.visit_field(node, "left")
+        value = self.visit_expecting(node.child_by_field_name("right"), UNKNOWN if target in self.holes else target)
+        if target in self.holes:
+            is_option = target.name == "Option"
+            self._fill(
+                target, [value if target.op == Op.UNION else unwrapped(value) if is_option else element_of(value)]
+            )
+
+    # Calls
+
+    @handles("call_expression")
+    def invocation(self, node: Node) -> Expr:
+        expected, function = self.take_expected(), node.child(0) or node
+        arguments = [
+            each for each in self.code_children(node.child(node.child_count - 1)) if each.type != "attribute_item"
+        ]
+        given: list[Expr] = []
+        if function.type == "generic_function":
+            if collected := self._collected(node, next(iter(self.code_children(function.children[-1])), None)):
+                return collected
+            given, function = self.types_in(function.children[-1]), function.children[0]
+        extra = [labelled(TYPE_ARGUMENT, each) for each in given]
+        if function.type == "field_expression":
+            return self._method(function, arguments, extra, first(*given[:1], expected))
+        if function.type not in ("identifier", "scoped_identifier"):
+            callee = self.visit(function)
+            return call(callee, *map(self.visit, arguments))
+        token = self.last_token(function) or function
+        name = self.text(token)
+        callee = (function == token and self.frame.scope.names.get(LOCAL + name)) or self.path(function)
+        if name[:1].isupper():
+            extra += [labelled(RESULT, expected)] * (expected is not UNKNOWN)
+            return self.invoke(callee, token, arguments, name=name, extra=extra)
+        if function.type in PATHS:
+            return self._associated(function, callee, arguments, extra, expected)
+        return self.invoke(callee, token, arguments, name=name, extra=extra)
+
+    def _method(self, function: Node, arguments: list[Node], extra: list[Expr], expected: Expr) -> Expr:
+        receiver, token = self.visit(function.child(0)), function.child_by_field_name("field") or function
+        name = self.text(token)
+        callee = member(receiver, name)
+        if name == "fmt" and self.trait:  # Of the traits that have this method, that is the one in scope.
+            callee = first(member(receiver, f"{self.trait}::fmt"), callee)
+        if name in _FORWARDED and not arguments:
+            return self._forwarded(token, receiver, expected)
+        result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
+        if name in _FILLS and receiver in self.holes:
+            self._fill(receiver, [*result.arguments])
+        return first(expected, result) if name == "collect" else result
+
+    def _forwarded(self, token: Node, receiver: Expr, expected: Expr) -> Expr:
+        name = self.text(token)
+        own, target = member(receiver, name), _FORWARDED[name]
+        if name == "to_string":
+            runs, result = member(receiver, target), builtin("String")
+        elif name == "parse":
+            runs, result = member(derived(Op.CLASS_OF, expected), target), builtin("Result", expected)
+        else:
+            runs = Expr(Op.OVERLOAD, member(derived(Op.CLASS_OF, expected), target), "", (receiver,), SURELY)
+            result = expected if name == "into" else UNKNOWN
+        self.site(EdgeKind.CALLS, first(overload(own), runs), token, name)
+        return first(call(own), result)
+
+    def _associated(
+        self, function: Node, callee: Expr, arguments: list[Node], extra: list[Expr], expected: Expr
+    ) -> Expr:
+        """Walk `Type::f(..)`. In `Trait::f(x)` and `<Type as Trait>::f(..)`, what runs is in an `impl` of the trait."""
+        token, prefix = self.last_token(function) or function, function.child_by_field_name("path")
+        name, outer = self.text(token), self.text(self.last_token(prefix))
+        if outer in ("Default", "From", "FromIterator", "FromStr", "TryFrom"):
+            callee = first(member(derived(Op.CLASS_OF, expected), name), callee)
+        elif trait := re.search(r" as (?:[\w:]*::)?(\w+)(<.*)?>$", outer):
+            callee = first(member(callee.subject or UNKNOWN, f"{trait[1]}::{name}"), callee)
+        elif outer[:1].isupper() and outer != "Self" and arguments and _is_place(self.text(arguments[0])):
+            callee = first(member(self.quietly(arguments[0]), f"{outer}::{name}"), callee)
+        result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
+        if name in ("from", "try_from") and result.subject:  # There are always more of these than the source shows.
+            result.subject.number = SURELY
+        made = self.instance_of(callee.subject) if callee.op == Op.MEMBER and callee.subject else expected
+        return first(result, made) if name in ("from", "default") else result
+
+    def _collected(self, call_node: Node | None, written: Node | None) -> Expr | None:
+        """Walk a call of `collect` into a type that leaves its items to be inferred. Return None for any other."""
+        function = call_node.child(0) if call_node and call_node.type == "call_expression" else None
+        function = function.child(0) if function and function.type == "generic_function" else function
+        token = function and function.child_by_field_name("field")
+        if not (function and token and self.text(token) == "collect"):
+            return None
+        receiver, text = self.visit(function.child(0)), self.text(written)
+        self.site(EdgeKind.CALLS, member(receiver, "collect"), token, "collect")
+        each = element_of(receiver)
+        each = unwrapped(each) if re.match(r"[\w:]*(Result|Option)<", text) else each
+        self.hole = item(each, 1, UNKNOWN) if "Map<" in text else each
+        value, self.hole = self.visit(written), UNKNOWN
+        return value
+
+    def takes_context(self, argument: Node) -> bool:
+        kind = argument.type
+        if kind == "closure_expression":
+            return True
+        start, end = argument.byte_range
+        return kind in ("call_expression", "reference_expression") and bool(
+            _TAKES_ITS_TYPE_FROM_OUTSIDE(self.source, max(start, end - 24), end)
+        )
+
+    @handles("closure_expression")
+    def function_literal(self, node: Node) -> Expr:
+        expected, annotation = self.take_expected(), node.child_by_field_name("return_type")
+        declared = self.visit(annotation)
+        parameters: list[tuple[str, Expr]] = []
+
+        def walk(node: Node) -> Expr:
+            listed = node.child_by_field_name("parameters")
+            for part in listed.children if listed else ():
+                if (part.is_named and not part.is_extra) or part.type == "_":
+                    given = derived(Op.PARAMETER, expected, len(parameters))
+                    is_typed = part.type == "parameter"
+                    parameters.append(("", first(self.visit_field(part, "type"), given) if is_typed else given))
+                    self.unpack(part.child_by_field_name("pattern") if is_typed else part, parameters[-1][1])
+            return self.visit_expecting(node.child_by_field_name("body"), self.frame.returns)
+
+        value, returned = self.closure(declared if annotation else call(expected), walk, node)
+        return self.function_value(declared if annotation else union([value, *returned]), parameters, len(parameters))
+
+    # Operators and literals
+
+    @handles("try_expression")
+    def tried(self, node: Node) -> Expr:
+        expected = self.take_expected()
+        is_parse = self.source.endswith(b".parse()?", 0, node.end_byte)
+        return unwrapped(self.visit_expecting(node.child(0), expected if is_parse else UNKNOWN))
+
+    @handles("await_expression")
+    def awaited(self, node: Node) -> Expr:
+        future = self.visit(node.child(0))
+        return first(member(future, "__awaited__"), future)
+
+    @handles("unary_expression")
+    def unary(self, node: Node) -> Expr:
+        operand = self.visit(node.child(node.child_count - 1))
+        return (
+            first(member(operand, "__deref__"), operand) if self.source.startswith(b"**", node.start_byte) else operand
+        )
+
+    @handles("binary_expression")
+    def binary(self, node: Node) -> Expr:
+        left, _ = self.visit_field(node, "left"), self.visit_field(node, "right")
+        return self.primitive("bool") if self.text(node.child_by_field_name("operator")) in _GIVES_BOOL else left
+
+    @handles("type_cast_expression")
+    def cast(self, node: Node) -> Expr:
+        return first(self.visit_field(node, "type"), self.visit_field(node, "value"))
+
+    @handles("index_expression")
+    def element(self, node: Node) -> Expr:
+        written = self.code_children(node)
+        container, index = self.visit(written[0]), self.visit(written[-1])
+        return (
+            container if written[-1].type == "range_expression" else call(overload(member(container, "index"), index))
+        )
+
+    @handles("range_expression")
+    def range(self, node: Node) -> Expr:
+        return builtin("_Items", first(*map(self.visit, self.code_children(node))))
+
+    @handles("array_expression")
+    def array(self, node: Node) -> Expr:
+        return builtin(SLICE, first(*[self.visit(each) for each in self.code_children(node)][:1]))
+
+    @handles("tuple_expression")
+    def tuple_of(self, node: Node) -> Expr:
+        return Expr(Op.TUPLE, None, TUPLE, tuple(map(self.visit, self.code_children(node))))
+
+    @handles("struct_expression")
+    def struct(self, node: Node) -> Expr:
+        written = node.child_by_field_name("name")
+        token = self.last_token(written)
+        named = self.refer(self.path(written), token)
+        # A variant is no type, but calling it gives its enum.
+        made, prefix = first(self.instance_of(named), call(named)), f"{FIELD}{self.text(token)}{FIELD}"
+        fields = []
+        for part in self.code_children(node.child_by_field_name("body")):
+            name = self.text(part.child_by_field_name("field") or part)
+            wanted = first(member(made, FIELD + name), member(made, prefix + name))
+            given = part.child_by_field_name("value") or next(reversed(self.code_children(part)), None)
+            value = self.visit_expecting(given, made if part.type == "base_field_initializer" else wanted)
+            fields.append(labelled(name, value))
+        return first(call(member(named, "{}"), *fields), made) if len(fields) < 8 else made
+
+    @handles("string_literal", "raw_string_literal")
+    def string(self, node: Node) -> Expr:
+        return builtin(SLICE, self.primitive("u8")) if self.source[node.start_byte] == ord("b") else builtin(STR)
+
+    @handles("char_literal", "boolean_literal")
+    def character(self, node: Node) -> Expr:
+        return self.primitive({ord("'"): "char", ord("b"): "u8"}.get(self.source[node.start_byte], "bool"))
+
+
+def _is_place(text: str) -> bool:
+    return re.fullmatch(r"(&(mut )?)?\**[a-z_][\w.]*", text) is not None
