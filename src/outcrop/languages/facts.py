@@ -58,6 +58,10 @@ class Op:
     """The functions among `subject` that fit `arguments` best. Of a class: the one constructor that does, or itself."""
     SATISFIED: Final = 25
     """The interfaces, shared under `SATISFIABLE`, all of whose methods the instance `subject` has."""
+    FITTING: Final = 26
+    """All of `subject` that take the number and the labels of `arguments`, for a call whose types are not known."""
+    INSIDE: Final = 27
+    """`subject`, unless it is external: any name at all seems to be in a module that is not ours."""
 
 
 SURELY: Final = 1

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from outcrop.languages import signatures
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member
 from outcrop.languages.facts import EdgeKind, Op, Outline
 from outcrop.languages.walker import Walker, handles
 
-_SIGNATURE_LIMIT = 400
 _SPECIAL = frozenset(("__class__", "constructor", "import", "new", "prototype", "super"))
 """Parts of a path that some language gives a meaning of its own."""
 _NAMING = (Op.UNION, Op.SYMBOL, Op.MEMBER, Op.FIRST)
@@ -46,18 +46,10 @@ class Recorder(Walker):
 
     def first_line(self, start: int, end: int) -> tuple[int, int]:
         """Return the bytes that serve as a variable's signature."""
-        end = min(end, start + 120)
-        line_end = self.shown.find(b"\n", start, end)
-        return start, end if line_end < 0 else line_end
+        return signatures.first_line(self.shown, start, end)
 
     def signature(self, start: int, end: int) -> str:
-        cut = end - start > 4 * _SIGNATURE_LIMIT
-        text = self.shown[start : start + 4 * _SIGNATURE_LIMIT if cut else end].decode("utf-8", "ignore")
-        if "\n" in text:
-            text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        if cut or len(text) > _SIGNATURE_LIMIT:
-            return text[:_SIGNATURE_LIMIT] + "…"
-        return text.rstrip().removesuffix("=>").rstrip(" :;{")
+        return signatures.signature(self.shown, start, end)
 
     def site(self, kind: int, value: Expr, token: Node, name: str) -> None:
         self.sites.append((kind, self.frame.owner.outline.slot, value, token.start_point[0] + 1, name))

@@ -77,7 +77,7 @@ class Walker:
         for scope in self.scopes:
             scope.settle()
             del scope.function  # It may be the scope itself, and the cycle would keep all its values alive.
-        return self.builder.finish(_first_error_line(root))
+        return self.builder.finish(first_error_line(root))
 
     def walk_file(self, root: Node) -> None:
         raise NotImplementedError
@@ -233,7 +233,7 @@ def _handlers(walker: Any, grammar: Grammar) -> list[Callable[[Any, Node], Expr 
     return handlers
 
 
-def _first_error_line(node: Node) -> int:
+def first_error_line(node: Node) -> int:
     if not node.has_error:
         return 0
     while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):

@@ -101,6 +101,13 @@ class Evaluator:
             return self._resolver.chosen(lent, arguments) if lent else best
         return best
 
+    def _fitting(self, term: Term) -> Values:
+        callees = self.evaluate(term.subject)
+        return callees and tuple([each for each in callees if self._resolver.takes(each, self._arguments(term))])
+
+    def _inside(self, term: Term) -> Values:
+        return tuple([value for value in self.evaluate(term.subject) if type(value) is not External])
+
     def _satisfied(self, term: Term) -> Values:
         classes = self._resolver.instances(self.opened(term.subject))
         return tuple(interface for each in classes for interface in self._resolver.satisfied(each.symbol))
@@ -280,6 +287,8 @@ _MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
     Op.EXPECTED: Evaluator._expected,
     Op.PARAMETER: Evaluator._parameter,
     Op.OVERLOAD: Evaluator._overload,
+    Op.FITTING: Evaluator._fitting,
+    Op.INSIDE: Evaluator._inside,
     Op.SATISFIED: Evaluator._satisfied,
     Op.AWAIT: Evaluator._await,
     Op.NARROWED: Evaluator._narrowed,

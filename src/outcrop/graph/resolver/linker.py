@@ -107,7 +107,7 @@ class _FileLinker:
             values = self._evaluator.evaluate(term)
             callee = self._callee(values) if values else _UNKNOWN
             # One of several overloads runs, and always the same. An edge to another would be invented.
-            if callee.doubtful and callee.target and self._source.terms[term].op == Op.OVERLOAD:
+            if callee.doubtful and callee.target and self._source.terms[term].op in (Op.OVERLOAD, Op.FITTING):
                 callee = _UNKNOWN
             self._callees[term] = callee
         if "." in name:

@@ -76,6 +76,14 @@ class Overloads(Calls):
         signature = next(self.signatures(callee, arguments.language), None)
         return signature is None or self._cost_of_count(signature, _count_of(arguments)) < _WRONG_NUMBER
 
+    def takes(self, callee: Value, arguments: Arguments) -> bool:
+        """Return whether a function has a parameter for each argument, and an argument for each that it needs."""
+        signature = next(self.signatures(callee, arguments.language), None) if type(callee) is Declared else None
+        if signature is None or SPREAD in arguments.labels:
+            return True
+        labels = {"", *(parameter.name for parameter in self.parameters(signature))}
+        return self.fits(callee, arguments) and (SPREAD in labels or labels.issuperset(arguments.labels))
+
     def _cost_of_count(self, signature: Closure, count: int) -> int:
         labels = [parameter.name for parameter in self.parameters(signature) if parameter.name != TYPE_ARGUMENT]
         if count < signature.source.terms[signature.term].number:

@@ -107,7 +107,8 @@ class Project:
     def is_in(self, source: Source, package: Package) -> bool:
         """Return whether a file is one of a package's own."""
         if package.folder is not None:
-            return bool(source.id) and folder_of(source.path) == package.folder
+            is_below = package.deep and source.path.startswith(package.folder)
+            return bool(source.id) and (is_below or folder_of(source.path) == package.folder)
         return self.shared(source, package.qualified("")) is not None
 
     def shared(self, source: Source, name: str) -> int | None:

@@ -30,7 +30,7 @@ class Macros(Expressions):
         own = self.frame.scope.binder(key)
         value = own.names[key] if own else first(member(self.found(""), key), Expr(Op.NAME, None, key))
         if token:
-            self.site(EdgeKind.CALLS, value, token, key[:-1])
+            self.site(EdgeKind.REFERENCES, value, token, key[:-1])
         return key[:-1]
 
     @handles("macro_invocation")
