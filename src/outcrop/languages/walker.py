@@ -224,7 +224,8 @@ class Walker:
 @cache
 def _handlers(walker: Any, grammar: Grammar) -> list[Callable[[Any, Node], Expr | None]]:
     """Return the method for each kind of node, by its id."""
-    methods = (getattr(walker, name) for name in dir(walker))
+    # Of two methods for one kind, that of the subclass wins.
+    methods = (getattr(walker, name) for base in reversed(walker.__mro__[:-1]) for name in vars(base))
     by_kind = {kind: method for method in methods for kind in getattr(method, "kinds", ())}
     handlers: list[Callable[[Any, Node], Expr | None]] = [walker.visit_children] * 2**16
     for kind_id in range(grammar.node_kind_count):

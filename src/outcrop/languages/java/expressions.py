@@ -35,7 +35,7 @@ class Expressions(Types):
 
     @handles("identifier")
     def identifier(self, node: Node) -> Expr:
-        return self.type_name(node) if 65 <= self.shown[node.start_byte - node.is_missing] <= 90 else self.named(node)
+        return self.type_name(node) if self.shown[node.start_byte : node.start_byte + 1].isupper() else self.named(node)
 
     @handles("this")
     def this(self, node: Node) -> Expr:
