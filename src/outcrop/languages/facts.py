@@ -62,6 +62,8 @@ class Op:
     """All of `subject` that take the number and the labels of `arguments`, for a call whose types are not known."""
     INSIDE: Final = 27
     """`subject`, unless it is external: any name at all seems to be in a module that is not ours."""
+    PROVIDED: Final = 28
+    """`subject`, if anything is known of `arguments[0]`: a definition that only some builds have."""
 
 
 SURELY: Final = 1

@@ -90,7 +90,8 @@ class Evaluator:
             callees = self._resolver.opened(callees) or callees
         arguments, named = self._arguments(term), self._source.terms[term.subject]
         if term.number == SURELY:
-            return self._resolver.chosen(callees, arguments, surely=True)
+            sure = self._resolver.chosen(callees, arguments, surely=True)
+            return sure if len(sure) == 1 else ()
         best = self._resolver.chosen(callees, arguments)
         if (
             self._source.language.HAS_EXTENSIONS
@@ -104,6 +105,9 @@ class Evaluator:
     def _fitting(self, term: Term) -> Values:
         callees = self.evaluate(term.subject)
         return callees and tuple([each for each in callees if self._resolver.takes(each, self._arguments(term))])
+
+    def _provided(self, term: Term) -> Values:
+        return self.evaluate(term.arguments[0]) and self.evaluate(term.subject)
 
     def _inside(self, term: Term) -> Values:
         return tuple([value for value in self.evaluate(term.subject) if type(value) is not External])
@@ -288,6 +292,7 @@ _MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
     Op.PARAMETER: Evaluator._parameter,
     Op.OVERLOAD: Evaluator._overload,
     Op.FITTING: Evaluator._fitting,
+    Op.PROVIDED: Evaluator._provided,
     Op.INSIDE: Evaluator._inside,
     Op.SATISFIED: Evaluator._satisfied,
     Op.AWAIT: Evaluator._await,

@@ -71,7 +71,18 @@ class Extensions(Overloads):
             if type(package) is Package
             for value in self.ask((package, language, type_name), self.shared, package, EXTENDS + type_name, language)
         ]
-        return tuple(dict.fromkeys(value.symbol for value in found if type(value) is Declared))
+        extensions = dict.fromkeys(value.symbol for value in found if type(value) is Declared)
+        return tuple([each for each in extensions if all(self._is_in_scope(source, base) for base in self.bases(each))])
+
+    def _is_in_scope(self, source: Source, trait: Value) -> bool:
+        """A trait of ours lends its methods only to the files that define it, name it, or take it with a wildcard."""
+        if type(trait) is not Instance or not trait.symbol.node or trait.symbol.source is source:
+            return True
+        name = trait.symbol.definition.name
+        modules = (slot for slot, each in source.interface.definitions.items() if each.kind in ("file", "module"))
+        return any(term.name == name for term in source.terms) or any(
+            self.through_wildcards(source.symbol(slot), name) for slot in modules
+        )
 
     def _applied(self, extension: Symbol, subject: Value, lineage: list[Value]) -> Bindings | None:
         """Return what an extension's type variables are for a receiver, or None if it is not for that receiver."""

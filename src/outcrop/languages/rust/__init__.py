@@ -19,6 +19,7 @@ _SHAPED_LIKE = {
     **{name: name for name in ("Arc", "Box", "Cow", "Mutex", "RwLock", "OnceCell", "Result", "Vec", "Future")},
     **dict.fromkeys(("HashMap", "BTreeMap", "IndexMap", "FxHashMap", "AHashMap", "FxIndexMap"), "HashMap"),
     **dict.fromkeys(("HashSet", "BTreeSet", "IndexSet", "FxHashSet", "AHashSet", "FxIndexSet"), "HashSet"),
+    **dict.fromkeys(("OccupiedEntry", "VacantEntry"), "OccupiedEntry"),
     **dict.fromkeys(("Lazy", "LazyLock", "LazyCell", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard"), "Ref"),
 }
 _STANDARD_ALIASES = {

@@ -1,6 +1,7 @@
 """What the attributes of a Rust item say."""
 
 import re
+from collections.abc import Collection
 
 _TESTS = re.compile(r"(\w+::)*(test|rstest|test_case|bench|quickcheck|proptest|\w+_test)\b").match
 _ENTRIES = re.compile(
@@ -8,8 +9,8 @@ _ENTRIES = re.compile(
     r"|panic_handler|global_allocator|launch|get|post|put|patch|delete|head|options))\b"
 ).match
 _ROUTE = re.compile(r'(?:\w+::)*(get|post|put|patch|delete|head|options)\(\s*"(/[^"]*)"').match
-_SET_IN_THE_USUAL_BUILD = re.compile(
-    r'unix|debug_assertions|feature=.*|target_has_atomic.*|\w+="(linux|unix|x86_64|64|little|gnu|unwind)"'
+_IS_SET = re.compile(
+    r'unix|debug_assertions|target_has_atomic.*|\w+="(linux|unix|x86_64|64|little|gnu|unwind)"'
 ).fullmatch
 
 
@@ -34,18 +35,20 @@ def module_path(attributes: list[str]) -> str:
     return next((found[1] for each in attributes if (found := re.fullmatch(r'path\s*=\s*"(.*)"', each))), "")
 
 
-def is_usual(attributes: list[str]) -> bool:
-    """Return whether an item is in the build for 64-bit Linux with all features, which wins where two have one name."""
-    return all(_holds(each) for each in attributes if re.match(r"cfg\s*\(", each))
+def condition(attributes: list[str]) -> str:
+    """Return what must hold for an item to be compiled, if anything."""
+    return ",".join("".join(each.split()) for each in attributes if re.match(r"cfg\s*\(", each))
 
 
-def _holds(condition: str) -> bool:
+def holds(condition: str, features: Collection[str]) -> bool:
+    """Return whether a condition holds in the build for 64-bit Linux with these features."""
     stack: list[tuple[str, list[bool]]] = [("all", [])]
-    for word, bracket in re.findall(r'(\w+(?:="[^"]*")?)?([(),])', "".join(condition.split())):
+    for word, bracket in re.findall(r'(\w+(?:="[^"]*")?)?([(),])', condition):
         if bracket == "(":
             stack.append((word, []))
             continue
-        stack[-1][1].extend([bool(_SET_IN_THE_USUAL_BUILD(word))] if word else [])
+        if word:
+            stack[-1][1].append(word[9:-1] in features if word.startswith("feature=") else bool(_IS_SET(word)))
         if bracket == ")" and len(stack) > 1:
             operator, operands = stack.pop()
             stack[-1][1].append(any(operands) if operator == "any" else all(operands) != (operator == "not"))

@@ -40,6 +40,15 @@ def homes_in_reach(project: Project, home: str) -> tuple[str, ...]:
     )
 
 
+def default_features(project: Project, home: str) -> tuple[str, ...]:
+    table, features = _table(_manifest(project, home), "features"), ["default"]
+    for feature in features:
+        listed = table.get(feature)
+        names = [str(each).partition("/")[0] for each in listed] if isinstance(listed, list) else []
+        features += [name for name in dict.fromkeys(names) if name not in features]
+    return tuple(features)
+
+
 def openings(project: Project, folder: str) -> list[Opening]:
     home = home_of(project, f"{folder}_")
     root = library(project, home)

@@ -17,11 +17,15 @@ from outcrop.languages.expressions import (
     overload,
     union,
 )
-from outcrop.languages.facts import RESULT, SURELY, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.facts import AWAITED_MEMBER, DEREFERENCED, RESULT, SURELY, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.rust import PRIMITIVES
+from outcrop.languages.rust.modules import STANDARD
 from outcrop.languages.rust.paths import PATHS, SLICE, STR, TUPLE
 from outcrop.languages.rust.patterns import BRANCHING, FIELD, LOCAL, Patterns, element_of, unwrapped
 from outcrop.languages.walker import handles
 
+SIBLING = "Self."
+"""It starts the name, in the scope of an `impl`, of one of its own methods."""
 _GIVES_BOOL = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _STARTS_EMPTY = re.compile(
     r"(Vec|VecDeque|HashSet|BTreeSet|HashMap|BTreeMap)::(new|default|with_capacity)\(|(vec!\[\]|None)$"
@@ -115,7 +119,13 @@ class Expressions(Patterns):
             given, function = self.types_in(function.children[-1]), function.children[0]
         extra = [labelled(TYPE_ARGUMENT, each) for each in given]
         if function.type == "field_expression":
-            return self._method(function, arguments, extra, first(*given[:1], expected))
+            name = self.text(function.child_by_field_name("field")) if given else ""
+            return self._method(
+                function,
+                arguments,
+                extra,
+                first(*[builtin("Result", each) for each in given if name == "parse"], expected),
+            )
         if function.type not in ("identifier", "scoped_identifier"):
             callee = self.visit(function)
             return call(callee, *map(self.visit, arguments))
@@ -127,13 +137,16 @@ class Expressions(Patterns):
             return self.invoke(callee, token, arguments, name=name, extra=extra)
         if function.type in PATHS:
             return self._associated(function, callee, arguments, extra, expected)
-        return self.invoke(callee, token, arguments, name=name, extra=extra)
+        return self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
 
     def _method(self, function: Node, arguments: list[Node], extra: list[Expr], expected: Expr) -> Expr:
-        receiver, token = self.visit(function.child(0)), function.child_by_field_name("field") or function
+        token = function.child_by_field_name("field") or function
         name = self.text(token)
+        receiver = self._unwrapping(function.child(0), expected if name in ("unwrap", "expect") else UNKNOWN)
         callee = member(receiver, name)
-        if name == "fmt" and self.trait:  # Of the traits that have this method, that is the one in scope.
+        if self.trait and self.text(function.child(0)) == "self":
+            callee = self._on_own_type(receiver, name)
+        elif self.trait and name == "fmt" and arguments:  # Of the traits that have it, that is the one in scope.
             callee = first(member(receiver, f"{self.trait}::fmt"), callee)
         if name in _FORWARDED and not arguments:
             return self._forwarded(token, receiver, expected)
@@ -142,16 +155,28 @@ class Expressions(Patterns):
             self._fill(receiver, [*result.arguments])
         return first(expected, result) if name == "collect" else result
 
+    def _unwrapping(self, node: Node | None, expected: Expr) -> Expr:
+        return self.visit_expecting(node, UNKNOWN if expected is UNKNOWN else builtin("Result", expected))
+
+    def _on_own_type(self, receiver: Expr, name: str) -> Expr:
+        """In a trait's `impl`, the type's own method comes first, and then this `impl`'s."""
+        origin = self.frame.receiver
+        while origin.subject:
+            origin = origin.subject
+        if name == self.frame.owner.outline.name and (origin.name in PRIMITIVES or origin.name in STANDARD):
+            return member(receiver, f"::{name}")  # It hands the call on to a standard method of its name.
+        return first(member(receiver, f"::{name}"), self.frame.scope.lookup(SIBLING + name), member(receiver, name))
+
     def _forwarded(self, token: Node, receiver: Expr, expected: Expr) -> Expr:
         name = self.text(token)
         own, target = member(receiver, name), _FORWARDED[name]
         if name == "to_string":
             runs, result = member(receiver, target), builtin("String")
         elif name == "parse":
-            runs, result = member(derived(Op.CLASS_OF, expected), target), builtin("Result", expected)
+            runs, result = member(derived(Op.CLASS_OF, unwrapped(expected)), target), expected
         else:
-            runs = Expr(Op.OVERLOAD, member(derived(Op.CLASS_OF, expected), target), "", (receiver,), SURELY)
-            result = expected if name == "into" else UNKNOWN
+            made, result = expected if name == "into" else unwrapped(expected), expected
+            runs = Expr(Op.OVERLOAD, member(derived(Op.CLASS_OF, made), target), "", (receiver,), SURELY)
         self.site(EdgeKind.CALLS, first(overload(own), runs), token, name)
         return first(call(own), result)
 
@@ -161,17 +186,20 @@ class Expressions(Patterns):
         """Walk `Type::f(..)`. In `Trait::f(x)` and `<Type as Trait>::f(..)`, what runs is in an `impl` of the trait."""
         token, prefix = self.last_token(function) or function, function.child_by_field_name("path")
         name, outer = self.text(token), self.text(self.last_token(prefix))
-        if outer in ("Default", "From", "FromIterator", "FromStr", "TryFrom"):
-            callee = first(member(derived(Op.CLASS_OF, expected), name), callee)
-        elif trait := re.search(r" as (?:[\w:]*::)?(\w+)(<.*)?>$", outer):
+        is_trait = outer in ("Default", "From") or callee.op != Op.MEMBER
+        made_by_name = UNKNOWN if is_trait else self.instance_of(callee.subject or UNKNOWN)
+        if trait := re.search(r" as (?:[\w:]*::)?(\w+)(<.*)?>$", outer):
             callee = first(member(callee.subject or UNKNOWN, f"{trait[1]}::{name}"), callee)
-        elif outer[:1].isupper() and outer != "Self" and arguments and _is_place(self.text(arguments[0])):
-            callee = first(member(self.quietly(arguments[0]), f"{outer}::{name}"), callee)
+        elif self.trait and outer in PRIMITIVES and name == self.frame.owner.outline.name:
+            callee = self._on_own_type(self.primitive(outer), name)
+        elif outer[:1].isupper() and outer != "Self":
+            receiver = self.quietly(arguments[0]) if arguments and _is_place(self.text(arguments[0])) else UNKNOWN
+            made = derived(Op.CLASS_OF, expected)
+            callee = first(member(receiver, f"{outer}.{name}"), member(made, f"{outer}::{name}"), callee)
         result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
         if name in ("from", "try_from") and result.subject:  # There are always more of these than the source shows.
             result.subject.number = SURELY
-        made = self.instance_of(callee.subject) if callee.op == Op.MEMBER and callee.subject else expected
-        return first(result, made) if name in ("from", "default") else result
+        return first(result, made_by_name, expected) if name in ("from", "default") else result
 
     def _collected(self, call_node: Node | None, written: Node | None) -> Expr | None:
         """Walk a call of `collect` into a type that leaves its items to be inferred. Return None for any other."""
@@ -220,20 +248,18 @@ class Expressions(Patterns):
 
     @handles("try_expression")
     def tried(self, node: Node) -> Expr:
-        expected = self.take_expected()
-        is_parse = self.source.endswith(b".parse()?", 0, node.end_byte)
-        return unwrapped(self.visit_expecting(node.child(0), expected if is_parse else UNKNOWN))
+        return unwrapped(self._unwrapping(node.child(0), self.take_expected()))
 
     @handles("await_expression")
     def awaited(self, node: Node) -> Expr:
         future = self.visit(node.child(0))
-        return first(member(future, "__awaited__"), future)
+        return first(member(future, AWAITED_MEMBER), future)
 
     @handles("unary_expression")
     def unary(self, node: Node) -> Expr:
         operand = self.visit(node.child(node.child_count - 1))
         return (
-            first(member(operand, "__deref__"), operand) if self.source.startswith(b"**", node.start_byte) else operand
+            first(member(operand, DEREFERENCED), operand) if self.source.startswith(b"**", node.start_byte) else operand
         )
 
     @handles("binary_expression")
@@ -249,9 +275,9 @@ class Expressions(Patterns):
     def element(self, node: Node) -> Expr:
         written = self.code_children(node)
         container, index = self.visit(written[0]), self.visit(written[-1])
-        return (
-            container if written[-1].type == "range_expression" else call(overload(member(container, "index"), index))
-        )
+        if written[-1].type == "range_expression":
+            return first(derived(Op.INSIDE, member(container, DEREFERENCED)), container)
+        return call(overload(member(container, "index"), index))
 
     @handles("range_expression")
     def range(self, node: Node) -> Expr:

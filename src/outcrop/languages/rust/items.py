@@ -1,5 +1,7 @@
 """Rust's functions, types, traits and `impl` blocks."""
 
+import re
+
 from tree_sitter import Node
 
 from outcrop.languages import routes
@@ -7,11 +9,14 @@ from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, instance, labelled, member
 from outcrop.languages.facts import CONSTRUCTOR, EXTENSION, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.rust import attributes
+from outcrop.languages.rust.expressions import SIBLING
 from outcrop.languages.rust.paths import SLICE, STR, TUPLE
 from outcrop.languages.rust.patterns import FIELD, LOCAL
 from outcrop.languages.rust.uses import Uses
 from outcrop.languages.walker import Frame, handles
 
+_UNWRAPS = re.compile(rb"match \$\w+ \{\s*[\w:$]*Ok\((\w+)\) => \1,").search
+"""The rule of a macro that does the work of `?`."""
 _UNNAMED = {"array_type": SLICE, "tuple_type": TUPLE}
 _AROUND_A_TYPE = {"reference_type": "type", "pointer_type": "type", "dynamic_type": "trait"}
 
@@ -21,10 +26,10 @@ class Extractor(Uses):
         """Bind an item where it stands, and start on it."""
         owner, name = self.frame.owner, draft.outline.name
         if owner.outline.kind in (EXTENSION, "interface"):
-            field = owner.field(name)
-            (field.declared if attributes.is_usual(self.attribute_texts()) else field.assigned).append(draft.expr)
-            if self.trait:
-                owner.field(f"{self.trait}::{name}").declared.append(draft.expr)
+            own = self.add_to(owner.field(name), draft.expr)
+            if owner.outline.kind == EXTENSION:  # Also by a name that says which `impl` is meant.
+                self.add_to(owner.field(f"{self.trait}::{name}"), draft.expr)
+                self.frame.scope.names[SIBLING + name] = own
         else:
             self.bind_item(name, draft.expr)
         return self.enter(draft, self.open_scope(self.frame.scope))
@@ -51,6 +56,8 @@ class Extractor(Uses):
         if any(part.type == "function_modifiers" and "async" in self.text(part) for part in node.children[:2]):
             returns = builtin("Future", returns)
         draft.value.declared.append(self.function_value(returns, variables + parameters, len(parameters)))
+        if self.trait and LOCAL + "self" in frame.scope.names:
+            owner.field(f"{self.trait}.{draft.outline.name}").declared.append(draft.expr)
         self.visit_expecting(body, frame.returns)
         self.leave()
 
@@ -91,6 +98,9 @@ class Extractor(Uses):
         for rule in node.named_children:
             if body := rule.child_by_field_name("right"):
                 self.macro_body(body)
+        if _UNWRAPS(self.source, *node.byte_range):
+            inner = Expr(Op.TYPE_VARIABLE, UNKNOWN, name)
+            draft.value.declared.append(self.function_value(inner, [("", builtin("Result", inner))], 1))
         self.leave()
 
     # Structs and enums
@@ -174,6 +184,8 @@ class Extractor(Uses):
         while written and written.type in _AROUND_A_TYPE:
             written = written.child_by_field_name(_AROUND_A_TYPE[written.type])
         draft = self.builder.extension(self.frame.owner, self._extended_name(node, written))
+        if draft.outline.name in (STR, SLICE, TUPLE):  # Ids should not show the prelude's spelling.
+            draft.outline.qualified = draft.outline.qualified.removesuffix(draft.outline.name) + draft.outline.name[1:]
         frame = self.enter(draft, self.open_scope(self.frame.scope))
         self.generics(node)
         frame.receiver = self.visit(written)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, Parser, Range
 
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, first, member
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, first, member
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.rust.expressions import Expressions
+from outcrop.languages.rust.patterns import unwrapped
 from outcrop.languages.walker import handles
 
 _NOT_CODE = re.compile(r"(parse_)?quote\w*|stringify|cfg|concat_idents").fullmatch
@@ -23,7 +24,7 @@ class Macros(Expressions):
     def items(self, parent: Node) -> None:
         raise NotImplementedError
 
-    def macro_named(self, written: Node | None) -> str:
+    def macro_named(self, written: Node | None) -> tuple[str, Expr]:
         token = self.last_token(written)
         key = self.text(token) + "!"
         # A macro is in scope by the order of the crate's text, which comes to: wherever its crate is.
@@ -31,11 +32,11 @@ class Macros(Expressions):
         value = own.names[key] if own else first(member(self.found(""), key), Expr(Op.NAME, None, key))
         if token:
             self.site(EdgeKind.REFERENCES, value, token, key[:-1])
-        return key[:-1]
+        return key[:-1], value
 
     @handles("macro_invocation")
     def expression_macro(self, node: Node) -> Expr:
-        name = self.macro_named(node.child_by_field_name("macro"))
+        name, macro = self.macro_named(node.child_by_field_name("macro"))
         tree, value = node.children[-1], UNKNOWN
         if not _NOT_CODE(name) and (name == "vec" or _NAMES_SOMETHING(self.source, tree.start_byte + 1, tree.end_byte)):
             start = len(self.sites)
@@ -51,7 +52,13 @@ class Macros(Expressions):
                 ]
         if name == "vec":
             return builtin("Vec", *value.arguments[:1])
-        return builtin("String") if name == "format" else UNKNOWN
+        return (
+            builtin("String")
+            if name == "format"
+            else unwrapped(value)
+            if name in ("try", "r#try")
+            else call(macro, value)
+        )
 
     def item_macro(self, node: Node) -> None:
         """Walk a macro that stands where an item does. If it holds only items, those are taken to be defined."""

@@ -1,8 +1,8 @@
 """Rust's tree of modules, which is made by `mod` declarations and not by folders.
 
-A specifier is `crate`, `self`, some `super`s, the name of a crate, nothing for the package's macros,
- `mod a/b` for a declaration inside the inline module `a`, or
-`path x.rs` for one with a `#[path]`. A file shares each of its declarations, so that the child can find its parent.
+A specifier is `crate`, `self`, some `super`s, the name of a crate, nothing for the package's macros, `mod a/b` for a
+declaration inside the inline module `a`, or `path x.rs` for one with a `#[path]`. A file shares each such declaration,
+so that the child can find its parent. `if` and a `cfg` stands for something only if that holds in the default build.
 """
 
 import posixpath
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.languages import language_named
 from outcrop.languages.language import External, Found, Module, Package, Project
-from outcrop.languages.rust import cargo
+from outcrop.languages.rust import attributes, cargo
 
 STANDARD = ("std", "core", "alloc", "proc_macro", "test")
 _DEEPEST_INLINE = 3
@@ -20,6 +20,9 @@ _DEEPEST_INLINE = 3
 
 def find_module(project: Project, origin: str, specifier: str) -> Found:
     kind, _, name = specifier.partition(" ")
+    if kind == "if":
+        features = project.remembered(cargo.default_features, cargo.home_of(project, origin))
+        return Module(origin) if attributes.holds(name, features) else None
     if name:
         child = _child(project, origin, name) if kind == "mod" else posixpath.normpath(folder_of(origin) + name)
         return Module(child) if project.has_file(child) else None

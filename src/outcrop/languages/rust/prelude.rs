@@ -13,7 +13,7 @@ trait AsMut<T> { fn as_mut(&self) -> T; }
 trait Borrow<T> { fn borrow(&self) -> T; }
 trait BorrowMut<T>: Borrow<T> { fn borrow_mut(&self) -> T; }
 trait Into<T> { fn into(self) -> T; }
-trait Deref { type Target; const __deref__: Self::Target; fn deref(&self) -> Self::Target; }
+trait Deref { type Target; const __deref__: Self::Target; fn deref(&self) -> Self::Target; fn deref_mut(&self) -> Self::Target; }
 trait Future { type Output; const __awaited__: Self::Output; }
 fn take<T>(from: T) -> T {}
 fn replace<T>(place: T, with: T) -> T {}
@@ -63,7 +63,7 @@ struct Box<T>;
 impl<T> Deref for Box<T> { type Target = T; }
 impl<T> Box<T> {
     fn new(value: T) -> Box<T> {} fn pin(value: T) -> Pin<T> {} fn leak(boxed: Box<T>) -> T {}
-    fn clone(self) -> Self {} fn as_ref(self) -> T {} fn as_mut(self) -> T {}
+    fn clone(self) -> Self {} fn as_ref(self) -> T {} fn as_mut(self) -> T {} fn fmt(self, into: T) {} fn description(self) {} fn source(self) {}
 }
 struct Rc<T>;
 impl<T> Deref for Rc<T> { type Target = T; }
@@ -194,6 +194,7 @@ impl<K, V> Entry<K, V> {
 struct OccupiedEntry<K, V>;
 impl<K, V> OccupiedEntry<K, V> {
     fn key(self) -> K {} fn get(self) -> V {} fn get_mut(self) -> V {} fn into_mut(self) -> V {} fn insert(self, value: V) -> V {} fn remove(self) -> V {}
+    fn shift_remove(self) -> V {}
 }
 
 // Text

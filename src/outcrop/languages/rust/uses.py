@@ -7,7 +7,7 @@ from tree_sitter import Node
 from outcrop.languages.builder import Draft, Field
 from outcrop.languages.comments import comment_above
 from outcrop.languages.expressions import UNKNOWN, Expr, first, union
-from outcrop.languages.facts import EdgeKind
+from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.rust import attributes, modules
 from outcrop.languages.rust.macros import Macros
 from outcrop.languages.scopes import Scope
@@ -27,6 +27,7 @@ class Uses(Macros):
         self.broken, self.holes, self.trait, self.depth = [], {}, "", 0
         self.attributes: list[Node] = []
         """Those of the item that is being walked."""
+        self._modules: dict[tuple[Draft, str], Field] = {}
         self.item_scope, self._fields = self.module, self.builder.file.members
         self._module(self.builder.file, root)
 
@@ -77,10 +78,17 @@ class Uses(Macros):
         return draft
 
     def bind_item(self, name: str, value: Expr) -> None:
-        """Bind a name in the module or block. Of two under opposite `cfg`s, the usual one is meant."""
-        field = self._fields.setdefault(name, Field([], []))
-        (field.declared if attributes.is_usual(self.attribute_texts()) else field.assigned).append(value)
-        self.item_scope.names[name] = first(union(field.declared), union(field.assigned))
+        """Bind a name in the module or block."""
+        self.item_scope.names[name] = self.add_to(self._fields.setdefault(name, Field([], [])), value)
+
+    def add_to(self, field: Field, value: Expr) -> Expr:
+        """Add the item that is being walked to those of its name. Of several, those of the default build are meant."""
+        if condition := self.attributes and attributes.condition(self.attribute_texts()):
+            field.declared.append(Expr(Op.PROVIDED, value, "", (self.found(f"if {condition}"),)))
+            field.assigned.append(value)
+        else:
+            field.declared.append(value)
+        return first(union(field.declared), union(field.assigned))
 
     @handles("block")
     def block(self, node: Node) -> Expr:
@@ -127,8 +135,7 @@ class Uses(Macros):
             value = draft.expr
         name = self.text(node.child_by_field_name("name"))
         self.bind_item(name, value)
-        if name not in heads or attributes.is_usual(texts):
-            heads[name] = value
+        heads[name] = self.add_to(self._modules.setdefault((self.modules[-1][0], name), Field([], [])), value)
         if body:
             outer = self.item_scope, self._fields
             # A module sees nothing of the one around it, but for the macros.
