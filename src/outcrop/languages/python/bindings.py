@@ -26,6 +26,9 @@ class Bindings(Expressions):
         self.shared: dict[tuple[Scope, str], Scope] = {}
         """Where each name that a function declares `global` or `nonlocal` lives."""
 
+    def take_plugins(self, listed: Node) -> None:
+        raise NotImplementedError
+
     # Imports
 
     @handles("import_statement")
@@ -94,6 +97,8 @@ class Bindings(Expressions):
         name, frame = self.text(target), self.frame
         if name == "__all__":
             self._offer(right, replace=True)
+        elif name == "pytest_plugins" and right:
+            self.take_plugins(right)
         variable = self._variable(target, node)
         if right is not None and right.type != "assignment":
             frame.owner = variable or frame.owner

@@ -26,8 +26,8 @@ def element_of(iterable: Expr, *, asynchronous: bool = False) -> Expr:
 
 class Expressions(Annotations):
     CONTEXTUAL = frozenset(("lambda",))
-    ROUTING: ClassVar[frozenset[str]]
-    """The names of the calls that may register a route."""
+    SPECIAL_CALLS: ClassVar[frozenset[str]]
+    """The names of the calls to which a framework may give a meaning."""
 
     def __init__(self, grammar: Grammar, source: bytes, shown: bytes) -> None:
         super().__init__(grammar, source, shown)
@@ -39,8 +39,8 @@ class Expressions(Annotations):
     def assign(self, target: Node | None, value: Expr) -> None:
         raise NotImplementedError
 
-    def routing(self, node: Node, name: str, callee: Expr) -> Expr | None:
-        """Walk the arguments of a call that registers a route, and return its value; for any other, return None."""
+    def special_call(self, node: Node, name: str, callee: Expr) -> Expr | None:
+        """Walk the arguments of such a call and return its value; or, if it is none after all, return None."""
         raise NotImplementedError
 
     @handles("attribute")
@@ -69,8 +69,8 @@ class Expressions(Annotations):
         function, listed = node.child(0), node.child(node.child_count - 1)
         callee = self.use_path(function, EdgeKind.CALLS) or self.callee(function)
         name = callee.name or self.last_name(function)
-        if name in self.ROUTING and (routed := self.routing(node, name, callee)):
-            return routed
+        if name in self.SPECIAL_CALLS and (special := self.special_call(node, name, callee)):
+            return special
         nodes = listed.named_children if listed.type == "argument_list" else [listed]
         if name == "cast" and len(nodes) == 2:
             self.visit(nodes[1])
@@ -93,10 +93,10 @@ class Expressions(Annotations):
         if callee is UNKNOWN:
             return UNKNOWN
         if callee.name in _TOLD_BY_ARGUMENTS:
-            return self._special_call(callee, arguments)
+            return self._told_by_arguments(callee, arguments)
         return Expr(Op.CALL, callee, "", tuple(arguments))
 
-    def _special_call(self, callee: Expr, arguments: list[Expr]) -> Expr:
+    def _told_by_arguments(self, callee: Expr, arguments: list[Expr]) -> Expr:
         match callee.name, arguments:
             case "__new__", [made, *_]:
                 return instance(made)

@@ -32,7 +32,7 @@ Arguments = dict[int | str, Node]
 
 
 class Routes(Fixtures):
-    ROUTING = frozenset((*_DJANGO, *_ROUTERS, *_REGISTERING, *_MOUNTING, "register"))
+    SPECIAL_CALLS = Fixtures.SPECIAL_CALLS.union((*_DJANGO, *_ROUTERS, *_REGISTERING, *_MOUNTING, "register"))
     _included_under = ""
     """The prefix of the list that is being walked, in `path(prefix, include([...]))`."""
 
@@ -59,7 +59,9 @@ class Routes(Fixtures):
             route = self._define(method, path, decorator.parent or decorator, router, handler.expr)
             handler.outline.entry = handler.outline.entry or f"@{route.outline.entry}"
 
-    def routing(self, node: Node, name: str, callee: Expr) -> Expr | None:
+    def special_call(self, node: Node, name: str, callee: Expr) -> Expr | None:
+        if name in Fixtures.SPECIAL_CALLS:
+            return super().special_call(node, name, callee)
         function, arguments = node.child(0), self._arguments(node)
         if name in _ROUTERS:
             return self._router(node, callee, arguments.get("url_prefix") or arguments.get("prefix"))
