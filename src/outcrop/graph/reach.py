@@ -92,9 +92,18 @@ def dependents(
         frontier = places(graph, best)
         yield {place: best[place.key] for place in frontier}
         if not through_everything:
-            # A change goes no further for being imported: what then uses it has an edge of its own.
-            frontier = [place for place in frontier if place.kind not in ("file", "test")]
+            frontier = passing_on(frontier)
         steps = _steps(graph, frontier, with_overrides=through_everything)
+
+
+def passing_on(reached: list[Place]) -> list[Place]:
+    """A change goes no further for being imported: what then uses it has an edge of its own."""
+    return [place for place in reached if place.kind not in ("file", "test")]
+
+
+def users(graph: Graph, frontier: list[Place]) -> set[int]:
+    """Return what depends directly on these places."""
+    return {step.edge.source for step in _steps(graph, frontier, with_overrides=False)}
 
 
 def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list[Step]:

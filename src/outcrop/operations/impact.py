@@ -1,7 +1,7 @@
 """`impact`: what a change will reach."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import Annotated, Literal, TypeVar
 
@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from outcrop.errors import OutcropError
 from outcrop.graph import reach
-from outcrop.graph.nodes import SLOT_MASK, Edge, Graph, Node
+from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.graph.reach import Place, Step
 from outcrop.index.tree import Tree
 from outcrop.languages import name_for
@@ -21,13 +21,11 @@ from outcrop.operations.definition import Result
 from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.page import DefaultLimit, Page, page_of, plural
 from outcrop.operations.targets import find_all
-from outcrop.operations.tests import Test, TestFile, Tests
+from outcrop.operations.tests import Test, TestFile
+from outcrop.operations.walk import ENOUGH, PLENTY, Walk
 
 T = TypeVar("T")
 ListName = Literal["changes", "dependents", "entry_points", "tests", "test_files", "changes_with"]
-# With a limit and no depth, the walk ends at the distance where it has found this many. It goes on to plenty for a
-# change that is about to be tested, and for as long as it has found no test.
-_ENOUGH, _PLENTY = 200, 3000
 
 
 class Dependent(Struct):
@@ -67,13 +65,15 @@ class ImpactResult(Result):
     test_files: list[TestFile]
     changes_with: list[Companion]
     possible_callers: dict[str, int]
-    """For each name among the targets, the unresolved calls of it. They are not followed."""
+    """For each name among the targets, the unresolved calls of it. They are followed only to choose tests."""
     memories: list[Note]
     """The claims about the targets or the changed code."""
     more_memories: bool
     depth: int
     complete: bool
     """False if the walk stopped at `depth`, and more may lie beyond."""
+    guessed: bool
+    """Whether the less sure tests were looked for too."""
     totals: dict[str, int]
     offset: int
 
@@ -93,11 +93,11 @@ class ImpactResult(Result):
             ),
             "test_files": (
                 "test files, by distance",
-                [f"{t.distance} {t.path} ({plural(t.count, 'test')}): {t.command}" for t in self.test_files],
+                [_test_row(t, f"{t.path} ({plural(t.count, 'test')})") for t in self.test_files],
             ),
             "tests": (
                 "tests, by distance",
-                [] if self.test_files else [f"{t.distance} {t.id}: {t.command}" for t in self.tests],
+                [] if self.test_files else [_test_row(t, t.id) for t in self.tests],
             ),
             "changes_with": (
                 "usually changes with",
@@ -115,8 +115,14 @@ class ImpactResult(Result):
         if self.possible_callers:
             counts = ", ".join(f"{name} ({count:,})" for name, count in islice(self.possible_callers.items(), 8))
             page.line(f"Not followed: unresolved calls of {counts}. See show {page.arguments(only='possible_callers')}")
+        if self.complete and self.test_files and not self.guessed:
+            page.line(f"With the less sure tests: {page.arguments(only='test_files')}")
         if not self.complete:
             page.line(f"Stopped at distance {self.depth}; further: {page.arguments(depth=self.depth + 1)}")
+
+
+def _test_row(test: Test | TestFile, title: str) -> str:
+    return f"{test.distance} {title}{'' if test.sure else ' [less sure]'}: {test.command}"
 
 
 def _row(dependent: Dependent, targets: list[str]) -> str:
@@ -148,11 +154,19 @@ def impact(
     standing = [key for key, change in changes.items() if change.change != "deleted"]
     seeds = reach.places(graph, {*standing, *chain.from_iterable(found.values())})
 
-    walk = _Walk(tree, seeds, broken)
-    if depth or limit is None:
-        walk.until(lambda: walk.depth == depth)
-    else:
-        walk.until(lambda: walk.fills(only, offset + limit, _ENOUGH if found else _PLENTY))
+    walk = Walk(tree, seeds, broken)
+
+    def done() -> bool:
+        if depth or limit is None:
+            return walk.depth == depth
+        return walk.fills(only, offset + limit, ENOUGH if found else PLENTY)
+
+    walk.until(done)
+    # A first look at a target is kept quick, and to what is sure, if that has any test.
+    first_look = bool(found) and isinstance(limit, DefaultLimit) and not only and walk.tests.count > 0
+    guessed = walk.complete and not first_look and only in (None, "tests", "test_files")
+    if guessed:
+        walk.guess_until(done)
 
     def paged(name: ListName, items: Sequence[T]) -> list[T]:
         totals[name] = len(items)
@@ -177,39 +191,10 @@ def impact(
         more_memories=more_notes,
         depth=walk.depth,
         complete=walk.complete,
+        guessed=guessed,
         totals=totals,
         offset=offset,
     )
-
-
-class _Walk:
-    def __init__(self, tree: Tree, seeds: list[Place], broken: list[Edge]) -> None:
-        self.reached: list[tuple[int, Place, Step]] = []
-        self.places = [(0, place) for place in seeds if not place.in_tests]
-        """The product's code that is changed or reached, with the files that `reached` leaves out."""
-        self.tests = Tests(tree)
-        self.tests.add(0, [place for place in seeds if place.kind == "test"])
-        self.depth = 0
-        self.complete = True
-        self._levels = reach.dependents(tree.graph, seeds, broken)
-
-    def until(self, done: Callable[[], bool]) -> None:
-        for level in self._levels:
-            self.depth += 1
-            self.tests.add(self.depth, level)
-            self.places += [(self.depth, place) for place in level if not place.in_tests]
-            self.reached += [(self.depth, place, level[place]) for place in _ranked(level)]
-            if done():
-                self.complete = False
-                return
-
-    def fills(self, only: ListName | None, wanted: int, enough: int) -> bool:
-        """Return whether going further would add nothing to a page that ends at entry `wanted`."""
-        sizes = {"dependents": len(self.reached), "tests": self.tests.count, "test_files": self.tests.file_count}
-        found = len(self.reached) + self.tests.count
-        if only in sizes:
-            return found >= enough and sizes[only] >= wanted
-        return found >= max(enough if self.tests.count else _PLENTY, wanted)
 
 
 def _subjects(graph: Graph, seeds: list[Place], changes: dict[int, Change]) -> list[Node]:
@@ -223,20 +208,6 @@ def _subjects(graph: Graph, seeds: list[Place], changes: dict[int, Change]) -> l
             {place.key for place in seeds if place.kind == "file" or place.parent not in keys} | emptied
         ).values()
     )
-
-
-def _ranked(level: Iterable[Place]) -> list[Place]:
-    """Put the product's code first, and one dependent from each file before any file's second."""
-    places = sorted(level, key=lambda place: (place.path, place.line, place.key & SLOT_MASK))
-    sizes = Counter(place.path for place in places)
-    turns: Counter[str] = Counter()
-    ranked: list[tuple[bool, int, int, Place]] = []
-    for place in places:
-        # An import says nothing more once a symbol of that file is listed.
-        if place.kind != "test" and (place.kind != "file" or sizes[place.path] == 1):
-            turns[place.path] += 1
-            ranked.append((place.in_tests, turns[place.path], len(ranked), place))
-    return [row[-1] for row in sorted(ranked)]
 
 
 def _dependents(graph: Graph, reached: list[tuple[int, Place, Step]], changes: dict[int, Change]) -> list[Dependent]:

@@ -17,6 +17,7 @@ from outcrop.operations.definition import Result
 from outcrop.operations.entries import outside_of
 from outcrop.operations.page import Page, clip
 from outcrop.operations.requests import Request
+from outcrop.operations.targets import prototypes
 
 _SPARE = 20
 Kind = Literal[
@@ -117,7 +118,7 @@ def _files(tree: Tree, path: str | None, language: str | None) -> list[int] | No
 
 
 def _exact(tree: Tree, query: str) -> dict[int, int]:
-    """Return the nodes that the query names: 3 for its very spelling, 2 for another letter case, 1 for a key."""
+    """Return the nodes that the query names: 4 for its very spelling, 3 for another case, 2 a prototype, 1 a key."""
     name = query.removesuffix("()")
     last = name.replace("::", "/").replace("/", ".").rpartition(".")[2]
     tail = posixpath.basename(name)
@@ -128,6 +129,7 @@ def _exact(tree: Tree, query: str) -> dict[int, int]:
     )
     endings = (f"/{name}", f"::{name}", f".{name}")
     folded = tuple(ending.lower() for ending in endings)
-    return {
-        key: 1 if kind == "key" else 2 + id.endswith(endings) for key, kind, id in rows if id.lower().endswith(folded)
+    ranks = {
+        key: 1 if kind == "key" else 3 + id.endswith(endings) for key, kind, id in rows if id.lower().endswith(folded)
     }
+    return ranks | dict.fromkeys(prototypes(tree.graph, list(ranks)), 2)

@@ -9,7 +9,7 @@ from outcrop.errors import OutcropError
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import Graph, Node
 from outcrop.index.tree import Tree
-from outcrop.languages import NAMED
+from outcrop.languages import NAMED, language_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.entries import outside_of
 from outcrop.operations.requests import Request
@@ -57,7 +57,8 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
     is_folder = not folder or graph.has_folder(folder)
     # A bare word that is both a folder and a symbol means the symbol. `name/` is the folder.
     if not (is_folder and "/" in text) and (matches := _named(graph, text.removesuffix("()")) or _files(tree, text)):
-        return Found(_ordered(matches))
+        declarations = prototypes(graph, [node.key for node in matches])
+        return Found(_ordered([node for node in matches if node.key not in declarations]))
     if is_folder:
         return Found([], folder)
     raise _not_found(graph, target, re.split(r"::|/", text)[-1], None if suggest else [])
@@ -106,6 +107,20 @@ def find_if_any(tree: Tree, text: str) -> list[Node]:
     return tree.graph.select(
         "key IN (SELECT id << ? FROM files WHERE path BETWEEN ? AND ? AND NOT outside)", SLOT_BITS, *below(folder)
     )
+
+
+def prototypes(graph: Graph, keys: list[int]) -> set[int]:
+    """Return those of some nodes that only declare another of them."""
+    among = set(keys)
+    edges = [edge for edge in graph.overridden_by(keys) if edge.target in among] if len(keys) > 1 else []
+    nodes = graph.nodes(key for edge in edges for key in (edge.source, edge.target)) if edges else {}
+    return {
+        edge.target
+        for edge in edges
+        if nodes[edge.source].qualified.partition("#")[0] == nodes[edge.target].qualified.partition("#")[0]
+        and (language := language_for(nodes[edge.target].path))
+        and language.HAS_PROTOTYPES
+    }
 
 
 def _only(target: str, nodes: list[Node]) -> Node:

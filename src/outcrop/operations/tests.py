@@ -21,6 +21,8 @@ class Test(Struct):
     line: int
     distance: int
     command: str
+    sure: bool
+    """False if no chain of resolved edges leads to it, but only a possible call, a computed name or a registry."""
 
 
 class TestFile(Struct):
@@ -29,6 +31,7 @@ class TestFile(Struct):
     count: int
     """How many of its tests, or groups of tests, were reached."""
     command: str
+    sure: bool
 
 
 class Tests:
@@ -36,13 +39,14 @@ class Tests:
         self._graph = tree.graph
         self._by_file: dict[str, list[Reached]] = {}
         self._project = outside_of(tree).project
+        self._guessed: set[Place] = set()
         self.count = 0
 
     @property
     def file_count(self) -> int:
         return len(self._by_file)
 
-    def add(self, distance: int, places: Iterable[Place]) -> None:
+    def add(self, distance: int, places: Iterable[Place], *, sure: bool = True) -> None:
         """Take the tests among some places. A class or file that holds tests stands for all of them."""
         in_tests = sorted(
             (place for place in places if place.in_tests or place.kind == "test"),
@@ -60,6 +64,8 @@ class Tests:
             if place.kind == "test" or place.key in holders:
                 self._by_file.setdefault(place.path, []).append((distance, place))
                 self.count += 1
+                if not sure:
+                    self._guessed.add(place)
 
     def ranked_files(self) -> list[list[Reached]]:
         def nearness(tests: list[Reached]) -> tuple[int, int, str]:
@@ -73,15 +79,19 @@ class Tests:
     def describe(self, tests: Sequence[Reached]) -> list[Test]:
         nodes = self._graph.nodes(place.key for _, place in tests)
         return [
-            Test(nodes[place.key].id, place.path, place.line, distance, self._command([place]))
+            Test(nodes[place.key].id, place.path, place.line, distance, self._command([place]), self._is_sure(place))
             for distance, place in tests
         ]
 
     def describe_files(self, files: Sequence[list[Reached]]) -> list[TestFile]:
         return [
-            TestFile(tests[0][1].path, tests[0][0], len(tests), self._command([place for _, place in tests]))
+            TestFile(first.path, distance, len(tests), self._command([each for _, each in tests]), self._is_sure(first))
             for tests in files
+            for distance, first in tests[:1]
         ]
+
+    def _is_sure(self, place: Place) -> bool:
+        return place not in self._guessed
 
     def _command(self, places: list[Place]) -> str:
         language = language_for(places[0].path)

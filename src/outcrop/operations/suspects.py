@@ -1,0 +1,85 @@
+"""What may run some code though no chain of resolved edges says so. It serves to choose tests, and makes no edge."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from outcrop.graph import reach
+from outcrop.graph.nodes import SLOT_MASK, Graph, as_list
+from outcrop.graph.reach import Place
+from outcrop.languages import name_for
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.languages.routes import ROUTER
+
+_MOST_FILES = 50
+"""A name that more files call says too little."""
+
+
+class Suspects:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._links = cache(graph.links)
+        self._names: set[tuple[str, str]] = set()
+
+    def levels(self, reached: Iterable[Place]) -> Iterator[list[Place]]:
+        """Yield, by their distance from all that was reached for sure, the further places that may run it."""
+        level = list(reached)
+        seen = {place.key for place in level}
+        keys = self._guesses(reach.passing_on(level))
+        while level := reach.places(self._graph, keys - seen):
+            seen |= keys
+            yield level
+            frontier = reach.passing_on(level)
+            keys = reach.users(self._graph, frontier) | self._guesses(frontier)
+
+    def _guesses(self, places: list[Place]) -> set[int]:
+        methods = [each for each in places if each.kind == "method" and not reach.is_constructor(each)]
+        functions = [each for each in places if each.kind == "function"]
+        parents = reach.places(self._graph, {each.parent for each in functions if each.parent & SLOT_MASK})
+        around = {parent.key for parent in parents if parent.kind in ("function", "method")}
+        outermost = [each for each in functions if each.parent not in around]
+        return {
+            # A function inside another is not called by its name, and the outer one has been reached already.
+            *self._possible_callers(each for each in (*methods, *outermost) if not each.in_tests),
+            *self._classes_of_the_uncalled(methods),
+            *self._holders_of_classes(filter(reach.is_constructor, places)),
+            *self._registries(places),
+        }
+
+    def _possible_callers(self, functions: Iterable[Place]) -> Iterator[int]:
+        names = {(place.name, name_for(place.path)) for place in functions} - self._names
+        self._names |= names
+        for name, language in names:
+            files = self._graph.open_calls(name, language)
+            for file, _ in files if len(files) <= _MOST_FILES else ():
+                for slot, _, called, external, doubtful in self._links(file).open_calls:
+                    if doubtful and called == name and not external:
+                        yield file << SLOT_BITS | slot
+
+    def _classes_of_the_uncalled(self, methods: list[Place]) -> Iterator[int]:
+        """A method that nothing names is run by a computed name, as a visitor's is, or by an external base."""
+        keys = [method.key for method in methods]
+        bases = reach.overridden(self._graph, keys)
+        query = f"""SELECT value FROM json_each(?) WHERE EXISTS (
+                    SELECT 1 FROM edges WHERE target = value AND kind != {EdgeKind.OVERRIDES} AND source != value)"""
+        used = self._graph.column(query, as_list([*bases, *keys]))
+        named = {*used, *(bases.get(key) for key in used)}
+        return (method.parent for method in methods if method.key not in named or self._extends_outside(method))
+
+    def _extends_outside(self, method: Place) -> bool:
+        """Return whether it calls something external of its own name, as an override does through `super`."""
+        calls, own = self._links(method.key >> SLOT_BITS).open_calls, method.key & SLOT_MASK
+        return any(slot == own and name == method.name and external for slot, _, name, external, _ in calls)
+
+    def _holders_of_classes(self, constructors: Iterable[Place]) -> Iterator[int]:
+        """A class that is passed as a value may be called by whoever gets it."""
+        classes = reach.constructed(self._graph, constructors)
+        return (edge.source for edge in self._graph.edges_to(classes, EdgeKind.REFERENCES))
+
+    def _registries(self, places: list[Place]) -> Iterator[int]:
+        """What a route or a decorator registers is run through the router, application or group that holds it."""
+        for place in places:
+            if place.kind == "route" or (place.entry.startswith("@") and not place.in_tests):
+                holders = place.entry[1:].split(".")[:-1]
+                for _, slot, target, line, token in self._links(place.key >> SLOT_BITS).edges:
+                    if slot == place.key & SLOT_MASK and (token == ROUTER or (line < place.line and token in holders)):
+                        yield target

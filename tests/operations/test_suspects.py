@@ -1,0 +1,72 @@
+"""The less sure tests: those that may run some code though no chain of resolved edges leads from them to it."""
+
+from support import text_of
+
+PROJECT = """
+    --- shop.py
+    from flask import Flask
+    app = Flask(__name__)
+
+    class Printer:
+        def visit(self, node):
+            return getattr(self, f"visit_{node}")()
+        def visit_name(self): ...
+        def helper(self): ...
+        def unused(self):
+            self.helper()
+
+    class Cart:
+        def __init__(self): ...
+        def total(self): ...
+
+    def charge(cart):
+        return cart.total()
+
+    def build(kind):
+        return kind()
+
+    @app.get("/orders")
+    def orders(): ...
+
+    def alone(): ...
+    --- tests/test_printer.py
+    from shop import Printer
+    def test_print():
+        Printer().visit("name")
+    --- tests/test_charge.py
+    from shop import charge
+    def test_charge(cart):
+        charge(cart)
+    --- tests/test_total.py
+    import shop
+    def test_total(cart: shop.Cart):
+        cart.total()
+    --- tests/test_app.py
+    import shop
+    def test_client():
+        shop.app.test_client()
+"""
+
+
+def test_each_kind_of_guess(repo):
+    workspace = repo.write(PROJECT)
+    expected = {
+        "visit_name": {"tests/test_printer.py": False},
+        "Cart.total": {"tests/test_total.py": True, "tests/test_charge.py": False},
+        "Cart.__init__": {"tests/test_total.py": False},
+        "orders": {"tests/test_app.py": False},
+        "alone": {},
+    }
+    found = {name: {test.path: test.sure for test in workspace.impact(name).tests} for name in expected}
+    assert found == expected
+    assert not workspace.impact("visit_name").dependents
+
+
+def test_a_first_look_says_how_to_get_the_less_sure_tests(repo):
+    workspace = repo.write(PROJECT)
+    text = text_of(workspace, "impact", targets=["Cart.total"])
+    assert "test_charge" not in text
+    assert "With the less sure tests: only=test_files" in text
+    assert "tests/test_charge.py (1 test) [less sure]" in text_of(
+        workspace, "impact", targets=["Cart.total"], only="test_files"
+    )
