@@ -96,6 +96,8 @@ def _moved(tree: Tree, anchor: Anchor, path: str, file: int | None) -> Finding:
     ):
         if len({key >> SLOT_BITS for key in keys}) <= _MOST_FILES_SEARCHED:
             candidates += _with_containers(tree, keys)
+    # Many files have a key such as `private: true`. That one has lost it says nothing of the others.
+    candidates = [node for node in candidates if not (file and node.kind == "key")]
     alike = {node.key: node for node in candidates if bool(node.qualified) == bool(anchor.symbol)}
     same = _with_fingerprint(
         tree, (node for node in alike.values() if node.language != TEXT or not anchor.symbol), anchor

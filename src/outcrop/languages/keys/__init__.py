@@ -1,0 +1,25 @@
+"""The top-level keys of JSON, YAML and TOML.
+
+These files are scanned, not parsed: a grammar would build a tree of all that is nested, and reject every template.
+"""
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
+from outcrop.languages.language import Language
+
+
+class Keys(Language):
+    FAMILY = "keys"
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.keys.reading import extract
+
+        return extract(suffix, source, shown)
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        from outcrop.languages.keys.reading import KeyNormaliser
+
+        return KeyNormaliser(suffix, source)
+
+
+LANGUAGE = Keys()
