@@ -1,0 +1,30 @@
+"""Vue and Svelte components. Their scripts are one TypeScript module, and their markup is code in its scope."""
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
+from outcrop.languages.typescript import TypeScript
+
+_GIVEN_BY_THE_COMPILER = frozenset(
+    """
+    $attrs $emit $nextTick $slots KeepAlive Suspense Teleport Transition TransitionGroup defineEmits defineExpose
+    defineModel defineOptions defineProps defineSlots withDefaults
+    $bindable $derived $effect $host $inspect $props $state
+    """.split()  # noqa: SIM905
+)
+
+
+class Components(TypeScript):
+    BUILTINS = TypeScript.BUILTINS | _GIVEN_BY_THE_COMPILER
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.embedded.scripts import extract
+
+        return extract(suffix, source, shown)
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        from outcrop.languages.embedded.scripts import ComponentNormaliser
+
+        return ComponentNormaliser(suffix, source)
+
+
+LANGUAGE = Components()

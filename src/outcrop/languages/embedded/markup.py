@@ -1,0 +1,137 @@
+"""What Vue's and Svelte's markup share: tags, script blocks, and a list of the code in between."""
+
+import re
+from typing import ClassVar, Literal, NamedTuple
+
+Range = tuple[int, int]
+NOWHERE = (0, 0)
+_TAG = re.compile(rb"<(/?)([A-Za-z][^\s/<>{]*+)")
+_ATTRIBUTE = re.compile(rb"""[\s/]*?(?:(/?>|(?=<)|\Z)|(?=\{)|([^\s/<>={][^\s/<>=]*+|=)(\s*+=\s*+)?)""")
+_VALUE = re.compile(rb""""([^"]*+)"?|'([^']*+)'?|((?:[^\s/>]|/(?!>))*+)""")
+_VOID = frozenset(b"area base br col embed hr img input link meta source track wbr".split())
+_RAW = (b"script", b"style")
+_MOST_UNCLOSED = 200
+
+
+class Step(NamedTuple):
+    """One thing that the markup does. All but the scopes are JavaScript at `where`, or a `name` written there.
+
+    - read: evaluate an expression.
+    - handle: the same, but a name or a path is a function that will be called.
+    - declare: run a `const` statement.
+    - render: call the component of this name.
+    - open, close: begin and end a scope.
+    - bind: declare the names of a parameter list. The first takes an element of `items`, if that is given.
+    """
+
+    action: Literal["read", "handle", "declare", "render", "open", "close", "bind"]
+    where: Range = NOWHERE
+    name: str = ""
+    items: Range = NOWHERE
+
+
+class Attribute(NamedTuple):
+    name: bytes
+    start: int
+    value: Range | None
+    """Without its quotes."""
+
+
+class Script(NamedTuple):
+    code: Range
+    attributes: dict[bytes, bytes]
+    source: Range | None
+    """The path in its `src`."""
+
+
+class Markup:
+    """Reads a whole file. It is no HTML parser: a brace or a directive may hold any JavaScript."""
+
+    NEXT: ClassVar[re.Pattern[bytes]]
+    """It finds the next comment, tag or expression."""
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.scripts: list[Script] = []
+        self.steps: list[Step] = []
+        self.left_out = ""
+        self.open: list[bytes] = []
+        """The elements and blocks around the present position. Each is a scope."""
+        position = 0
+        while found := self.NEXT.search(source, position):
+            if found[0] == b"<!--":
+                position = self.after(b"-->", found.end())
+            elif tag := _TAG.match(source, found.start()):
+                position = self._tag(tag)
+            else:
+                position = self.expression(found.start())
+
+    def expression(self, start: int) -> int:
+        """Read the expression in the text that starts here, and return its end."""
+        raise NotImplementedError
+
+    def element(self, name: bytes, where: Range, attributes: list[Attribute]) -> None:
+        """Add the steps of an opening tag, whose scope has begun."""
+        raise NotImplementedError
+
+    def is_raw(self, name: bytes, attributes: dict[bytes, bytes]) -> bool:
+        """Return whether an element holds text that is not markup."""
+        return name in _RAW
+
+    def value(self, start: int) -> tuple[Range, int]:
+        """Return an attribute's value, and the end of its quotes."""
+        found = _VALUE.match(self.source, start)
+        assert found
+        return found.span(found.lastindex or 0), found.end()
+
+    def after(self, text: bytes, start: int) -> int:
+        found = self.source.find(text, start)
+        return len(self.source) if found < 0 else found + len(text)
+
+    def enter(self, name: bytes) -> None:
+        self.open.append(name)
+        self.steps.append(Step("open"))
+
+    def leave(self, name: bytes) -> None:
+        """End an element or block, and those inside it whose end was left unwritten."""
+        inner = self.open[: -_MOST_UNCLOSED - 1 : -1]
+        if name in inner:
+            count = inner.index(name) + 1
+            self.steps += [Step("close")] * count
+            del self.open[-count:]
+
+    def _tag(self, tag: re.Match[bytes]) -> int:
+        name, source = tag[2], self.source
+        if tag[1]:
+            self.leave(name)
+            return tag.end()
+        attributes, position, is_empty = self._attributes(tag.end())
+        values = {each.name: source[slice(*each.value or NOWHERE)] for each in attributes}
+        if self.is_raw(name, values):
+            closing = None if is_empty else re.compile(rb"</%b[\s>]" % re.escape(name)).search(source, position)
+            end = position if is_empty else closing.start() if closing else len(source)
+            if name == b"script" and not self.open:
+                path = next((each.value for each in attributes if each.name == b"src"), None)
+                self.scripts.append(Script((position, end), values, path))
+            return closing.end() if closing else end
+        self.enter(name)
+        self.element(name, tag.span(2), attributes)
+        if is_empty or name in _VOID:
+            self.leave(name)
+        return position
+
+    def _attributes(self, position: int) -> tuple[list[Attribute], int, bool]:
+        """Return a tag's attributes, its end, and whether it closes itself."""
+        attributes: list[Attribute] = []
+        while (found := _ATTRIBUTE.match(self.source, position)) and found[1] is None:
+            value, position = self.value(found.end()) if found[3] or not found[2] else (None, found.end())
+            attributes.append(Attribute(found[2] or b"", max(found.start(2), found.start()), value))
+        return attributes, found.end() if found else position, bool(found and found[1] == b"/>")
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"-(\w)", lambda hyphenated: hyphenated[1].upper(), name)
+
+
+def pascal_case(name: str) -> str:
+    return camel_case(f"-{name}")

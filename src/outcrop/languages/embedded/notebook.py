@@ -1,0 +1,33 @@
+"""Jupyter notebooks. The code cells, in order, are one Python module."""
+
+from collections.abc import Sequence
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
+from outcrop.languages.language import Project
+from outcrop.languages.python import Python
+
+
+class Notebook(Python):
+    BUILTINS = Python.BUILTINS | {"display", "get_ipython"}
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.embedded.ipython import extract
+
+        return extract(self.grammar(), source)
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        from outcrop.languages.embedded.ipython import NotebookNormaliser
+
+        return NotebookNormaliser(self.grammar(), source)
+
+    def encoding(self, data: bytes) -> str:
+        return "utf-8-sig"
+
+    @staticmethod
+    def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
+        """No test runner takes a notebook without a plugin."""
+        return ""
+
+
+LANGUAGE = Notebook()

@@ -1,0 +1,60 @@
+"""The code in a Vue template: interpolations, directives and the tags of components."""
+
+import re
+
+from outcrop.languages.embedded.markup import Attribute, Markup, Range, Step, camel_case, pascal_case
+
+_LOOP = re.compile(rb"(?s)\s*+\(?(.*?)\)?\s++(?:in|of)\b(.*)")
+_DIRECTIVE = re.compile(rb"(?:v-([\w-]++):?|([:.@#]))(?:\[([^]]*+)\]|([^.]*+))")
+_SHORT = {b":": b"bind", b".": b"bind", b"@": b"on", b"#": b"slot"}
+_BUILT_IN = frozenset(b"bind cloak else else-if for html if memo model on once pre show slot text".split())
+_WRAPPERS = (b"transition", b"teleport", b"suspense")
+
+
+class Vue(Markup):
+    NEXT = re.compile(rb"<!--|</?[A-Za-z]|\{\{")
+
+    def expression(self, start: int) -> int:
+        end = self.after(b"}}", start)
+        if self.open:
+            self.steps.append(Step("read", (start + 2, end - 2)))
+        return end
+
+    def is_raw(self, name: bytes, attributes: dict[bytes, bytes]) -> bool:
+        if self.open:
+            return b"v-pre" in attributes or super().is_raw(name, attributes)
+        if name == b"template" and attributes.get(b"lang", b"html") != b"html":
+            self.left_out = "its template is not HTML, so it is searched only as text"
+            return True
+        return name != b"template"
+
+    def element(self, name: bytes, where: Range, attributes: list[Attribute]) -> None:
+        for attribute in attributes:
+            if attribute.name == b"v-for" and attribute.value and (loop := _LOOP.match(self.source, *attribute.value)):
+                self.steps.append(Step("bind", loop.span(1), items=loop.span(2)))
+        if name[:1].isupper() or b"-" in name or b"." in name or name in _WRAPPERS:
+            self.steps.append(Step("render", where))
+        steps = [step for attribute in attributes for step in self._steps_of(attribute)]
+        # What a slot hands over is in scope only inside the element.
+        self.steps += sorted(steps, key=lambda step: step.action == "bind")
+
+    def _steps_of(self, attribute: Attribute) -> list[Step]:
+        name, start, value = attribute
+        if value and name in (b"slot-scope", b"ref"):
+            return [Step("read" if name == b"ref" else "bind", value)] if self._holds_code(name, value) else []
+        found = _DIRECTIVE.match(self.source, start, start + len(name))
+        if found is None:
+            return []
+        directive, own = found[1] or _SHORT[found[2]], (start, start + len(name))
+        steps = [Step("read", found.span(3))] if found[3] else []
+        if directive not in _BUILT_IN:
+            steps.append(Step("read", own, "v" + pascal_case(directive.decode())))
+        if value and directive != b"for":
+            steps.append(Step("handle" if directive == b"on" else "bind" if directive == b"slot" else "read", value))
+        elif directive == b"bind" and found[4]:
+            steps.append(Step("read", own, camel_case(found[4].decode(errors="replace"))))
+        return steps
+
+    def _holds_code(self, name: bytes, value: Range) -> bool:
+        """A `ref` may be any text, but only a name fills a variable."""
+        return name != b"ref" or self.source[slice(*value)].decode(errors="replace").isidentifier()
