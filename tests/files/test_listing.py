@@ -258,3 +258,18 @@ def test_a_cache_folder_inside_the_root_is_not_listed(tmp_path, monkeypatch):
     monkeypatch.setenv("OUTCROP_HOME", str(tmp_path / "repo/state"))
     with Repo(tmp_path / "repo").write({"a.txt": ""}) as workspace:
         assert listed(workspace) == listed(workspace) == {"a.txt"}
+
+
+def test_a_builds_list_of_commands_is_read_though_git_ignores_it(repo):
+    def listed():
+        return {node.path for node in repo.nodes().values()} - {".gitignore"}
+
+    repo.write(
+        {".gitignore": "build/\n/compile_commands.json\nother/", "build/a.o": "", "other/compile_commands.json": ""}
+    )
+    repo.commit()
+    assert listed() == set()
+    repo.write(dict.fromkeys(("build/compile_commands.json", "compile_commands.json"), "[]"))
+    assert listed() == {"build/compile_commands.json", "compile_commands.json"}
+    shutil.rmtree(repo.root / "build")
+    assert listed() == {"compile_commands.json"}

@@ -1,6 +1,7 @@
 """Which files the workspace holds, found by walking only the folders that changed."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -13,8 +14,11 @@ from outcrop.files.git import Git, head_of
 from outcrop.files.globs import covered_by
 from outcrop.files.ignoring import IgnoreRules
 from outcrop.files.paths import cache_folder, folder_of, from_disk, locate, name_of
+from outcrop.files.reading import COMPILE_COMMANDS
 from outcrop.files.settings import SETTINGS_PATH, Settings, read_settings
 from outcrop.files.stamps import ABSENT, IN_DOUBT, Entry
+
+_BUILD_FOLDER = re.compile(r"(_?build[^/]*|cmake-build[^/]*|out)/").fullmatch
 
 
 class Known(Protocol):
@@ -155,10 +159,20 @@ class _Walk:
         for (top, rules), below in asked.items():
             ignored = rules.ignored(below)
             kept += [top + path for path in below if path not in ignored]
+            kept += [found for path in ignored for found in self._compile_commands(top + path)]
         for path in kept:
             if not path.endswith("/"):
                 self._add_file(path)
         return [path for path in kept if path.endswith("/")]
+
+    def _compile_commands(self, ignored: str) -> list[str]:
+        """A build's list of commands says where headers are, and is nearly always ignored, or in a folder that is."""
+        path = ignored + COMPILE_COMMANDS if _BUILD_FOLDER(ignored) else ignored
+        if name_of(path) != COMPILE_COMMANDS or self._excluded(path):
+            return []
+        if path != ignored:
+            self._watch_rules(path)
+        return [path]
 
     def _add_file(self, path: str) -> None:
         entry = self._listing.entries.get(path) or stamps.take(self._root, path)

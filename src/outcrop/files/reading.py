@@ -10,6 +10,7 @@ import stat
 from outcrop.files.paths import folder_of, from_disk, locate, name_of
 
 SIZE_LIMIT = 4 * 2**20
+COMPILE_COMMANDS = "compile_commands.json"
 _OFTEN_MINIFIED = (".js", ".mjs", ".cjs", ".css", ".json", ".map", ".svg")
 _SECRET_NAME = (
     r"(?is)\.env(rc|[._-].*)?|.*\.(env|pem|key|p8|p12|pfx|ppk|jks)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?"
@@ -61,7 +62,7 @@ def check_content(path: str, data: bytes) -> None:
         raise Skipped("binary")
     if re.match(_PRIVATE_KEY, data):
         raise Withheld("private key")
-    if path.endswith(_OFTEN_MINIFIED) and len(data) > 1000:
+    if path.endswith(_OFTEN_MINIFIED) and len(data) > 1000 and name_of(path) != COMPILE_COMMANDS:
         written = data.partition(b"\n//# sourceMappingURL=")[0]
         if ".min." in name_of(path) or len(written) > 500 * (max(written.count(b"\n"), written.count(b"\r")) + 1):
             raise Skipped("minified")
