@@ -36,6 +36,8 @@ class Package(Struct, frozen=True):
     """Whether the files in the folders below `folder` count too."""
     near: str = ""
     """Where several files share one name, those with the most of this folder's path in common stand for it."""
+    with_tests: bool = True
+    """Whether the files of tests in `folder` count."""
 
     def qualified(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name
@@ -112,6 +114,8 @@ class Language:
     """Whether a function can be declared in one place and defined in another. See `BODY`."""
     HAS_PARTS = False
     """Whether the extensions in the `surroundings` of a class are parts of it."""
+    SHALLOWEST_WINS = False
+    """Whether a member is looked for in all the bases before any of their own bases."""
     HAS_EXTENSIONS = False
     """Whether a file can give methods to types that it does not own, and a wrapper lend those of what it holds."""
 

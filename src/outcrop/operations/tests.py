@@ -103,6 +103,9 @@ class Tests:
 
     def _names(self, place: Place) -> list[str]:
         names, parent = [place.name], place.parent
+        if place.kind == "test" and not parent & SLOT_MASK:  # It may be a method of a type that is in another file.
+            qualified = self._graph.one("SELECT qualified FROM nodes WHERE key = ?", place.key)
+            names[:0] = filter(None, [qualified.rpartition(f".{place.name}")[0]])
         while parent & SLOT_MASK:
             name, slot = self._graph.database.execute(
                 "SELECT name, parent FROM nodes WHERE key = ?", (parent,)

@@ -173,6 +173,8 @@ class Calls(Lookup):
         for variable in wanted:
             if type(variable) is TypeVariable and unmatched:
                 bindings.setdefault(variable.name, unmatched)
+                if is_generic(variable.bound):  # As in `S ~[]E`.
+                    self.unify(variable.bound, unmatched, bindings, depth + 1)
 
     def _match(self, wanted: Value, given: Value, bindings: Bindings, depth: int) -> bool:
         if type(wanted) is Instance and type(given) is Instance:

@@ -1,5 +1,6 @@
 """Members and interfaces that a type has although its definition does not say so."""
 
+from outcrop.files.paths import folder_of
 from outcrop.graph.resolver.overloads import Overloads
 from outcrop.graph.resolver.project import Source, Symbol
 from outcrop.graph.resolver.values import (
@@ -118,7 +119,9 @@ class Extensions(Overloads):
         )
 
     def _method_names(self, symbol: Symbol) -> frozenset[str]:
-        classes = [symbol, *(base.symbol for base in self.ancestors(symbol) if type(base) is Instance)]
+        # A class with a value, such as Go's `type A B`, takes the fields of that type but not its methods.
+        ancestors = () if self.project.value(symbol) else self.ancestors(symbol)
+        classes = [symbol, *(base.symbol for base in ancestors if type(base) is Instance)]
         parts = [part for each in classes for part in (each, *(part for part, _ in self.parts(each)))]
         return frozenset(name for part in parts for name in self.project.member_names(part))
 
@@ -126,10 +129,12 @@ class Extensions(Overloads):
         (wanted,) = self.ask((interface, "names"), lambda: (self._method_names(interface),)) or (frozenset(),)
         if not wanted <= names:
             return False
-        same_package = symbol.source.origin == interface.source.origin
         for name in wanted:
             methods, declared = self.inherited(symbol, name), self.inherited(interface, name)
-            if not (methods and type(methods[0]) is Declared and (same_package or language.passes_wildcard(name))):
+            if not (methods and declared and type(methods[0]) is Declared and type(declared[0]) is Declared):
+                return False
+            homes = {folder_of(each.symbol.source.path) for each in (methods[0], declared[0])}
+            if len(homes) > 1 and not language.passes_wildcard(name):
                 return False
             if not self.alike(methods[0], declared, language) or not self.returns_alike(
                 methods[0], declared[0], language

@@ -173,6 +173,8 @@ class Lookup(Namespaces):
 
     def _ancestors(self, symbol: Symbol) -> Values:
         bases = self.bases(symbol)
+        if symbol.source.language.SHALLOWEST_WINS:
+            return self._by_depth(symbol, bases)
         lines = [[base, *self.ancestors_of(base)] if type(base) is Instance else [base] for base in bases]
         if len(lines) == 1:
             return tuple(lines[0])
@@ -183,6 +185,17 @@ class Lookup(Namespaces):
             order.append(head)
             lines = [[value for value in line if identity(value) != identity(head)] for line in lines]
         return tuple(order)
+
+    def _by_depth(self, symbol: Symbol, bases: Values) -> Values:
+        queue = list(bases)
+        found: dict[object, Value] = {}
+        for base in queue:
+            if identity(base) is not symbol and identity(base) not in found:
+                found[identity(base)] = base
+                if type(base) is Instance:
+                    bindings = self.bindings(base.symbol, base.arguments)
+                    queue += [value for each in self.bases(base.symbol) for value in substituted((each,), bindings)]
+        return tuple(found.values())
 
     def ancestors_of(self, instance: Instance) -> list[Value]:
         bindings = self.bindings(instance.symbol, instance.arguments)

@@ -260,6 +260,8 @@ def _likeness(one: Values, other: Values) -> int:
         return 2 * (str(identity(first)).rpartition(".")[2] == str(identity(second)).rpartition(".")[2])
     if not _same_type(first, second):
         return 2 * (type(first) is Closure and type(second) is Closure)
+    if type(first) is Instance and type(second) is Instance and (first.items or second.items):
+        return min(map(_likeness, first.items, second.items)) if len(first.items) == len(second.items) else 0
     if type(first) is Instance and type(second) is Instance and first.arguments and second.arguments:
         return 2 if _likeness(first.arguments[0], second.arguments[0]) else int(first.symbol.node != 0)
     return 2

@@ -102,7 +102,8 @@ class Project:
         if folder is None or not paths:
             return paths
         start, end = (bisect_left(paths, bound) for bound in below(folder))
-        return [path for path in paths[start:end] if package.deep or folder_of(path) == folder]
+        inside = [path for path in paths[start:end] if package.deep or folder_of(path) == folder]
+        return inside if package.with_tests else [path for path in inside if not language.is_test_file(path)]
 
     def is_in(self, source: Source, package: Package) -> bool:
         """Return whether a file is one of a package's own."""
