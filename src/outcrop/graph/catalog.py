@@ -100,6 +100,8 @@ class Catalog:
         return bool(self.one("SELECT 1 FROM files WHERE path BETWEEN ? AND ? AND in_graph", *below(path)))
 
     def files_named(self, name: str) -> Sequence[str]:
+        if name.startswith("*."):
+            return self.column("SELECT path FROM files WHERE path GLOB ? ORDER BY path", name)
         query = f"""SELECT path FROM nodes CROSS JOIN files ON id = key >> {SLOT_BITS}
                    WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND kind = 'file' ORDER BY path"""
         return self.column(query, name)

@@ -28,7 +28,18 @@ class Field(Struct):
 class Draft:
     """A definition under construction. See `Definition` for the fields."""
 
-    __slots__ = ("bases", "expr", "holds", "members", "outline", "receiver", "statics", "type_parameters", "value")
+    __slots__ = (
+        "bases",
+        "expr",
+        "holds",
+        "is_local",
+        "members",
+        "outline",
+        "receiver",
+        "statics",
+        "type_parameters",
+        "value",
+    )
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
@@ -37,7 +48,7 @@ class Draft:
         """What `self` or `this` is in its methods."""
         self.value = Field([], [])
         """For a function, its overloads count as declared and its implementation as assigned."""
-        self.holds = False
+        self.holds = self.is_local = False
         self.members: dict[str, Field] = {}
         self.statics: dict[str, Field] = {}
         self.bases: list[Expr] = []
@@ -145,6 +156,7 @@ def _definition(draft: Draft, table: TermTable) -> Definition:
         {name: field.term(table) for name, field in draft.statics.items()} if draft.statics else None,
         tuple(map(table.add, draft.bases)) if draft.bases else (),
         tuple(map(table.add, draft.type_parameters)) if draft.type_parameters else (),
+        draft.is_local,
     )
 
 

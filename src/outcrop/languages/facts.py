@@ -42,7 +42,9 @@ class Op:
     RECORD: Final = 16
     """An object whose members are the labelled `arguments`, and then those of the unlabelled ones."""
     LABELLED: Final = 17
-    """`subject` under the label `name`: a parameter, keyword argument or record member."""
+    """`subject` under the label `name`: a parameter, keyword argument or record member.
+
+    A rest parameter's `subject` is the type of one item. It may have that of them all as its one argument."""
     TYPE_VARIABLE: Final = 18
     """The type variable `name`, whose bound is `subject`."""
     EXPECTED: Final = 19
@@ -86,6 +88,10 @@ DEREFERENCED: Final = "__deref__"
 """The member that holds what a wrapper lends the members of."""
 CONVERTED: Final = "__converted__"
 """The member that holds the types which a value converts to unasked."""
+CONVERTED_FROM: Final = "__converted_from__"
+"""The member that holds the types which convert to a class unasked."""
+WILDCARDS: Final = "*"
+"""The shared name of the wildcards that hold in all the files of a project."""
 BODY: Final = "<body>"
 """The static member of a bodiless function that holds the definitions among which its own is."""
 CALLED: Final = "()"
@@ -132,6 +138,8 @@ class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
     bases: tuple[int, ...] = ()
     """A class's bases; for a file, the modules whose names it exports as its own."""
     type_parameters: tuple[int, ...] = ()
+    is_local: bool = False
+    """Whether only its own file can call it, so that elsewhere it is no rival to its overloads."""
 
 
 class Outline(Struct, array_like=True, gc=False):

@@ -74,7 +74,9 @@ class Project(Protocol):
 
     def has_file(self, path: str) -> bool: ...
     def has_folder(self, path: str) -> bool: ...
-    def files_named(self, name: str) -> Sequence[str]: ...
+    def files_named(self, name: str) -> Sequence[str]:
+        """Return the files of a name, or for `*.suffix` of a suffix."""
+
     def has_package(self, language: "Language", name: str) -> bool:
         """Return whether any file says that it is in this package, or in one inside it."""
 
@@ -102,6 +104,8 @@ class Language:
     """The member that takes the arguments when a class is called."""
     ROOT_CLASS = NULL = VOID = ARRAY = ""
     """The prelude's classes for what takes any value, the null literal, the result of a procedure, and an array."""
+    NULLABLE = ""
+    """The prelude's class that wraps a value type, and that each value type descends from."""
     WILDCARDS_BIND = True
     """Whether the names that a wildcard exports are also in scope in the file itself."""
     TYPES_ARE_ERASED = False
@@ -118,6 +122,12 @@ class Language:
     """Whether a member is looked for in all the bases before any of their own bases."""
     HAS_EXTENSIONS = False
     """Whether a file can give methods to types that it does not own, and a wrapper lend those of what it holds."""
+    HAS_EXTENSION_METHODS = False
+    """Whether a call that no method takes goes to a function that is shared as `EXTENDS` and the member's name."""
+    INHERITS_FROM_INTERFACES = True
+    """Whether the members of a class's interfaces can be reached through the class."""
+    GENERICS_ARE_EXACT = False
+    """Whether overloads are compared with their type arguments filled in, and rest parameters count only in a tie."""
 
     TESTS_ARE_MARKED = False
     """Whether a test is known by its own syntax, and so can be in any file."""

@@ -3,13 +3,13 @@
 There a variable keeps the type that it was declared with, so the walk need not follow the flow of values.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.comments import comment_above
-from outcrop.languages.expressions import UNKNOWN, Expr, instance
+from outcrop.languages.expressions import UNKNOWN, Expr, instance, labelled
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.recorder import Recorder
 from outcrop.languages.scopes import Scope
@@ -17,6 +17,9 @@ from outcrop.languages.walker import Frame
 
 
 class Typed(Recorder):
+    BODIES_CHOOSE = False
+    """Whether what a function literal returns can decide among the overloads that its shape left."""
+
     def declare(
         self, kind: str, name: str, token: Node, whole: Node, body: Node | None = None, start: int | None = None
     ) -> Draft:
@@ -94,6 +97,7 @@ class Typed(Recorder):
         overloaded: bool = False,
         name: str = "",
         extra: Sequence[Expr] = (),
+        labels: Mapping[int, str] | None = None,
     ) -> Expr:
         """Walk the arguments of a call, record its site, and return its result. `extra` are labelled arguments.
 
@@ -108,13 +112,20 @@ class Typed(Recorder):
                 values.append(self.shape_of(argument))
             elif not argument.is_extra:
                 values.append(handlers[argument.kind_id](self, argument) or UNKNOWN)
+        for position, label in labels.items() if labels else ():
+            values[position] = labelled(label, values[position]) if label else values[position]
         if overloaded and callee is not UNKNOWN:
-            callee = Expr(Op.OVERLOAD, callee, "", tuple(values))
-        self.site(EdgeKind.CALLS, callee, token, name or self.text(token))
+            callee = Expr(Op.OVERLOAD, callee, "", (*values, *extra))
         for position, argument in later:
+            label = labels.get(position, "") if labels else ""
             so_far = Expr(Op.CALL, callee, "", (*values, *extra))
-            expected = UNKNOWN if callee is UNKNOWN else Expr(Op.EXPECTED, so_far, "", (), position)
-            values[position] = self.visit_expecting(argument, expected)
+            expected = UNKNOWN if callee is UNKNOWN else Expr(Op.EXPECTED, so_far, label, (), position)
+            value = self.visit_expecting(argument, expected)
+            values[position] = labelled(label, value) if label else value
+            if self.BODIES_CHOOSE and callee.op == Op.OVERLOAD and value.op == Op.FUNCTION:
+                known = (*callee.arguments[:position], values[position], *callee.arguments[position + 1 :])
+                callee = Expr(Op.OVERLOAD, callee, "", known)
+        self.site(EdgeKind.CALLS, callee, token, name or self.text(token))
         return UNKNOWN if callee is UNKNOWN else Expr(Op.CALL, callee, "", (*values, *extra))
 
 

@@ -23,7 +23,7 @@ Narrowing = tuple[int, Node, Expr]
 
 
 def handles(*kinds: str) -> Callable[[Handler], Handler]:
-    """Mark a method as the one that walks these kinds of node."""
+    """Mark a method as the one that walks these kinds of node. That of a keyword is given in single quotes."""
 
     def mark(method: Handler) -> Handler:
         method.__dict__["kinds"] = kinds
@@ -229,8 +229,8 @@ def _handlers(walker: Any, grammar: Grammar) -> list[Callable[[Any, Node], Expr 
     by_kind = {kind: method for method in methods for kind in getattr(method, "kinds", ())}
     handlers: list[Callable[[Any, Node], Expr | None]] = [walker.visit_children] * 2**16
     for kind_id in range(grammar.node_kind_count):
-        if grammar.node_kind_is_named(kind_id):
-            handlers[kind_id] = by_kind.get(grammar.node_kind_for_id(kind_id), walker.visit_children)
+        kind = grammar.node_kind_for_id(kind_id)
+        handlers[kind_id] = by_kind.get(kind if grammar.node_kind_is_named(kind_id) else f"'{kind}'", handlers[kind_id])
     return handlers
 
 

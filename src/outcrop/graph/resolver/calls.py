@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from outcrop.graph.resolver.lookup import Lookup
+from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
     Bindings,
     ClassOf,
@@ -30,7 +31,16 @@ class Arguments(NamedTuple):
     labels: list[str]
     terms: tuple[int, ...]
     evaluate: Callable[[int], Values]
-    language: Language
+    source: Source
+
+    @property
+    def language(self) -> Language:
+        return self.source.language
+
+    def can_reach(self, callee: Value) -> bool:
+        if type(callee) is not Declared or not callee.symbol.definition.is_local:
+            return True
+        return callee.symbol.source is self.source or not callee.symbol.node
 
 
 class Calls(Lookup):
@@ -149,6 +159,10 @@ class Calls(Lookup):
                 return parameter
         return None
 
+    def own_variables(self, signature: Closure) -> list[TypeVariable]:
+        terms = [each.subject for each in self.parameters(signature) if each.name == TYPE_ARGUMENT]
+        return [each for term in terms for each in self.value_of(signature.source, term) if type(each) is TypeVariable]
+
     def _inferred(self, signature: Closure, arguments: Arguments) -> Bindings:
         bindings: Bindings = {}
         seen: dict[str, int] = {}
@@ -162,6 +176,8 @@ class Calls(Lookup):
                 wanted = self.part(signature, parameter.subject)
                 if is_generic(wanted):
                     self.unify(wanted, arguments.evaluate(term), bindings)
+        if arguments.language.GENERICS_ARE_EXACT:  # One that is left over would be taken for the caller's own.
+            return {variable.name: bindings.get(variable.name, ()) for variable in self.own_variables(signature)}
         return bindings
 
     def unify(self, wanted: Values, given: Values, bindings: Bindings, depth: int = 0) -> None:

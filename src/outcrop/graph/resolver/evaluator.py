@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from outcrop.graph.resolver.calls import Arguments
-from outcrop.graph.resolver.extensions import Extensions
+from outcrop.graph.resolver.extension_methods import ExtensionMethods
 from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
     ClassOf,
@@ -18,11 +18,11 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
 )
-from outcrop.languages.facts import AWAITED_MEMBER, SURELY, TYPE_KINDS, Op, Term
+from outcrop.languages.facts import AWAITED_MEMBER, CALLED, SURELY, TYPE_KINDS, Op, Term
 from outcrop.languages.language import External
 
 
-class Resolver(Extensions):
+class Resolver(ExtensionMethods):
     def value_of(self, source: Source, term: int) -> Values:
         if not term:
             return ()
@@ -83,12 +83,14 @@ class Evaluator:
         return receivers and self._resolver.member(receivers, term.name, self._source.language)
 
     def _overload(self, term: Term) -> Values:
-        callees = self.evaluate(term.subject)
+        callees, named = self.evaluate(term.subject), self._source.terms[term.subject]
+        if named.op == Op.MEMBER and self._source.language.HAS_EXTENSION_METHODS and named.name.endswith(CALLED):
+            return self._resolver.method_or_extension(self._source, callees, named, self._arguments(term))
         if not callees or (len(callees) == 1 and type(callees[0]) is External):
             return callees
         if type(callees[0]) is Declared and callees[0].symbol.definition.kind == "type":
             callees = self._resolver.opened(callees) or callees
-        arguments, named = self._arguments(term), self._source.terms[term.subject]
+        arguments = self._arguments(term)
         if term.number == SURELY:
             sure = self._resolver.chosen(callees, arguments, surely=True)
             return sure if len(sure) == 1 else ()
@@ -123,7 +125,7 @@ class Evaluator:
     def _arguments(self, call: Term) -> Arguments:
         terms = self._source.terms
         labels = [terms[position].name if terms[position].op == Op.LABELLED else "" for position in call.arguments]
-        return Arguments(labels, call.arguments, self.opened, self._source.language)
+        return Arguments(labels, call.arguments, self.opened, self._source)
 
     def _expected(self, term: Term) -> Values:
         call = self._source.terms[term.subject]

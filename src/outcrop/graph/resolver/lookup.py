@@ -7,6 +7,7 @@ from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import (
     INHERITED,
     SELF,
+    STATIC,
     Bindings,
     ClassOf,
     Closure,
@@ -82,9 +83,9 @@ class Lookup(Namespaces):
             return self.ask((value, name, language), self.in_package, value, name, language)
         if type(value) is External:
             outside = f"{value.name}.{name.removesuffix(CALLED)}"
-            if value.depth == 0:
+            if value.depth == 0 and not name.endswith(CALLED):
                 return self.standard(External(outside), language)
-            return (External(outside, 2),) if value.depth == 1 else ()
+            return (External(outside, 2 if value.depth else STATIC),) if value.depth < 2 else ()
         if type(value) is ClassOf:
             if type(value.of) is External:
                 return self._member(External(value.of.name), name, language)
@@ -145,11 +146,12 @@ class Lookup(Namespaces):
         else:
             found = self.choices(source, source.interface.shared.get(name, 0))
         parts = []
-        for extension in found:
-            if type(extension) is Declared:
-                for whole in self.content(extension):
+        for each in found:
+            part = each.of if type(each) is ClassOf else each
+            if (type(part) is Declared or type(part) is Instance) and part.symbol is not symbol:
+                for whole in self.content(Declared(part.symbol)):
                     if type(whole) is Instance and whole.symbol is symbol:
-                        parts.append((extension.symbol, self._renamed(whole)))
+                        parts.append((part.symbol, self._renamed(whole)))
         return tuple(parts)
 
     def _renamed(self, whole: Instance) -> Bindings:
@@ -233,8 +235,12 @@ class Lookup(Namespaces):
             return found
         declared = own is not None
         outside = None if symbol.node else symbol.definition.name
+        only_classes = symbol.definition.kind == "class" and not language.INHERITS_FROM_INTERFACES
         for base in self.ancestors(symbol):
             if type(base) is Instance:
+                # The prelude's classes leave their members to their interfaces, for brevity.
+                if only_classes and base.symbol.definition.kind == "interface" and (base.symbol.node or not outside):
+                    continue
                 if values := (own := self.own_member(base.symbol, name, static)):
                     bindings = self.bindings(base.symbol, base.arguments)
                     values = substituted(values, bindings) if bindings else values
@@ -254,7 +260,8 @@ class Lookup(Namespaces):
             return found
         # Beside any overloads of ours there may be some that are inherited from outside.
         presumed = f"{outside or 'object'}.{name.removesuffix(CALLED)}"
-        return (*found, External(presumed, (2 if skip else INHERITED) if symbol.node else 0 if static else 2))
+        depth = 0 if static and not name.endswith(CALLED) else 2
+        return (*found, External(presumed, (2 if skip else INHERITED) if symbol.node else depth))
 
     def own_member(self, symbol: Symbol, name: str, static: bool) -> Values | None:
         """Return what a class itself, in all its parts, has under a name. None says that it does not declare it."""

@@ -6,6 +6,7 @@ from outcrop.files.paths import folders_above
 from outcrop.graph.resolver.project import Project, Source, Symbol, prelude
 from outcrop.graph.resolver.values import ClassOf, Declared, Value, Values, is_outside, merged
 from outcrop.languages.expressions import FOR_TESTS
+from outcrop.languages.facts import CALLED, WILDCARDS
 from outcrop.languages.language import External, Language, Module, Package
 
 _LONGEST_CHAIN = 8
@@ -110,10 +111,12 @@ class Namespaces:
 
     def in_package(self, package: Package, name: str, language: Language) -> Values:
         if values := self.shared(package, name, language):
+            if name == WILDCARDS:
+                return values
             # A class is one definition, though it be declared in parts, or once for each platform.
             return values[:1] if type(values[0]) is ClassOf else merged([(value,) for value in values])
         qualified = package.qualified(name)
-        if package.folder is not None:
+        if package.folder is not None or name.endswith(CALLED):
             return ()
         if self.project.has_package(language, qualified):
             return (Package(qualified, near=package.near),)

@@ -21,9 +21,11 @@ def overrides(resolver: Resolver, source: Source, facts: Facts) -> Iterator[tupl
         if owner.kind == "module" or not (owner.bases and (static or key in (owner.members or ()))):
             continue
         if method.parent not in lineages:
+            part = source.symbol(method.parent)
+            wholes = resolver.instances(resolver.content(Declared(part))) if source.language.HAS_PARTS else ()
             lineages[method.parent] = [
                 (base, *resolver.ancestors_of(base)) if type(base) is Instance else (base,)
-                for base in resolver.bases(source.symbol(method.parent))
+                for base in resolver.bases(wholes[0].symbol if wholes else part)
             ]
         own = Declared(source.symbol(method.slot))
         nearest = [_nearest(resolver, lineage, own, key, static) for lineage in lineages[method.parent]]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from outcrop.files.paths import folders_above, name_of
-from outcrop.languages import family_for
+from outcrop.languages import family_for, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Interface, Op
 
 VALUE = b" value"
@@ -37,6 +37,7 @@ def existence_keys(path: str) -> Iterator[int]:
     """Yield the keys that change when a file appears or goes, apart from those of its folders."""
     yield path_key(path)
     yield name_key(name_of(path))
+    yield name_key("*" + suffix_of(path))
 
 
 def sharing_key(name: str, folder: str | None) -> int:
@@ -67,7 +68,7 @@ def _digests(file: int, interface: Interface | None) -> set[tuple[int, int]]:
     terms = [0]
     for term in interface.terms[1:]:
         named = definitions[term.number] if term.op == Op.SYMBOL else None
-        identity = named and (named.name, named.kind, named.holds, bool(named.statics))
+        identity = named and (named.name, named.kind, named.holds, named.is_local, bool(named.statics))
         operands = [terms[operand] for operand in (term.subject, *term.arguments)]
         terms.append(hash((term.op, term.name, term.number, identity, *operands)))
     digests = {(crc32(SHAPE, seed_of(file << SLOT_BITS)), hash(repr(interface.offered)))}

@@ -12,6 +12,8 @@ SELF = "<self>"
 """The type variable that stands for the receiver."""
 INHERITED = 3
 """The depth of an `External` that is only presumed: a member that no class of ours has, where a base is not ours."""
+STATIC = 4
+"""The depth of an `External` that is a static member, and no type."""
 _WIDEST_UNION = 12
 _MOST_OVERLOADS = 200
 _DEEPEST_TYPE = 6
