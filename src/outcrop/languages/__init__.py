@@ -37,7 +37,7 @@ LISTED = (
     Listed("go", ".go", "types", "go", configs=("go.mod", "go.work")),
     Listed("rust", ".rs", "types", "rust", configs=("Cargo.toml",)),
     Listed("java", ".java", "types", "java"),
-    Listed("csharp", ".cs", "types", "csharp"),
+    Listed("csharp", ".cs", "types", "csharp", configs=(".csproj",)),
     Listed("c", ".c .h", "types", "cpp", "cpp"),
     Listed(
         "cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl", "types", "cpp", configs=("compile_commands.json",)
@@ -54,9 +54,9 @@ LISTED = (
     Listed("elixir", ".ex .exs", "structure", "structure.elixir"),
     Listed("lua", ".lua", "structure", "structure.lua"),
     Listed("haskell", ".hs", "structure", "structure.haskell"),
-    Listed("ocaml", ".ml .mli", "structure", "structure.ocaml"),
+    Listed("ocaml", ".ml .mli", "structure", "structure.ocaml", configs=("dune",)),
     Listed("zig", ".zig", "structure", "structure.zig"),
-    Listed("r", ".r", "structure", "structure.r"),
+    Listed("r", ".r", "structure", "structure.r", configs=("DESCRIPTION",)),
     Listed("bash", ".sh .bash", "structure", "structure.bash", is_code=False),
     Listed("sql", ".sql", "structure", "structure.sql", is_code=False),
     Listed("html", ".html .htm", "structure", "structure.html", is_code=False),
