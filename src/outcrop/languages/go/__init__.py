@@ -1,0 +1,52 @@
+"""Go. A package is a folder, whose files share their names, and a type's methods may be in any of them."""
+
+from outcrop.files.paths import folder_of
+from outcrop.languages.facts import Facts
+from outcrop.languages.go import constraints, modules, testing
+from outcrop.languages.language import Language, Package, Project
+
+PREDECLARED_TYPES = frozenset(
+    (
+        *("any", "bool", "byte", "comparable", "complex64", "complex128", "error", "float32", "float64", "rune"),
+        *("string", "uintptr", *(f"{sign}int{bits}" for sign in ("", "u") for bits in ("", 8, 16, 32, 64))),
+    )
+)
+_FUNCTIONS = (
+    *("append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min", "new"),
+    *("panic", "print", "println", "real", "recover"),
+)
+_SKETCHED = ("cmp", "fmt", "io", "iter", "maps", "slices", "sort", "sync", "sync/atomic", "unique", "weak")
+
+
+class Go(Language):
+    FAMILY = "go"
+    GRAMMAR = "tree_sitter_go"
+    PRELUDE = "go/prelude.go"
+    BUILTINS = PREDECLARED_TYPES.union(_FUNCTIONS)
+    HAS_SELF_TYPES = False
+    HAS_PARTS = True
+    SHALLOWEST_WINS = True
+
+    origin = staticmethod(modules.origin)
+    find_module = staticmethod(modules.find_module)
+    is_conditional = staticmethod(constraints.is_conditional)
+    is_test_file = staticmethod(modules.is_test_file)
+    test_command = staticmethod(testing.test_command)
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.go.declarations import Extractor
+
+        return Extractor(self.grammar(), source, shown).extract()
+
+    def surroundings(self, project: Project, path: str) -> Package:
+        return Package(folder=folder_of(path))
+
+    def prelude_name(self, external: str) -> str | None:
+        package, _, name = external.removeprefix("golang.org/x/exp/").rpartition(".")
+        return f"{package.rpartition('/')[2]}_{name}" if package in _SKETCHED else None
+
+    def passes_wildcard(self, name: str) -> bool:
+        return name[:1].isupper()
+
+
+LANGUAGE = Go()

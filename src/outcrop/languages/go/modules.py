@@ -1,0 +1,119 @@
+"""Which folder a Go import path names: by go.mod and go.work, a vendor folder, or the layout of a GOPATH."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from outcrop.files.paths import folder_of, folders_above
+from outcrop.languages.language import External, Found, Package, Project
+
+OWN = "="
+"""It starts the specifier of a file's own package. What follows is the name under which its files share theirs."""
+_TESTS = "_test.go"
+_WORD = re.compile(r'"([^"]*)"|`([^`]*)`|//.*|(=>|[()]|(?:(?!//|=>)[^\s()"`])+)')
+_UNUSED = re.compile(r"(^|/)(testdata|vendor|[._][^/]*)/")
+Root = tuple[str, str]
+"""An import path, and the folder that it names."""
+
+
+def is_test_file(path: str) -> bool:
+    return path.endswith(_TESTS)
+
+
+def origin(path: str) -> str:
+    return folder_of(path) + (_TESTS if is_test_file(path) else "")
+
+
+def find_module(project: Project, origin: str, specifier: str) -> Found:
+    here = origin.removesuffix(_TESTS)
+    if specifier.startswith(OWN):
+        return Package(specifier.removeprefix(OWN), here, with_tests=here != origin)
+    home = module_folder(project, here)
+    for folder in _candidates(project, here, home, specifier):
+        if not folder or project.has_folder(folder):
+            return Package(folder=folder, with_tests=folder == here != origin)
+    # Without a go.mod, nothing says what the workspace itself is called.
+    return None if specifier[:1] == "." or (home is None and _has_host(specifier)) else External(specifier)
+
+
+def module_folder(project: Project, folder: str) -> str | None:
+    return next(iter(project.remembered(_holding, folder, "go.mod")), None)
+
+
+def _holding(project: Project, folder: str, name: str) -> tuple[str, ...]:
+    return tuple(above for above in (folder, *folders_above(folder)) if project.has_file(above + name))
+
+
+def _candidates(project: Project, here: str, home: str | None, specifier: str) -> Iterator[str]:
+    if specifier[:1] == ".":
+        yield _joined(here, specifier)
+    elif home is not None:
+        for name, folder in project.remembered(_roots, home):
+            if f"{specifier}/".startswith(name):
+                yield folder + f"{specifier}/"[len(name) :]
+        for above in (home, *project.remembered(_holding, home, "go.work")[:1]):
+            yield f"{above}vendor/{specifier}/"
+    else:
+        above_here = (here, *folders_above(here))
+        yield from (f"{above}vendor/{specifier}/" for above in above_here)
+        yield from (f"{above}{specifier}/" for above in above_here if f"/{above}".endswith("/src/"))
+        if _has_host(specifier):
+            yield f"{specifier}/"
+            # The workspace may be one repository out of a GOPATH, which was at host/owner/name.
+            yield from (f"{inside}/" for inside in specifier.split("/", 3)[3:])
+
+
+def _has_host(specifier: str) -> bool:
+    return "." in specifier.partition("/")[0]
+
+
+def _roots(project: Project, home: str) -> tuple[Root, ...]:
+    """Return the modules that one module can import, the longest names first. Each name ends in a slash."""
+    roots = dict(project.remembered(_unambiguous_modules))
+    roots.update(_replaced(project, home, "go.mod"))
+    for folder in project.remembered(_holding, home, "go.work")[:1]:
+        roots.update(_replaced(project, folder, "go.work"))
+        for used in _directives(project.config(f"{folder}go.work"), "use"):
+            roots.update(_declared(project, _joined(folder, used[0])))
+    roots.update(_declared(project, home))
+    return tuple(sorted(roots.items(), key=lambda root: -len(root[0])))
+
+
+def _unambiguous_modules(project: Project) -> tuple[Root, ...]:
+    folders: dict[str, list[str]] = {}
+    for path in project.files_named("go.mod"):
+        for name, folder in () if _UNUSED.search(path) else _declared(project, folder_of(path)):
+            folders.setdefault(name, []).append(folder)
+    return tuple((name, found[0]) for name, found in folders.items() if len(found) == 1 and _has_host(name))
+
+
+def _declared(project: Project, folder: str) -> list[Root]:
+    names = [words[0] for words in _directives(project.config(f"{folder}go.mod"), "module")]
+    # The packages of the standard library are imported without its module's name.
+    return [("" if name == "std" else f"{name}/", folder) for name in names[:1]]
+
+
+def _replaced(project: Project, folder: str, name: str) -> list[Root]:
+    return [
+        (f"{words[0]}/", _joined(folder, words[-1]))
+        for words in _directives(project.config(folder + name), "replace")
+        if words[-2:-1] == ["=>"] and words[-1].startswith(".")
+    ]
+
+
+def _directives(text: str | None, verb: str) -> Iterator[list[str]]:
+    """Yield the arguments of each directive with this verb, whether it stands alone or in a block."""
+    block: list[str] = []
+    for line in (text or "").removeprefix("\ufeff").splitlines():
+        words = [word for word in map("".join, _WORD.findall(line)) if word]
+        if words[-1:] == ["("]:
+            block = words[:1]
+        elif words[-1:] == [")"]:
+            block = []
+        elif len(words := block + words) > 1 and words[0] == verb:
+            yield words[1:]
+
+
+def _joined(folder: str, relative: str) -> str:
+    path = posixpath.normpath(folder + relative.replace("\\", "/"))
+    return "" if path == "." else f"{path}/"
