@@ -145,6 +145,24 @@ def test_generics_carry_our_types(repo):
     )
 
 
+def test_a_call_through_a_library_stays_possible(repo):
+    workspace = repo.write(
+        SHOP
+        + """
+    --- use.go
+    package shop
+    import ( "strings"; "example.test/lo" )
+    func use(item Item) {
+        lo.Must(item).Price()
+        strings.NewReader("").Price()
+        Price := func() {}
+        Price()
+    }
+    """
+    )
+    assert [site.line for site in workspace.show("Item.Price").possible_callers] == [4]
+
+
 def test_the_shallowest_embedded_member_wins(repo):
     repo.check("""
         --- a.go

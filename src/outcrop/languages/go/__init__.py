@@ -15,7 +15,12 @@ _FUNCTIONS = (
     *("append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min", "new"),
     *("panic", "print", "println", "real", "recover"),
 )
-_SKETCHED = ("cmp", "fmt", "io", "iter", "maps", "slices", "sort", "sync", "sync/atomic", "unique", "weak")
+_SKETCHED = frozenset(
+    (
+        *("cmp", "errors", "fmt", "io", "iter", "maps", "reflect"),
+        *("slices", "sort", "sync", "sync/atomic", "unique", "weak"),
+    )
+)
 
 
 class Go(Language):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, call, first, labelled, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, first, labelled, member, union
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.go import PREDECLARED_TYPES
+from outcrop.languages.go.modules import has_host
 from outcrop.languages.go.types import MAP, SLICE, Types
 from outcrop.languages.walker import handles
 
@@ -85,7 +86,8 @@ class Expressions(Types):
         if kind == "identifier" or kind == "type_identifier":
             name = self.text(function)
             value = self.local(name) or self.outer(name)
-            if name not in PREDECLARED_TYPES or value.op == Op.SYMBOL:
+            # A conversion to a basic type runs nothing, and a literal's body is part of this definition already.
+            if (name not in PREDECLARED_TYPES or value.op == Op.SYMBOL) and value not in self.literals:
                 self.site(EdgeKind.CALLS, value, function, name)
             return value
         if kind == "qualified_type":
@@ -98,6 +100,13 @@ class Expressions(Types):
         """Walk the arguments of a call, and return its result."""
         raise NotImplementedError
 
+    def result(self, callee: Expr, arguments: list[Expr]) -> Expr:
+        """A library's function may be generic, and hand back what it was given. So its result is not external."""
+        package = callee.subject
+        if package and package.op == Op.MODULE and has_host(package.name) and set(arguments) - {UNKNOWN}:
+            callee = derived(Op.INSIDE, callee)
+        return call(callee, *arguments)
+
     def arguments(self, written: Sequence[Node]) -> list[Expr]:
         handlers = self.handlers
         return [handlers[each.kind_id](self, each) or UNKNOWN for each in written if not each.is_extra]
@@ -106,7 +115,7 @@ class Expressions(Types):
         """The syntax of `f[x](y)` does not say whether `f` is generic or holds functions."""
         generic = self.callee(function)
         given = [self._type_argument(each) for each in indices if not each.is_extra]
-        return first(call(self.element_of(generic)), call(generic, *given, *self.arguments(arguments)))
+        return first(call(self.element_of(generic)), self.result(generic, given + self.arguments(arguments)))
 
     def _type_argument(self, node: Node) -> Expr:
         value = self.visit(node)
@@ -134,7 +143,7 @@ class Expressions(Types):
     def function_literal(self, node: Node) -> Expr:
         """It is part of the definition around it."""
         self.enter_definition(self.frame.owner)
-        value = self.function(node)
+        self.literals.add(value := self.function(node))
         self.leave()
         return value
 

@@ -33,7 +33,7 @@ def find_module(project: Project, origin: str, specifier: str) -> Found:
         if not folder or project.has_folder(folder):
             return Package(folder=folder, with_tests=folder == here != origin)
     # Without a go.mod, nothing says what the workspace itself is called.
-    return None if specifier[:1] == "." or (home is None and _has_host(specifier)) else External(specifier)
+    return None if specifier[:1] == "." or (home is None and has_host(specifier)) else External(specifier)
 
 
 def module_folder(project: Project, folder: str) -> str | None:
@@ -57,13 +57,13 @@ def _candidates(project: Project, here: str, home: str | None, specifier: str) -
         above_here = (here, *folders_above(here))
         yield from (f"{above}vendor/{specifier}/" for above in above_here)
         yield from (f"{above}{specifier}/" for above in above_here if f"/{above}".endswith("/src/"))
-        if _has_host(specifier):
+        if has_host(specifier):
             yield f"{specifier}/"
             # The workspace may be one repository out of a GOPATH, which was at host/owner/name.
             yield from (f"{inside}/" for inside in specifier.split("/", 3)[3:])
 
 
-def _has_host(specifier: str) -> bool:
+def has_host(specifier: str) -> bool:
     return "." in specifier.partition("/")[0]
 
 
@@ -84,7 +84,7 @@ def _unambiguous_modules(project: Project) -> tuple[Root, ...]:
     for path in project.files_named("go.mod"):
         for name, folder in () if _UNUSED.search(path) else _declared(project, folder_of(path)):
             folders.setdefault(name, []).append(folder)
-    return tuple((name, found[0]) for name, found in folders.items() if len(found) == 1 and _has_host(name))
+    return tuple((name, found[0]) for name, found in folders.items() if len(found) == 1 and has_host(name))
 
 
 def _declared(project: Project, folder: str) -> list[Root]:

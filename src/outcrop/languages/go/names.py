@@ -27,6 +27,8 @@ class Names(Typed):
         self._unnamed: dict[str, Expr] = {}
         """The imports whose packages may be called otherwise than their paths suggest."""
         self._qualifiers: set[str] = set()
+        self.literals: set[Expr] = set()
+        """The values of the function literals."""
 
     def name_package(self, name: str) -> None:
         self.package = "main" if name == "main" else "test" if name.endswith("_test") else ""

@@ -31,6 +31,8 @@ type io_ReadWriter interface { io_Reader; io_Writer }
 type io_ReadWriteCloser interface { io_Reader; io_Writer; io_Closer }
 
 func cmp_Or[T any](...T) T
+func errors_AsType[E any](error) (E, bool)
+func reflect_TypeAssert[T any](any) (T, bool)
 
 type iter_Seq[V any] func(func(V) bool)
 type iter_Seq2[K, V any] func(func(K, V) bool)

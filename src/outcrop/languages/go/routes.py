@@ -39,14 +39,14 @@ class Routes(Statements):
         if name in (_VERBS if self._framework else _TELLING) and self._registers(node, callee, arguments):
             return UNKNOWN
         if not self._framework:
-            return call(callee, *self.arguments(arguments))
+            return self.result(callee, self.arguments(arguments))
         if callee.subject and (name in _SAME_ROUTER or (name in _GROUPING and arguments)):
             return self._group(callee, callee.subject, arguments)
         values = self.arguments(arguments)
         for group in filter(self._is_group, values) if callee is not UNKNOWN else ():
             # The function that is handed a group registers its routes under that group's path.
             self._define(MOUNT, self._prefixes.get(group, ""), node, callee)
-        return call(callee, *values)
+        return self.result(callee, values)
 
     def assigned(self, target: Node, old: Expr, new: Expr) -> None:
         if new in self._prefixes:
