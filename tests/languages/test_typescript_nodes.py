@@ -95,6 +95,7 @@ def test_suites_and_cases_are_tests():
     ("manifest", "title", "command"),
     [
         ({"devDependencies": {"vitest": "1"}}, "adds (a+b)", r"npx vitest run a.test.ts -t 'adds \(a\+b\)'"),
+        ({"devDependencies": {"jest": "1"}}, "adds  up", "npx jest a.test.ts -t 'adds  up'"),
         ({"devDependencies": {"jest": "1"}}, "adds %s", "npx jest a.test.ts"),
         ({"scripts": {"test": "mocha -b"}, "dependencies": {"jest": "1"}}, "adds", "npx mocha a.test.ts --grep adds"),
         ({}, "adds", "npm test -- a.test.ts"),

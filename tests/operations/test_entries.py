@@ -105,6 +105,10 @@ def test_javascript(repo):
         function first() {}
         function second() {}
         module.exports = { first };
+        --- single/package.json
+        {"name": "single", "main": "index.js"}
+        --- single/index.js
+        module.exports = function only() {};
         --- tool.js
         if (require.main === module) run();
     """)
@@ -118,6 +122,8 @@ def test_javascript(repo):
         "lib/src/tax.ts::rate": "export @shop/lib/tax",
         "old/main.js": "export old",
         "old/main.js::first": "export old",
+        "single/index.js": "export single",
+        "single/index.js::only": "export single",
         "tool.js": "main",
     }
 

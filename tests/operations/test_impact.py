@@ -349,3 +349,30 @@ def test_an_automatic_fixture_reaches_the_tests_below_its_conftest(repo):
 def test_a_method_of_an_anonymous_class_reaches_the_code_that_makes_it(repo):
     workspace = repo.write({"a.js": "function make() {\n  return class {\n    run() {}\n  };\n}\n"})
     assert reached(workspace.impact("run")) == [(1, "make.(anonymous)"), (2, "make")]
+
+
+def test_the_tests_of_a_mixin_are_run_through_the_classes_that_inherit_them(repo):
+    workspace = repo.write("""
+        --- tax.py
+        def rate(): ...
+        --- tests/shared.py
+        from tax import rate
+        class Checks:
+            def test_rate(self): rate()
+        --- tests/test_tax.py
+        from shared import Checks
+        class TestTax(Checks): ...
+    """)
+    commands = [test.command for test in workspace.impact("rate").tests]
+    assert commands == ["pytest tests/shared.py", "pytest tests/test_tax.py::TestTax"]
+
+
+def test_jest_is_told_that_a_path_with_brackets_is_no_pattern(repo):
+    workspace = repo.write("""
+        --- package.json
+        {"scripts": {"test": "jest"}}
+        --- [id]/a.test.js
+        function f() {}
+        it("runs", () => f());
+    """)
+    assert workspace.impact("f").tests[0].command == "npx jest --runTestsByPath '[id]/a.test.js' -t runs"

@@ -1,7 +1,7 @@
 """Whether and how a node is reached from outside the workspace, so that having no caller does not make it dead."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
@@ -13,7 +13,7 @@ from outcrop.graph.resolver.project import Project, Source
 from outcrop.index.tree import Tree
 from outcrop.languages import language_for
 from outcrop.languages.facts import Op
-from outcrop.languages.language import EVERY_NAME, LISTED_NAMES, Language, Module, Opening
+from outcrop.languages.language import EVERY_NAME, LISTED_NAMES, Module, Opening
 from outcrop.operations.routes import Routes
 
 if TYPE_CHECKING:
@@ -75,44 +75,36 @@ class Outside:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self.project = Project(graph)
-        self._by_folder: dict[tuple[Language, str], list[Opening]] = {}
-        self._names: dict[Opening, dict[str, list[str]]] = {}
+        self._by_file: dict[str, Sequence[Opening]] = {}
+        self._offered = cache(self._find_offered)
 
     @cached_property
     def routes(self) -> Routes:
         return Routes(self._graph)
 
     def openings_to(self, node: Place | Node) -> Iterator[EntryPoint]:
-        language = language_for(node.path)
-        if language is None or node.in_tests:
-            return
-        place = language, folder_of(node.path)
-        if place not in self._by_folder:
-            self._by_folder[place] = [*language.openings(self.project, place[1])]
-        for opening in self._by_folder[place]:
-            if self._leads_to(opening, node, language):
+        if node.path not in self._by_file:
+            language = None if node.in_tests else language_for(node.path)
+            self._by_file[node.path] = language.openings(self.project, folder_of(node.path)) if language else ()
+        for opening in self._by_file[node.path]:
+            if opening.name in (EVERY_NAME, LISTED_NAMES):
+                names = () if node.parent & SLOT_MASK else self._offered(opening).get(node.name, ())
+            else:
+                names = [opening.name] if opening.name.endswith(node.name) else ()
+            is_whole = node.kind == "file" and not opening.name and opening.path == node.path
+            if is_whole or (names and any(node.key in self._resolved(opening.path, name) for name in names)):
                 yield EntryPoint(opening.kind, opening.label)
 
-    def _leads_to(self, opening: Opening, node: Place | Node, language: Language) -> bool:
-        if node.kind == "file" or not opening.name:
-            return node.kind == "file" and not opening.name and opening.path == node.path
-        if opening.name in (EVERY_NAME, LISTED_NAMES):
-            names = () if node.parent & SLOT_MASK else self._offered(opening).get(node.name, ())
-            return any(node.key in self._resolved(opening.path, [name], language) for name in names)
-        dotted = opening.name.split(".")
-        return node.name == dotted[-1] and node.key in self._resolved(opening.path, dotted, language)
-
-    def _offered(self, opening: Opening) -> dict[str, list[str]]:
+    def _find_offered(self, opening: Opening) -> dict[str, list[str]]:
         """Return the names that a file exports, each under the name that its definition probably has."""
-        if opening not in self._names:
-            names = self._names[opening] = {}
-            source = self.project.source(opening.path)
-            listed = source.interface.offered if source else None
-            if source and (listed is not None or opening.name == EVERY_NAME):
-                for exported, own in self._members(source, set()):
-                    if exported in listed if listed is not None else not exported.startswith("_"):
-                        names.setdefault(own, []).append(exported)
-        return self._names[opening]
+        names: dict[str, list[str]] = {}
+        source = self.project.source(opening.path)
+        listed = source.interface.offered if source else None
+        if source and (listed is not None or opening.name == EVERY_NAME):
+            for exported, own in self._members(source, set()):
+                if exported in listed if listed is not None else not exported.startswith("_"):
+                    names.setdefault(own, []).append(exported)
+        return names
 
     def _members(self, source: Source, seen: set[Source]) -> Iterable[tuple[str, str]]:
         seen.add(source)
@@ -128,11 +120,13 @@ class Outside:
             if inner and inner not in seen:
                 yield from self._members(inner, seen)
 
-    def _resolved(self, path: str, dotted: list[str], language: Language) -> list[int]:
+    def _resolved(self, path: str, dotted: str) -> list[int]:
         from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Values
 
         values: Values = (Module(path),)
-        for name in dotted:
+        if (language := language_for(path)) is None:  # A package's entry may be a JSON file.
+            return []
+        for name in dotted.split("."):
             values = self._resolver.member(self._resolver.opened(values), name, language)
         named = [value.of if type(value) is ClassOf else value for value in values]
         return [value.symbol.node for value in named if type(value) is Declared or type(value) is Instance]

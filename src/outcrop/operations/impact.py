@@ -72,8 +72,8 @@ class ImpactResult(Result):
     depth: int
     complete: bool
     """False if the walk stopped at `depth`, and more may lie beyond."""
-    guessed: bool
-    """Whether the less sure tests were looked for too."""
+    guesses_left_out: bool
+    """Whether there may be less sure tests, which asking for a list of tests would give."""
     totals: dict[str, int]
     offset: int
 
@@ -115,7 +115,7 @@ class ImpactResult(Result):
         if self.possible_callers:
             counts = ", ".join(f"{name} ({count:,})" for name, count in islice(self.possible_callers.items(), 8))
             page.line(f"Not followed: unresolved calls of {counts}. See show {page.arguments(only='possible_callers')}")
-        if self.complete and self.test_files and not self.guessed:
+        if self.complete and self.guesses_left_out:
             page.line(f"With the less sure tests: {page.arguments(only='test_files')}")
         if not self.complete:
             page.line(f"Stopped at distance {self.depth}; further: {page.arguments(depth=self.depth + 1)}")
@@ -162,10 +162,9 @@ def impact(
         return walk.fills(only, offset + limit, ENOUGH if found else PLENTY)
 
     walk.until(done)
-    # A first look at a target is kept quick, and to what is sure, if that has any test.
-    first_look = bool(found) and isinstance(limit, DefaultLimit) and not only and walk.tests.count > 0
-    guessed = walk.complete and not first_look and only in (None, "tests", "test_files")
-    if guessed:
+    # A first look at a target is kept quick, and to what is sure.
+    first_look = bool(found) and isinstance(limit, DefaultLimit) and not only
+    if walk.complete and not first_look and only in (None, "tests", "test_files"):
         walk.guess_until(done)
 
     def paged(name: ListName, items: Sequence[T]) -> list[T]:
@@ -191,7 +190,7 @@ def impact(
         more_memories=more_notes,
         depth=walk.depth,
         complete=walk.complete,
-        guessed=guessed,
+        guesses_left_out=first_look,
         totals=totals,
         offset=offset,
     )

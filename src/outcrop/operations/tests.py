@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from outcrop.graph import reach
 from outcrop.graph.nodes import SLOT_MASK
 from outcrop.graph.reach import Place
 from outcrop.index.tree import Tree
 from outcrop.languages import language_for
-from outcrop.languages.facts import SLOT_BITS
+from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.entries import outside_of
 
 _NAMED_IN_A_COMMAND = 2
@@ -39,8 +40,13 @@ class Tests:
         self._graph = tree.graph
         self._by_file: dict[str, list[Reached]] = {}
         self._project = outside_of(tree).project
-        self._guessed: set[Place] = set()
-        self.count = 0
+        self._sure: dict[int, bool] = {}
+        self._inherited: dict[int, bool] = {}
+        """For each class of tests, whether it has subclasses."""
+
+    @property
+    def count(self) -> int:
+        return len(self._sure)
 
     @property
     def file_count(self) -> int:
@@ -60,12 +66,22 @@ class Tests:
             if place.kind == "class" or (place.kind == "file" and place.path not in listed)
         ]
         holders = self._graph.holders_of_tests(groups) if groups else set()
-        for place in in_tests:
-            if place.kind == "test" or place.key in holders:
+        tests = [place for place in in_tests if place.kind == "test" or place.key in holders]
+        for place in (*tests, *self._heirs(tests)):
+            if place.key not in self._sure:
                 self._by_file.setdefault(place.path, []).append((distance, place))
-                self.count += 1
-                if not sure:
-                    self._guessed.add(place)
+                self._sure[place.key] = sure
+
+    def _heirs(self, tests: list[Place]) -> list[Place]:
+        """Return the classes that inherit some of these tests, and so run them as their own."""
+        heirs: set[int] = set()
+        classes = {test.key if test.kind == "class" else test.parent for test in tests}
+        while classes := {key for key in classes if key & SLOT_MASK} - self._inherited.keys():
+            edges = self._graph.edges_to(classes, EdgeKind.INHERITS)
+            self._inherited |= dict.fromkeys(classes, False) | {edge.target: True for edge in edges}
+            classes = {edge.source for edge in edges}
+            heirs |= classes
+        return sorted(reach.places(self._graph, heirs), key=lambda place: (place.path, place.line)) if heirs else []
 
     def ranked_files(self) -> list[list[Reached]]:
         def nearness(tests: list[Reached]) -> tuple[int, int, str]:
@@ -79,24 +95,27 @@ class Tests:
     def describe(self, tests: Sequence[Reached]) -> list[Test]:
         nodes = self._graph.nodes(place.key for _, place in tests)
         return [
-            Test(nodes[place.key].id, place.path, place.line, distance, self._command([place]), self._is_sure(place))
+            Test(nodes[place.key].id, place.path, place.line, distance, self._command([place]), self._sure[place.key])
             for distance, place in tests
         ]
 
     def describe_files(self, files: Sequence[list[Reached]]) -> list[TestFile]:
         return [
-            TestFile(first.path, distance, len(tests), self._command([each for _, each in tests]), self._is_sure(first))
+            TestFile(
+                first.path, distance, len(tests), self._command([each for _, each in tests]), self._sure[first.key]
+            )
             for tests in files
             for distance, first in tests[:1]
         ]
 
-    def _is_sure(self, place: Place) -> bool:
-        return place not in self._guessed
-
     def _command(self, places: list[Place]) -> str:
         language = language_for(places[0].path)
         assert language
-        whole = len(places) > _NAMED_IN_A_COMMAND or any(place.kind == "file" for place in places)
+        # A class with subclasses may be a mixin, which a runner fails on if it is named.
+        whole = len(places) > _NAMED_IN_A_COMMAND or any(
+            place.kind == "file" or self._inherited.get(place.key) or self._inherited.get(place.parent)
+            for place in places
+        )
         return language.test_command(
             self._project, places[0].path, [] if whole else [self._names(place) for place in places]
         )

@@ -20,7 +20,7 @@ from outcrop.languages.typescript.configs import (
     split_package,
 )
 
-WHOLE = "module.exports"
+WHOLE = "export="
 """The member of a module that names what it stands for as a whole."""
 _DECLARATIONS = "?declarations"
 _DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}

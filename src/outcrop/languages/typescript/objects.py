@@ -57,7 +57,7 @@ class Objects(Functions):
             return False
         if not any(map(self._is_test_body, rest)):
             return False
-        title = " ".join(self.key(written).split())
+        title = re.sub(r"\s*\n\s*", " ", self.key(written).strip())
         title = title if len(title) <= _TITLE_LIMIT else title[:_TITLE_LIMIT] + "…"
         draft = self.define("test", title or "(untitled)", written, node, (node.start_byte, written.end_byte))
         draft.outline.signature += ")"

@@ -29,6 +29,8 @@ def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) ->
     home, command, option = project.remembered(_runner, folder_of(path))
     below = path[len(home) :]
     words = [f"./{below}" if below.startswith("-") else below]
+    if command == "npx jest" and re.search(r"[][(){}+$^|]", below):  # It would take the path for a pattern.
+        words.insert(0, "--runTestsByPath")
     titles = [names[-1] for names in tests]
     # A title with a placeholder is not the one that the runner sees.
     if option and titles and not any(re.search(r"[%$\\…]|\*{3}|^-", title) for title in titles):
