@@ -63,6 +63,7 @@ FLOW = """
         make2().Price()                      // -> item.go::Cart.Price
         make2.Twice()                        // -> Maker.Twice
         new(Cart).Price()                    // -> item.go::Cart.Price
+        new(make2()).Price()                 // -> item.go::Cart.Price
         make(Items, 1)[0].Price()            // -> item.go::Item.Price
         append(rest, *a)[0].Price()          // -> item.go::Item.Price
         (2 * High).Name()                    // -> Level.Name

@@ -39,9 +39,9 @@ class Go(Language):
     test_command = staticmethod(testing.test_command)
 
     def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
-        from outcrop.languages.go.declarations import Extractor
+        from outcrop.languages.go.declarations import Extractor, respelt
 
-        return Extractor(self.grammar(), source, shown).extract()
+        return Extractor(self.grammar(), respelt(source), shown).extract()
 
     def surroundings(self, project: Project, path: str) -> Package:
         return Package(folder=folder_of(path))

@@ -15,6 +15,12 @@ from outcrop.languages.walker import handles
 
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])").match
 _RECEIVER = re.compile(r"[\s*(]*(\w+)\s*(?:\[([^]]*))?").match
+_NEW_OF_A_VALUE = re.compile(rb"""new\((?!(?:chan|func|interface|struct)\b)(?=[-"'`&!\d]|[\w.]++(?:[({]| [^ )]))""")
+
+
+def respelt(source: bytes) -> bytes:
+    """The grammar takes only a type after `new`. Under another name a value parses, and text is not cut from this."""
+    return _NEW_OF_A_VALUE.sub(b"neW(", source)
 
 
 class Extractor(Routes):
