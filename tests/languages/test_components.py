@@ -133,6 +133,12 @@ def test_a_template_without_setup_sees_only_the_instance(repo):
     """)
 
 
+def test_a_script_in_another_file_is_imported(repo):
+    repo.write({"A.vue": '<script src="./logic.js"></script>', "logic.js": "export default {}"})
+    assert repo.edges("imports") == {("A.vue", "logic.js")}
+    assert repo.edges("references") == {("A.vue::default", "logic.js::default")}
+
+
 def test_svelte_markup_calls_what_its_scripts_and_blocks_name(repo):
     repo.check(SVELTE)
     assert repo.edges("references") >= {

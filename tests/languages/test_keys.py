@@ -105,6 +105,7 @@ def test_json_keys_span_their_values_despite_comments():
     }
     assert facts_of(".json", JSON).outline[1].doc == "What it is called."
     assert texts_of(".json", '[{"a": 1}]') == texts_of(".json", "") == {}
+    assert facts_of(".json", '\n<<<<<<< ours\n{"a": 1}').error_line
 
 
 def test_each_yaml_document_that_is_a_mapping_gives_its_keys():
@@ -121,6 +122,8 @@ def test_each_yaml_document_that_is_a_mapping_gives_its_keys():
 
 def test_templated_yaml_gives_its_keys_and_no_complaint():
     assert list(texts_of(".yaml", HELM)) == ["kind", "metadata", "spec"]
+    assert list(texts_of(".yaml", "{{ name }}:\n  inner: 1\nouter: 2\n")) == ["outer"]
+    assert list(texts_of(".yaml", "<% if ready %>\nfirst: 1\n")) == ["first"]
 
 
 def test_toml_gives_its_first_keys_and_each_table():

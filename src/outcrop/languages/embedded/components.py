@@ -4,17 +4,17 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import Normaliser
 from outcrop.languages.typescript import TypeScript
 
-_GIVEN_BY_THE_COMPILER = frozenset(
+RUNES = frozenset(("$bindable", "$derived", "$effect", "$host", "$inspect", "$props", "$state"))
+_GIVEN_BY_VUE = frozenset(
     """
     $attrs $emit $nextTick $slots KeepAlive Suspense Teleport Transition TransitionGroup defineEmits defineExpose
     defineModel defineOptions defineProps defineSlots withDefaults
-    $bindable $derived $effect $host $inspect $props $state
     """.split()  # noqa: SIM905
 )
 
 
 class Components(TypeScript):
-    BUILTINS = TypeScript.BUILTINS | _GIVEN_BY_THE_COMPILER
+    BUILTINS = TypeScript.BUILTINS | RUNES | _GIVEN_BY_VUE
 
     def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
         from outcrop.languages.embedded.scripts import extract

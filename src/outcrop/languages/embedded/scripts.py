@@ -6,6 +6,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
+from outcrop.languages.embedded.components import RUNES
 from outcrop.languages.embedded.markup import Markup, Script
 from outcrop.languages.embedded.svelte import Svelte
 from outcrop.languages.embedded.templates import Templates
@@ -24,7 +25,6 @@ _COMPONENT = "default"
 _SUFFIXES = {b"js": ".js", b"jsx": ".js", b"babel": ".js", b"ts": ".ts", b"typescript": ".ts", b"tsx": ".tsx"}
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _BOUND_TO_THE_INSTANCE = ("methods", "computed", "watch")
-_RUNES = ("$bindable", "$derived", "$effect", "$host", "$inspect", "$props", "$state")
 
 
 def extract(suffix: str, source: bytes, shown: bytes) -> Facts:
@@ -94,6 +94,8 @@ class _Component(Templates):
         self.enter(component, self._scope_of_markup(component))
         self.walk_markup(member(self._options, "components"))
         self.leave()
+        for scope in self.scopes:
+            scope.settle()
         # What stands at the top of a script runs as part of the component.
         self.sites[:] = [
             (kind, owner or (0 if kind == EdgeKind.IMPORTS else component.outline.slot), value, line, name)
@@ -178,7 +180,7 @@ class _Component(Templates):
         """`$cart` reads the store `cart`. What the store holds is not known."""
         names = self.module.names
         for _, owner, value, line, name in self.sites if isinstance(self.markup, Svelte) else ():
-            if name[:1] == "$" and name[1:] in names and name not in (*_RUNES, *names) and value.op != Op.MEMBER:
+            if name[:1] == "$" and name[1:] in names and name not in RUNES and value.op == Op.NAME:
                 yield EdgeKind.REFERENCES, owner, names[name[1:]], line, name
 
 

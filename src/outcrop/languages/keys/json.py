@@ -11,6 +11,7 @@ _BLANKS = rb"(?:\s++|%b)*+" % _COMMENT
 _STRING = rb"%b?|'(?:[^'\\\n]++|\\.)*+'?" % DOUBLE_QUOTED
 _BARE = rb"""[^][{}\s,:/"']++"""
 _GAP = re.compile(_BLANKS)
+_START = re.compile(rb'%b(?:[\[{"\d-]|true|false|null|\Z)' % _BLANKS)
 _NAME = re.compile(rb"(%b|%b)%b:%b" % (_STRING, _BARE, _BLANKS, _BLANKS))
 _SEPARATOR = re.compile(rb"%b(?:,%b|(?=[]}]))" % (_BLANKS, _BLANKS))
 _VALUES = Values(_STRING, _BARE, _COMMENT)
@@ -21,7 +22,8 @@ class Json(Format):
     COMMENT = b"//"
 
     def keys(self, source: bytes) -> Iterator[Key]:
-        return (key for key, _ in members(source, 0))
+        end_of(_START, source, 0)
+        yield from (key for key, _ in members(source, 0))
 
     def tokens(self, text: bytes) -> list[bytes]:
         return list(filter(None, _TOKEN.findall(text)))

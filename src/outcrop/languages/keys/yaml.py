@@ -13,6 +13,7 @@ _PLAIN = rb"""(?![-?:]\s)[^][{}\s#"'|>%@`,](?:[^\s:]++|:(?=\S)|[ \t]++(?=[^\s:#]
 _KEY = re.compile(rb"(?:[&!]\S*+[ \t]++)*+(%b|'(?:[^'\n]|'')*+'|%b)[ \t]*+:(?!\S)" % (DOUBLE_QUOTED, _PLAIN))
 # Parsers let these run on over lines that are not indented.
 _QUOTED = re.compile(rb"""[ \t]*+(?:"(?:[^"\\]++|\\(?s:.))*+"|'(?:[^']|'')*+')""")
+_NO_BLOCK_MAPPING = re.compile(rb"[\[{|>]|-(?!\S)")
 _ACTION = re.compile(_TEMPLATE)
 _KEEPS_BLANK_LINES = re.compile(rb"\+(?:(?<=[|>]\+)|(?<=[|>]\d\+))")
 _ALIAS = re.compile(rb"(?<![^\s\[{,])\*([^][{}\s,]+)")
@@ -49,19 +50,22 @@ def _keys_of_document(source: bytes, start: int, end: int) -> Iterator[Key]:
     position = preamble.end() if preamble else end
     if source.startswith(b"{", position, end):
         yield from (key for key, _ in members(source, position))  # Such a document is mostly JSON.
+    if _NO_BLOCK_MAPPING.match(source, position, end):
+        return
     indent = position - source.rfind(b"\n", 0, position) - 1
-    # An item of a list may stand as far left as its key.
-    outermost = re.compile(rb"\n {0,%d}+(?![\s#]|-\s)" % indent)
-    key = _KEY.match(source, position, end)
+    if indent and (outer := _next_key(source, position, end, 0)):  # What came first lies under a template's key.
+        position, indent = outer.start(), 0
+    key = _KEY.match(source, position, end) or _next_key(source, position, end, indent)
     while key:
-        following = _next_key(source, key.end(), end, outermost)
-        yield Key(
-            key.start(), *key.span(1), _value_end(source, key.end(), following.start() if following else end, indent)
-        )
+        following = _next_key(source, key.end(), end, indent)
+        value_end = _value_end(source, key.end(), following.start() if following else end, indent)
+        yield Key(key.start(), *key.span(1), value_end)
         key = following
 
 
-def _next_key(source: bytes, position: int, end: int, outermost: re.Pattern[bytes]) -> re.Match[bytes] | None:
+def _next_key(source: bytes, position: int, end: int, indent: int) -> re.Match[bytes] | None:
+    # An item of a list may stand as far left as its key.
+    outermost = re.compile(rb"\n {0,%d}+(?![\s#]|-\s)" % indent)
     if quoted := _QUOTED.match(source, position, end):
         position = quoted.end()
     while line := outermost.search(source, position, end):
