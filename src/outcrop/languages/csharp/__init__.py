@@ -1,0 +1,66 @@
+"""C#. A namespace is whatever files say that they are in it. Project files add usings, and tell namesakes apart."""
+
+from collections.abc import Sequence
+
+from outcrop.languages.csharp import projects, testing
+from outcrop.languages.facts import Facts
+from outcrop.languages.language import Language, Project
+
+NUMBERS = {
+    "sbyte": "SByte",
+    "byte": "Byte",
+    "short": "Int16",
+    "ushort": "UInt16",
+    "int": "Int32",
+    "uint": "UInt32",
+    "long": "Int64",
+    "ulong": "UInt64",
+    "float": "Single",
+    "double": "Double",
+    "decimal": "Decimal",
+    "nint": "IntPtr",
+    "nuint": "UIntPtr",
+    "char": "Char",
+    "bool": "Boolean",
+}
+_PRIMITIVES = frozenset(NUMBERS.values())
+
+
+class CSharp(Language):
+    FAMILY = "csharp"
+    GRAMMAR = "tree_sitter_c_sharp"
+    PRELUDE = "csharp/prelude.cs"
+    ROOT_CLASS, NULL, VOID, ARRAY = "Object", "_null", "_void", "_Array"
+    NULLABLE = "Nullable"
+    HAS_OVERLOADS = HAS_PARTS = HAS_PROTOTYPES = HAS_EXTENSION_METHODS = True
+    HAS_SELF_TYPES = INHERITS_FROM_INTERFACES = False
+    GENERICS_ARE_EXACT = TESTS_ARE_MARKED = True
+
+    find_module = projects.find_module
+    config_problem = staticmethod(projects.config_problem)
+    is_test_file = staticmethod(testing.is_test_file)
+    test_command = staticmethod(testing.test_command)
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.csharp.declarations import Extractor
+
+        return Extractor(self.grammar(), source, shown).extract()
+
+    def implied_wildcards(self, project: Project, origin: str) -> Sequence[str]:
+        return project.remembered(projects.usings, origin)
+
+    def is_builtin(self, name: str) -> bool:
+        """The code compiles, so a type that no file of ours declares is in a library."""
+        return name[:1].isupper() and not name.endswith(")")
+
+    def is_primitive(self, name: str) -> bool:
+        return name in _PRIMITIVES
+
+    def conventional_base(self, name: str) -> str:
+        return next((base for base in ("Exception", "Attribute", "EventArgs", "Stream") if name.endswith(base)), "")
+
+    def prelude_name(self, external: str) -> str | None:
+        return external.rpartition(".")[2] if external.startswith(("System.", "Microsoft.")) else None
+
+
+LANGUAGE = CSharp()

@@ -1,0 +1,63 @@
+"""Which project a C# file is in, and what the name of a namespace means there."""
+
+from xml.etree import ElementTree
+
+from outcrop.files.paths import folder_of, folders_above
+from outcrop.languages.language import External, Found, Language, Package, Project
+
+USED, GLOBAL = "using ", "global using"
+"""They start the specifier of a namespace's types alone, and make that of what holds a project's global usings."""
+_SHARED = "Directory.Build.props"
+
+
+def project_file(project: Project, path: str) -> str:
+    """Return the `.csproj` nearest above a file, or nothing."""
+    (homes,) = project.remembered(_homes) or ({},)
+    return next((homes[folder] for folder in folders_above(path) if folder in homes), "")
+
+
+def _homes(project: Project) -> tuple[dict[str, str]]:
+    return ({folder_of(path): path for path in reversed(project.files_named("*.csproj"))},)
+
+
+def usings(project: Project, origin: str) -> tuple[str, ...]:
+    """Return the specifiers of the namespaces that the project of a folder uses in all its files."""
+    own = project_file(project, origin + "_")
+    shared = (folder + _SHARED for folder in folders_above(own) if project.has_file(folder + _SHARED))
+    return tuple(name for path in (own, next(shared, "")) if path for name in project.remembered(_usings_in, path))
+
+
+def _usings_in(project: Project, path: str) -> tuple[str, ...]:
+    try:
+        items = _parsed(project.config(path) or "").iterfind(".//{*}Using")
+    except ElementTree.ParseError:
+        return ()
+    plain = [item for item in items if not (item.get("Static") or item.get("Alias"))]
+    return tuple(USED + name.strip() for item in plain for name in item.get("Include", "").split(";") if name)
+
+
+def _parsed(text: str) -> ElementTree.Element:
+    return ElementTree.fromstring(text.strip() or "<Project />")
+
+
+def config_problem(name: str, text: str) -> str:
+    try:
+        _parsed(text)
+    except ElementTree.ParseError as error:
+        return f"not valid XML: {error}"
+    return ""
+
+
+def find_module(language: Language, project: Project, origin: str, specifier: str) -> Found:
+    """A specifier is a namespace, and after a colon the one that it is written in, to which it may be relative."""
+    home = folder_of(project_file(project, origin + "_"))
+    if specifier == GLOBAL:
+        return Package(folder=home, deep=True)
+    name, _, around = specifier.removeprefix(USED).partition(":")
+    while around and not project.has_package(language, f"{around}.{name}"):
+        around = around.rpartition(".")[0]
+    name = f"{around}.{name}" if around else name
+    if name and not project.has_package(language, name):
+        return External(name) if not specifier.startswith(USED) else None
+    # All the parts of a class must agree on which of them stands for it, so nearness is that of the project.
+    return Package(name, "", True, home) if specifier.startswith(USED) else Package(name, near=home)
