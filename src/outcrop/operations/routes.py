@@ -140,15 +140,7 @@ class Routes:
             method, _, path = node.name.partition(" ")
             edges = named[key & SLOT_MASK]
             router = next((target for _, target, token in edges if token == ROUTER), 0)
-            self._routes[key] = Route(node, method, path, self._handlers_among(node, edges), router)
-
-    def _handlers_among(self, route: Node, edges: list[tuple[int, int, str]]) -> list[int]:
-        if marked := [target for _, target, token in edges if token == HANDLER]:
-            return marked
-        if route.name.startswith(MOUNTING):  # A function that makes the router is called, which outranks the mark.
-            return [target for kind, target, _ in edges if kind == EdgeKind.CALLS]
-        if route.entry:
-            return []
-        # Its language marks no references, and makes none but that to the handler unless the handler is inline.
-        named = self._graph.nodes(target for kind, target, _ in edges if kind == EdgeKind.REFERENCES)
-        return [key for _, key, _ in reversed(edges) if key in named and named[key].kind in ("function", "method")][:1]
+            handlers = [target for _, target, token in edges if token == HANDLER]
+            if method in MOUNTING and not handlers:  # It calls a function that makes the router, which hides the mark.
+                handlers = [target for kind, target, _ in edges if kind == EdgeKind.CALLS]
+            self._routes[key] = Route(node, method, path, handlers, router)

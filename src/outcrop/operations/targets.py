@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from outcrop.errors import OutcropError
 from outcrop.graph.catalog import below
-from outcrop.graph.nodes import Graph, Node
+from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED, language_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
@@ -36,6 +36,10 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         return Found(_ordered(list(graph.nodes(same).values())))
     location, separator, qualified = text.partition("::")
     if separator and (files := _files(tree, location)):
+        # Most targets are whole ids, for which the file's other symbols need not be read.
+        exact = "key > ?1 AND key <= ?1 | ?2 AND qualified = ?3"
+        if len(files) == 1 and (matches := graph.select(exact, files[0].key, SLOT_MASK, qualified)):
+            return Found(matches)
         symbols = [node for file in files for node in graph.in_file(file.file)[1:]]
         # Answers print an id with a line after it, and so it may come back.
         qualified = qualified if any(node.qualified == qualified for node in symbols) else _LINES.sub("", qualified)

@@ -13,6 +13,8 @@ from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.entries import outside_of
 
 _NAMED_IN_A_COMMAND = 2
+_CLASSES_OF_TESTS = f"""SELECT DISTINCT ?1 | parent FROM nodes
+                        WHERE key BETWEEN ?1 AND ?1 | {SLOT_MASK} AND kind = 'test' AND parent"""
 Reached = tuple[int, Place]
 
 
@@ -60,12 +62,10 @@ class Tests:
         )
         listed = {*self._by_file, *(place.path for place in in_tests if place.kind == "test")}
         # A file that only imports the target for tests which are listed adds nothing to them.
-        groups = [
-            place.key
-            for place in in_tests
-            if place.kind == "class" or (place.kind == "file" and place.path not in listed)
-        ]
-        holders = self._graph.holders_of_tests(groups) if groups else set()
+        files = [place.key for place in in_tests if place.kind == "file" and place.path not in listed]
+        holders = self._graph.holders_of_tests(files) if files else set()
+        for file in {place.key & ~SLOT_MASK for place in in_tests if place.kind == "class"}:
+            holders.update(self._graph.column(_CLASSES_OF_TESTS, file))
         tests = [place for place in in_tests if place.kind == "test" or place.key in holders]
         for place in (*tests, *self._heirs(tests)):
             if place.key not in self._sure:
