@@ -191,12 +191,13 @@ def test_overloads_are_chosen_as_the_compiler_does(repo):
             public void C(Money a) {} public void C(string a) {}
             public void K(ConsoleKey a) {} public void K(ConsoleKeyInfo a) {}
             public void V(object a) {} void V(string a) {}
+            public void R(int a) {} public void R(ref int a) {}
             public L Get() => this; public T Get<T>() => default;
         }
         --- A.cs
         class A {
             void Nothing() {}
-            void M(L l, short small, int? maybe, object[] many, Foreign foreign) {
+            void M(L l, short small, int size, int? maybe, object[] many, Foreign foreign) {
                 l.N(small);                        // -> L.cs::L.N
                 l.N(1L + 1);                       // -> L.cs::L.N#2
                 l.N(maybe);                        // -> L.cs::L.N#3
@@ -216,6 +217,8 @@ def test_overloads_are_chosen_as_the_compiler_does(repo):
                 l.C(1m);                           // -> L.cs::L.C
                 l.K(ConsoleKey.Enter);             // -> L.cs::L.K
                 l.V("private");                    // -> L.cs::L.V
+                l.R(size);                         // -> L.cs::L.R
+                l.R(ref size);                     // -> L.cs::L.R#2
                 l.Get();                           // -> L.cs::L.Get
                 l.Get<A>().Nothing();              // -> L.cs::L.Get#2, A.Nothing
             }

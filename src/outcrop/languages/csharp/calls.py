@@ -30,6 +30,11 @@ def unwrapped(value: Expr) -> Expr:
     return first(held(value, "__value"), value)
 
 
+def by_reference(value: Expr) -> Expr:
+    """Return a type that only `ref` arguments and `ref` parameters have, so that they go together."""
+    return builtin("_Ref<>", value)
+
+
 def awaited(value: Expr) -> Expr:
     return call(held(call(held(value, "GetAwaiter")), "GetResult"))
 
@@ -156,7 +161,9 @@ class Calls(Types):
 
     @handles("argument")
     def lone_argument(self, node: Node) -> Expr:
-        return self.visit(node.child(node.child_count - 1))
+        parts = node.children
+        value = self.visit(parts[-1]) if parts else UNKNOWN
+        return by_reference(value) if any(part.type == "ref" for part in parts) else value
 
     # Calls
 
@@ -164,10 +171,10 @@ class Calls(Types):
         values: list[Node] = []
         labels = {}
         for argument in listed.named_children if listed else ():
-            if count := not argument.is_extra and argument.child_count:
-                if count > 2:
+            if parts := not argument.is_extra and argument.children:
+                if len(parts) > 2:
                     labels[len(values)] = self.word(argument.child_by_field_name("name"))
-                values.append(argument.child(count - 1) or argument)
+                values.append(argument if len(parts) > 1 and parts[-2].type == "ref" else parts[-1])
         name = self.word(token)
         return self.invoke(callee, token, values, overloaded=True, name=name, extra=extra or (), labels=labels)
 
@@ -212,7 +219,7 @@ class Calls(Types):
         written = function.child_by_field_name("parameters")
         if written is None:
             return UNKNOWN
-        parameters = [("", self.type_of(each.child_by_field_name("type"))) for each in self._listed(written)]
+        parameters = [("", UNKNOWN)] * len(self._listed(written))
         return self.function_value(self._result(function, UNKNOWN), parameters, len(parameters))
 
     def _result(self, function: Node, value: Expr) -> Expr:

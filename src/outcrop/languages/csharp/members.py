@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.csharp.attributes import Annotated, Header
-from outcrop.languages.csharp.calls import INDEXER, awaited
+from outcrop.languages.csharp.calls import INDEXER, awaited, by_reference
 from outcrop.languages.csharp.types import held
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, member
 from outcrop.languages.facts import (
@@ -223,14 +223,15 @@ class Members(Annotated):
             if parameter.type == "parameter":
                 token = parameter.child_by_field_name("name")
                 value = self.bind_local(token, self.type_of(parameter.child_by_field_name("type")))
-                label, is_optional = self.word(token), False
+                words, is_optional = [], False
                 for part in parameter.children if parameter.child_count > 2 else ():
-                    if part.type == "modifier" and self.text(part) == "this":
-                        label = RECEIVER
+                    if part.type == "modifier":
+                        words.append(self.text(part))
                     elif is_optional or part.type == "attribute_list":
                         self.wanted_as(part, value)
                     is_optional |= part.type == "="
-                parameters.append((label, value))
+                label = RECEIVER if "this" in words else self.word(token)
+                parameters.append((label, by_reference(value) if words in (["ref"], ["scoped", "ref"]) else value))
                 required += not is_optional
         # The grammar gives a `params` parameter no node of its own.
         if listed and (token := listed.child_by_field_name("name")):

@@ -1,7 +1,7 @@
 // A sketch of the standard library: enough to follow our own types through it, and to tell overloads apart.
 // A member that is not listed is external, and its result unknown. Names that start with `_` are the language's own.
 
-class _null {} class _void {}
+class _null {} class _void {} class _Ref<T> {}
 class _operators { T each<T>(IEnumerable<T> items); T awaitEach<T>(IAsyncEnumerable<T> items); }
 class _Array<T> : Array, IList<T>, IReadOnlyList<T> { T __element; ReadOnlySpan<T> __converted__; Span<T> __converted__; }
 // Every struct descends from this, since it converts to it.
@@ -89,7 +89,8 @@ class ThreadLocal<T> { T Value; } class AsyncLocal<T> { T Value; } class WeakRef
 class Tuple<A, B> { A Item1; B Item2; } class Tuple<A, B, C> { A Item1; B Item2; C Item3; }
 class Tuple { Tuple<A, B> Create<A, B>(A a, B b); Tuple<A, B, C> Create<A, B, C>(A a, B b, C c); }
 class Exception { string Message, StackTrace; Exception InnerException; }
-class Interlocked { T Exchange<T>(T place, T value); T CompareExchange<T>(T place, T value, T old); } class Volatile { T Read<T>(T place); }
+class Interlocked { T Exchange<T>(ref T place, T value); T CompareExchange<T>(ref T place, T value, T old); }
+class Volatile { T Read<T>(ref T place); } class Unsafe { T As<T>(object value); }
 
 class MemberInfo : ICustomAttributeProvider { string Name; Type DeclaringType; } interface ICustomAttributeProvider {}
 class Type : MemberInfo {
