@@ -27,8 +27,8 @@ class _Session:
     def link(self, files: Files) -> Iterator[LinkRows]:
         for file, path in files:
             if self._linker.remembered > _MOST_REMEMBERED:
+                self._linker.close()
                 self._linker = Linker(self._catalog)
-                gc.collect()
             if facts := self._catalog.facts(file):
                 yield LinkRows.of(file, *self._linker.link(path, facts))
 
@@ -53,7 +53,9 @@ def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[I
 
 def _link(task: tuple[str, Files]) -> list[LinkRows]:
     location, files = task
-    return list(_open(location).link(files))
+    rows = list(_open(location).link(files))
+    gc.freeze()  # Linking leaves no cycles, so the worker need not search all that it has remembered.
+    return rows
 
 
 @lru_cache(maxsize=1)

@@ -114,6 +114,9 @@ class Builder:
     def finish(self, error_line: int) -> Facts:
         table = TermTable()
         add = table.add
+        definitions = {slot: _definition(draft, table) for slot, draft in self.drafts.items()}
+        shared = {name: add(union(values)) for name, values in self._shared.items()}
+        offered_terms = len(table.terms)
         sites: list[Site] = []
         referred = set()
         for kind, owner, expr, line, name in self.sites:
@@ -125,15 +128,15 @@ class Builder:
                     continue
                 referred.add((owner, term))
             sites.append((kind, owner, term, line, name))
-        definitions = {slot: _definition(draft, table) for slot, draft in self.drafts.items()}
-        shared = {name: add(union(values)) for name, values in self._shared.items()}
         outline = sorted((draft.outline for draft in self.drafts.values()), key=_source_order)
         if homes := self._homes_of_extensions():
             outline = [each for each in outline if each.slot not in homes]
             for each in outline:
                 each.parent = homes.get(each.parent, each.parent)
             sites = [(kind, homes.get(owner, owner), term, line, name) for kind, owner, term, line, name in sites]
-        return Facts(list(table.terms), definitions, self.offered, shared, self.conditional, sites, outline, error_line)
+        terms = list(table.terms)
+        interface = (terms[:offered_terms], definitions, self.offered, shared, self.conditional)
+        return Facts(*interface, terms[offered_terms:], sites, outline, error_line)
 
     def _homes_of_extensions(self) -> dict[int, int]:
         """An extension is no node, so what it holds goes to its type if that is in this file, or else to its parent."""

@@ -196,6 +196,8 @@ class Interface(Struct, array_like=True):
 
 
 class Facts(Interface, array_like=True):
+    own_terms: list[Term]
+    """Those that only its sites need. They follow on from `terms`."""
     sites: list[Site]
     outline: list[Outline]
     """In source order, the file first."""

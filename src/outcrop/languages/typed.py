@@ -35,11 +35,15 @@ class Typed(Recorder):
     def enter_definition(self, draft: Draft) -> Frame:
         """Start on a function or a type, with a scope of its own."""
         outer = self.frame.scope
-        if outer is not self.module and outer.inherits is None and self.frame.owner.outline.kind not in _TYPES:
+        is_local = outer is not self.module and outer.inherits is None and self.frame.owner.outline.kind not in _TYPES
+        if is_local:
             # Its free names are settled when the file ends, and by then the block around it has lost its own.
             copy = Scope(outer.parent)
             copy.names, outer = outer.names.copy(), copy
-        return self.enter(draft, self.open_scope(outer))
+        scope = self.open_scope(outer)
+        if not is_local and draft.outline.kind not in _TYPES and outer.function is outer:
+            scope.pending = outer.pending  # A function's free names are those of its class, and are settled once.
+        return self.enter(draft, scope)
 
     def scoped(self, walk: Callable[[Node], Expr | None], node: Node) -> Expr:
         """Walk a block, and forget the names that it declares."""

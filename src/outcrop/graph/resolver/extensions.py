@@ -76,12 +76,12 @@ class Extensions(Overloads):
         return tuple([each for each in extensions if all(self._is_in_scope(source, base) for base in self.bases(each))])
 
     def _is_in_scope(self, source: Source, trait: Value) -> bool:
-        """A trait of ours lends its methods only to the files that define it, name it, or take it with a wildcard."""
+        """A trait of ours lends its methods only to the files that define it, list it as a static, or take it by wildcard."""
         if type(trait) is not Instance or not trait.symbol.node or trait.symbol.source is source:
             return True
         name = trait.symbol.definition.name
         modules = (slot for slot, each in source.interface.definitions.items() if each.kind in ("file", "module"))
-        return any(term.name == name for term in source.terms) or any(
+        return self.project.member(source.symbol(0), name, static=True) is not None or any(
             self.through_wildcards(source.symbol(slot), name) for slot in modules
         )
 

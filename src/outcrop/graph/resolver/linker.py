@@ -44,7 +44,15 @@ class Linker:
         self._project.memo.start_file()
         source = self._project.source(path, facts)
         assert source
-        return _FileLinker(self._resolver, source).link(facts), self._project.memo.reads
+        offered, source.terms = source.terms, facts.terms + facts.own_terms
+        try:
+            return _FileLinker(self._resolver, source).link(facts), self._project.memo.reads
+        finally:
+            source.terms = offered
+
+    def close(self) -> None:
+        """Free what has been worked out now. Its cycles would otherwise wait for the collector, which is slow."""
+        self._project.close()
 
 
 class _FileLinker:

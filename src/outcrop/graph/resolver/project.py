@@ -74,6 +74,10 @@ class Project:
         self._config = cache(files.config)
         self._sources: dict[str, Source | None] = {}
 
+    def close(self) -> None:
+        for source in filter(None, self._sources.values()):
+            source.symbols.clear()
+
     def file_id(self, path: str) -> int | None:
         self.memo.reads.add(path_key(path))
         return self._file_id(path)

@@ -171,6 +171,8 @@ class Uses(Macros):
                 self.modules[-1][1][alias] = first(self.found(alias), self.along(["crate", alias]))
         for parts, alias in leaves:
             value = self.along(parts)
+            if parts[-1][:1].isupper():  # It may be a trait, whose methods are then in scope.
+                self.builder.file.field(parts[-1], static=True)
             if alias != "*":
                 self.bind_item(alias, value)
             elif self._fields is self.modules[-1][0].members:
