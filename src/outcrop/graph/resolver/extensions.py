@@ -76,7 +76,7 @@ class Extensions(Overloads):
         return tuple([each for each in extensions if all(self._is_in_scope(source, base) for base in self.bases(each))])
 
     def _is_in_scope(self, source: Source, trait: Value) -> bool:
-        """A trait of ours lends its methods only to the files that define it, list it as a static, or take it by wildcard."""
+        """Our traits lend their methods only to files that define them, list them as statics, or use a wildcard."""
         if type(trait) is not Instance or not trait.symbol.node or trait.symbol.source is source:
             return True
         name = trait.symbol.definition.name
