@@ -65,6 +65,7 @@ def test_usings_of_every_kind_hold_in_their_own_project(repo):
         --- other/Other.cs
         class Other {
             void M(Clerk clerk) => clerk.Greet();  // -> none
+            void M(Item item) => item.Price();     // -> lib/Lib.cs::Item.Price
         }
     """)
 

@@ -37,7 +37,7 @@ LISTED = (
     Listed("go", ".go", "types", "go", configs=("go.mod", "go.work")),
     Listed("rust", ".rs", "types", "rust", configs=("Cargo.toml",)),
     Listed("java", ".java", "types", "java"),
-    Listed("csharp", ".cs", "types", "csharp", configs=(".csproj",)),
+    Listed("csharp", ".cs", "types", "csharp", configs=(".csproj", "Directory.Build.props")),
     Listed("c", ".c .h", "types", "cpp", "cpp"),
     Listed(
         "cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl", "types", "cpp", configs=("compile_commands.json",)

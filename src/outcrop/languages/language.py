@@ -168,6 +168,10 @@ class Language:
             return External(specifier)
         return Package(specifier, near=origin)
 
+    def implied_wildcards(self, project: Project, origin: str) -> Sequence[str]:
+        """Return the specifiers of the wildcards that a build file gives to the files of this origin."""
+        return ()
+
     def submodule(self, project: Project, package: Module, name: str) -> Module | None:
         return None
 

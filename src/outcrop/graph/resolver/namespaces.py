@@ -1,6 +1,6 @@
 """Finding a name in a module or a package, or through the wildcards of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from outcrop.files.paths import folders_above
 from outcrop.graph.resolver.project import Project, Source, Symbol, prelude
@@ -74,18 +74,23 @@ class Namespaces:
         return self.ask((module, "*"), self._wildcards, module)
 
     def _wildcards(self, module: Symbol) -> Values:
-        terms = self.project.shape(module).bases
-        return tuple(value for term in terms for value in self.value_of(module.source, term))
+        return tuple(self._origins(module))
+
+    def _origins(self, module: Symbol) -> Iterator[Value]:
+        """Yield them one at a time, since what a wildcard names may itself come through an earlier one."""
+        source = module.source
+        for term in self.project.shape(module).bases:
+            yield from self.value_of(source, term)
+        for specifier in source.language.implied_wildcards(self.project, source.origin):
+            yield from self.module(source, specifier)
 
     def through_wildcards(self, module: Symbol, name: str) -> Values:
         language = module.source.language
-        # One at a time, since what a wildcard names may itself come through an earlier one.
-        for term in self.project.shape(module).bases:
-            for origin in self.value_of(module.source, term):
-                values = self.member((origin,), name, language) if self._offers(origin, name, language) else ()
-                # Any name at all seems to be in something external. What a module of ours says it has, it has.
-                if values and (type(origin) is Module or type(origin) is Declared or not is_outside(values)):
-                    return values
+        for origin in self._origins(module):
+            values = self.member((origin,), name, language) if self._offers(origin, name, language) else ()
+            # Any name at all seems to be in something external. What a module of ours says it has, it has.
+            if values and (type(origin) is Module or type(origin) is Declared or not is_outside(values)):
+                return values
         return ()
 
     def _offers(self, origin: Value, name: str, language: Language) -> bool:
