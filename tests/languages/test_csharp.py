@@ -146,6 +146,8 @@ def test_an_extension_method_takes_only_what_no_method_does(repo):
                 public static void Sum(this IEnumerable<Cart> carts) {}
                 public static void Sum(this IEnumerable<string> words) {}
                 public static int Count(this Cart cart) => 0;
+                public static void Find<T>(this Cart cart) {}
+                public static void Find(this IShape shape) {}
                 public static void Wire(this IWidget widget) {}
                 extension(string text) { public void Shout() {} }
             }
@@ -172,8 +174,11 @@ def test_an_extension_method_takes_only_what_no_method_does(repo):
                 widget.Wire();                     // -> E.cs::E.Wire
                 gadget.Wire();                     // -> none
                 cart.Hide();                       // -> none
+                cart.Find();                       // -> E.cs::E.Find#2
+                new Bag<IShape>().Put(cart);       // -> Bag, Bag.Put
             }
         }
+        class Bag<T> : List<T> { public void Put<U>(U item) where U : T {} }
     """)
     assert repo.edges("overrides") == {("A.cs::Cart.Area", "A.cs::IShape.Area")}
     assert [each.line for each in repo.workspace.show("E.Wire").possible_callers] == [19]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from outcrop.graph.resolver.calls import Arguments, Calls
 from outcrop.graph.resolver.values import (
@@ -16,6 +17,7 @@ from outcrop.graph.resolver.values import (
     TypeVariable,
     Value,
     Values,
+    bound,
     identity,
     is_outside,
     substituted,
@@ -161,10 +163,14 @@ class Overloads(Calls):
         if not variables:
             return {}
         bindings = self._inferred(signature, arguments)
+        types = self.parameter_types(replace(signature, bindings=()))  # With the receiver, if that is one of them.
         for variable in variables:
-            for bound in substituted(variable.bound, bindings):
-                if self.cost(bindings[variable.name], (bound,), language) >= _MISFIT:
-                    candidate.cost += _MISFIT
+            is_inferable = given or any(substituted(each, {variable.name: ()}) != each for each in types)
+            needs = bound(variable.bound, (*signature.bindings, bindings))
+            if not is_inferable or any(
+                self.cost(bindings[variable.name], (each,), language) >= _MISFIT for each in needs
+            ):
+                candidate.cost += _MISFIT
         return bindings
 
     def cost(self, given: Values, wanted: Values, language: Language) -> float:
