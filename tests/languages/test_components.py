@@ -149,6 +149,12 @@ def test_svelte_markup_calls_what_its_scripts_and_blocks_name(repo):
     assert not repo.workspace.status().skipped
 
 
+def test_an_unresolved_tag_is_a_possible_caller_of_the_component_of_its_name(repo):
+    workspace = repo.write({"my-row/index.vue": "<template/>", "Page.vue": "<template><my-row/></template>"})
+    row = workspace.show("my-row/index.vue::default")
+    assert (row.callers, [site.id for site in row.possible_callers]) == ([], ["Page.vue::default"])
+
+
 def test_what_is_not_read_is_said():
     assert "not HTML" in facts_of("a.vue", '<template lang="pug">p a</template>').left_out
     assert "neither" in facts_of("a.vue", '<script lang="coffee">a -> b</script>').left_out

@@ -101,6 +101,15 @@ def family_of(name: str) -> list[str]:
     return [listed.name for listed in LISTED if family in (listed.name, listed.family)]
 
 
+def called_as(path: str, name: str) -> str:
+    """Return the name that calls of a definition use. A component has none of its own, and goes by its file's."""
+    if name != "default" or listed_for(path).module != "embedded.components":
+        return name
+    folder, stem = os.path.split(os.path.splitext(path)[0])
+    words = (os.path.basename(folder) if stem == "index" else stem.partition(".")[0]).split("-")
+    return "".join(word[:1].upper() + word[1:] for word in words)
+
+
 def language_for(path: str) -> "Language | None":
     return language_named(name_for(path))
 

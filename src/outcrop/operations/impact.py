@@ -12,7 +12,7 @@ from outcrop.graph import reach
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.graph.reach import Place, Step
 from outcrop.index.tree import Tree
-from outcrop.languages import name_for
+from outcrop.languages import called_as, name_for
 from outcrop.memory.notes import Note
 from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
@@ -240,7 +240,7 @@ def _possible_callers(graph: Graph, seeds: list[Place]) -> dict[str, int]:
     names: dict[str, set[str]] = {}
     for place in seeds:
         if place.kind not in ("file", "test"):
-            names.setdefault(name_for(place.path), set()).add(place.name)
+            names.setdefault(name_for(place.path), set()).add(called_as(place.path, place.name))
     counts: Counter[str] = Counter()
     for language in names:
         counts |= Counter(graph.open_call_counts(names[language], language))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from outcrop.graph import reach
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
+from outcrop.languages import called_as
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.languages.routes import PREFIX, decorating
 from outcrop.operations.page import for_main_list, page_of, plural
@@ -122,7 +123,7 @@ class Neighbours:
         return self._sites([(key, 0) for key in page_of(keys, self._offset, self._limit)]), len(keys)
 
     def _possible_callers(self) -> tuple[list[Site], int]:
-        name = self._node.name
+        name = called_as(self._node.path, self._node.name)
         wanted = range(self._offset, self._offset + (self._limit or 2**62))
         found: list[tuple[int, int]] = []
         start = 0

@@ -101,6 +101,8 @@ class Bindings(Objects):
         draft = self.declare("variable", name, token, whole)
         draft.holds = True
         draft.outline.signature = self.signature(*self.first_line(self.header_start(whole), whole.end_byte))
+        if token.start_point[0] > whole.start_point[0] and name not in draft.outline.signature:
+            draft.outline.signature += f" {{ {name} }}"  # A pattern over several lines starts with a bare `let`.
         return draft
 
     def names_in(self, pattern: Node) -> list[Node]:

@@ -159,6 +159,8 @@ def _built(project: Project, home: str, targets: Iterable[str]) -> Module | None
         parts = bare[len(home) :].split("/")
         if not project.has_folder(f"{home}{parts[0]}/"):
             stems += [source + "/".join(parts[skipped:]) for skipped in (1, 2) if parts[skipped:]]
+            if parts[1:] and project.has_file(home + "svelte.config.js"):
+                stems.append(f"{home}src/lib/{'/'.join(parts[1:])}")
     return next(filter(None, (_file(project, stem) or _file(project, join(stem, "index")) for stem in stems)), None)
 
 
