@@ -57,7 +57,10 @@ class Op:
     EXCLUDED: Final = 23
     """`subject`, known not to be of the type `arguments[0]`."""
     OVERLOAD: Final = 24
-    """The functions among `subject` that fit `arguments` best. Of a class: the one constructor that does, or itself."""
+    """The functions among `subject` that fit `arguments` best. Of a class: the one constructor that does, or itself.
+
+    Its `name` may have a letter for the manner of the receiver and of each argument, such as constant or `TEMPORARY`,
+    or a blank. Of functions that fit alike, that wins whose own `name` has the same letters."""
     SATISFIED: Final = 25
     """The interfaces, shared under `SATISFIABLE`, all of whose methods the instance `subject` has."""
     FITTING: Final = 26
@@ -91,7 +94,11 @@ CONVERTED: Final = "__converted__"
 CONVERTED_FROM: Final = "__converted_from__"
 """The member that holds the types which convert to a class unasked."""
 WILDCARDS: Final = "*"
-"""The shared name of the wildcards that hold in all the files of a project."""
+"""The shared name of the wildcards that hold in all the files of a project, or in a `Package` that has a unit."""
+DIRECTLY: Final = "::"
+"""It ends a name that is not to be looked for through `WILDCARDS`, as the names of those very packages are not."""
+TEMPORARY: Final = "t"
+"""The manner of an argument that was made for the call, as one that is converted is."""
 BODY: Final = "<body>"
 """The static member of a bodiless function that holds the definitions among which its own is."""
 CALLED: Final = "()"

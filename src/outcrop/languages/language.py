@@ -38,6 +38,8 @@ class Package(Struct, frozen=True):
     """Where several files share one name, those with the most of this folder's path in common stand for it."""
     with_tests: bool = True
     """Whether the files of tests in `folder` count."""
+    unit: str | None = None
+    """If given, only this file counts, with all that its bases include. A name that they lack is unknown."""
 
     def qualified(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name

@@ -32,6 +32,8 @@ class Arguments(NamedTuple):
     terms: tuple[int, ...]
     evaluate: Callable[[int], Values]
     source: Source
+    manners: str = ""
+    """See `Op.OVERLOAD`."""
 
     @property
     def language(self) -> Language:

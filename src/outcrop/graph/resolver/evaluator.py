@@ -125,7 +125,7 @@ class Evaluator:
     def _arguments(self, call: Term) -> Arguments:
         terms = self._source.terms
         labels = [terms[position].name if terms[position].op == Op.LABELLED else "" for position in call.arguments]
-        return Arguments(labels, call.arguments, self.opened, self._source)
+        return Arguments(labels, call.arguments, self.opened, self._source, call.name)
 
     def _expected(self, term: Term) -> Values:
         call = self._source.terms[term.subject]

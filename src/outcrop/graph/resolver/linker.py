@@ -22,6 +22,8 @@ class _Callee(Struct, frozen=True, gc=False):
     """The variables and properties that were read on the way."""
     external: str = ""
     doubtful: bool = True
+    has_variants: bool = False
+    """Whether another program or platform has another body for the target, for which the site stays possible."""
 
 
 _UNKNOWN = _Callee()
@@ -46,7 +48,7 @@ class Linker:
         assert source
         offered, source.terms = source.terms, facts.terms + facts.own_terms
         try:
-            return _FileLinker(self._resolver, source).link(facts), self._project.memo.reads
+            return _FileLinker(self._resolver, source).link(facts), self._project.memo.all_reads()
         finally:
             source.terms = offered
 
@@ -127,8 +129,8 @@ class _FileLinker:
             links.external += 1
         else:
             links.unknown += 1
-        if callee.external or callee.doubtful:
-            links.open_calls.append((slot, line, name, callee.external, callee.doubtful))
+        if callee.external or callee.doubtful or callee.has_variants:
+            links.open_calls.append((slot, line, name, callee.external, callee.doubtful or callee.has_variants))
         for holder in callee.through:
             self._references.setdefault((slot, holder), (line, name))
 
@@ -145,14 +147,17 @@ class _FileLinker:
         variable = (
             next((self._node(each) for each in holders if each.definition.kind == "variable"), 0) if holders else 0
         )
+        if self._source.language.HAS_PROTOTYPES:  # There a variable that is called holds a pointer, which can change.
+            variable = 0
         targets: list[Symbol] = []
-        external, doubtful = "", True
+        external, doubtful, has_variants = "", True, False
         for value in self._resolver.unwrapped(self._resolver.opened(values)):
             # A variable that holds a callable object is what its callers know. They reach its class through it.
             for run in () if variable and type(value) is Instance else self._runs(value):
                 made: Value | None = run.of if type(run) is ClassOf else None
                 if type(run) is Declared:
-                    made = self._resolver.implementation(run)
+                    made = self._resolver.implementation(run, self._source)
+                    has_variants |= len(self._resolver.bodies(run)) > 1
                 if type(outside := made or run) is External:
                     external, doubtful = outside.name, outside.depth == INHERITED
                 elif type(made) is Declared or type(made) is Instance:
@@ -163,7 +168,7 @@ class _FileLinker:
         through = tuple([holder.node for holder in holders]) if holders else ()
         if targets:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
-            return _Callee(self._node(targets[0]), through, "", len(targets) > 1)
+            return _Callee(self._node(targets[0]), through, "", len(targets) > 1, has_variants)
         return _Callee(variable, through, "", False) if variable else _Callee(0, through, external, doubtful)
 
     def _runs(self, value: Value) -> Values:
@@ -233,9 +238,10 @@ class _FileLinker:
         own = self._source.id << SLOT_BITS | slot
         kinds = (*_METHODS, "function") if self._source.language.HAS_PROTOTYPES else _METHODS
         methods = [value for value in values if type(value) is Declared and value.symbol.definition.kind in kinds]
+        is_body = any(body.symbol.node == own for method in methods for body in self._resolver.bodies(method))
         # Calls lead to a method's body, so that is what a subclass overrides. The body itself hangs from its prototype.
-        bodies = {method.symbol.node: self._resolver.implementation(method).symbol.node for method in methods}
-        for target in dict.fromkeys(declared if body == own else body for declared, body in bodies.items()):
+        targets = [method if is_body else self._resolver.implementation(method, self._source) for method in methods]
+        for target in dict.fromkeys(each.symbol.node for each in targets):
             if target and target != own:
                 self._links.edges.append((EdgeKind.OVERRIDES, slot, target, line, name))
 

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from outcrop.graph.resolver.namespaces import Namespaces
 from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.units import Units
 from outcrop.graph.resolver.values import (
     INHERITED,
     SELF,
@@ -30,7 +30,7 @@ Part = tuple[Symbol, Bindings]
 """An extension that counts as part of a class, and its type variables in terms of the class's own."""
 
 
-class Lookup(Namespaces):
+class Lookup(Units):
     def described(self, value: Value, static: bool) -> Values:
         """Return what reading a class's attribute gives, through the class if `static` or else through an instance."""
         raise NotImplementedError

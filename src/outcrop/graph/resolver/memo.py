@@ -30,6 +30,7 @@ class Memo:
         self._provisional: dict[Hashable, _Answer] = {}
         self._open: dict[Hashable, int] = {}
         self._height = 0
+        self._bundles: list[tuple[int, ...]] = []
 
     def __len__(self) -> int:
         return len(self._lasting)
@@ -37,6 +38,18 @@ class Memo:
     def start_file(self) -> None:
         self.reads = set()
         self._provisional.clear()
+
+    def bundle(self) -> None:
+        """Replace the current question's reads by one key, so that the many answers which rest on it stay small."""
+        self._bundles.append(tuple(self.all_reads()))
+        self.reads = {-len(self._bundles)}
+
+    def all_reads(self) -> set[int]:
+        """Return `reads` with each bundle undone."""
+        bundles = [key for key in self.reads if key < 0] if self._bundles else []
+        if not bundles:
+            return self.reads
+        return self.reads.difference(bundles).union(*(self._bundles[~key] for key in bundles))
 
     def ask(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
         """Return `work(*arguments)`, or nothing where a question comes round to itself."""

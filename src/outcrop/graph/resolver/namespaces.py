@@ -133,13 +133,16 @@ class Namespaces:
         values: list[Value] = []
         found = [
             (source, self.project.shared(source, package.qualified(name)))
-            for source in filter(None, map(self.project.source, _nearest(paths, package.near)))
+            for source in filter(None, map(self.project.source, nearest(paths, package.near)))
         ]
         if len(found) > 1:
-            found.sort(key=lambda each: each[0].interface.conditional or language.is_conditional(each[0].path))
+            found.sort(key=lambda each: self.is_conditional(each[0]))
         for source, term in found:
             values += self.choices(source, term or 0)
         return tuple(values)
+
+    def is_conditional(self, source: Source) -> bool:
+        return source.interface.conditional or source.language.is_conditional(source.path)
 
     def choices(self, source: Source, term: int) -> Values:
         """Return the values of a term, with no limit on how many a union may have."""
@@ -157,7 +160,7 @@ class Namespaces:
         return self.value_of(source, members.get(name) or source.interface.shared.get(name, 0))
 
 
-def _nearest(paths: Sequence[str], folder: str) -> Sequence[str]:
+def nearest(paths: Sequence[str], folder: str) -> Sequence[str]:
     for above in (folder, *folders_above(folder)) if len(paths) > 1 else ():
         if inside := [path for path in paths if path.startswith(above)]:
             return inside

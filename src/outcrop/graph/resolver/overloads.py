@@ -6,7 +6,10 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from outcrop.files.paths import folder_of
 from outcrop.graph.resolver.calls import Arguments, Calls
+from outcrop.graph.resolver.namespaces import nearest
+from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
     STATIC,
     Bindings,
@@ -22,7 +25,17 @@ from outcrop.graph.resolver.values import (
     is_outside,
     substituted,
 )
-from outcrop.languages.facts import BODY, CONSTRUCTOR, CONVERTED, CONVERTED_FROM, RESULT, SPREAD, TYPE_ARGUMENT, Op
+from outcrop.languages.facts import (
+    BODY,
+    CONSTRUCTOR,
+    CONVERTED,
+    CONVERTED_FROM,
+    RESULT,
+    SPREAD,
+    TEMPORARY,
+    TYPE_ARGUMENT,
+    Op,
+)
 from outcrop.languages.language import External, Language
 
 # What it costs to pass an argument as a parameter. Passing it as an ancestor costs that ancestor's place in the line.
@@ -117,6 +130,7 @@ class Overloads(Calls):
     def _weigh(self, candidate: _Candidate, arguments: Arguments) -> None:
         position, is_exact = 0, arguments.language.GENERICS_ARE_EXACT
         bindings = self._fill_in(candidate, arguments) if is_exact else None
+        manners = list(arguments.manners)
         for label, term in zip(arguments.labels, arguments.terms, strict=True):
             if label in (TYPE_ARGUMENT, RESULT):
                 continue
@@ -136,15 +150,19 @@ class Overloads(Calls):
             if is_exact and type(given[0]) is Closure and self._is_open(given[0]):
                 shapes = [shape for each in wanted for shape in self.signatures(each, arguments.language)]
                 candidate.guessed += map(self.returns, shapes[:1])
-            cost = self.cost(given, wanted, arguments.language)
+            cost = self._cost_of_passing(given, wanted, arguments.language)
             if parameter.arguments and position == _count_of(arguments):  # It may be the whole collection.
                 whole = substituted(self.part(candidate.signature, parameter.arguments[0]), bindings or {})
                 cost = min(cost, self.cost(given, whole, arguments.language) - 2 * _TIE)
-            elif parameter.name == SPREAD and cost >= _ANYTHING and not is_exact:
+            elif parameter.name == SPREAD and wanted and cost >= _ANYTHING and not is_exact:
                 for array in self.instances(given):
                     if array.symbol.definition.name == arguments.language.ARRAY and array.arguments:
                         cost = min(cost, self.cost(array.arguments[0], wanted, arguments.language) - _REST / 2)
             candidate.cost += 2 * cost
+            if manners and cost >= CONVERSION:
+                manners[position] = TEMPORARY
+        preferred = zip(manners, candidate.signature.source.terms[candidate.signature.term].name, strict=False)
+        candidate.cost += 2 * _TIE * sum(manner not in (" ", own) for manner, own in preferred)
 
     def _is_open(self, function: Closure) -> bool:
         """Return whether what a function literal returns is not known, or is not known in full."""
@@ -175,6 +193,15 @@ class Overloads(Calls):
 
     def cost(self, given: Values, wanted: Values, language: Language) -> float:
         return min([self._cost(value, shape, language) for value in given for shape in wanted], default=UNSURE)
+
+    def _cost_of_passing(self, given: Values, wanted: Values, language: Language) -> float:
+        """C++ also passes a value as a class that has a constructor for it, but never through two such."""
+        cost = self.cost(given, wanted, language)
+        for made in self.instances(wanted) if cost > CONVERSION + 1 and language.HAS_PROTOTYPES else ():
+            for accepted in self.opened(self.member((made,), CONVERTED_FROM, language)):
+                if type(accepted) is not External or accepted.depth == 1:
+                    cost = min(cost, 2 * CONVERSION + self.cost(given, (accepted,), language))
+        return cost
 
     def _cost(self, given: Value, wanted: Value, language: Language) -> float:
         if type(wanted) is TypeVariable:
@@ -246,7 +273,8 @@ class Overloads(Calls):
                 if costs[-1] >= 1 and not is_wrapper and self._is_value_type(inner[0], language):
                     return _MISFIT
         if max(costs, default=0) >= (CONVERSION if language.GENERICS_ARE_EXACT else _MISFIT):
-            return _MISFIT if language.GENERICS_ARE_EXACT else UNSURE
+            is_exact = language.GENERICS_ARE_EXACT or given.symbol.definition.name == language.ARRAY
+            return _MISFIT if is_exact else UNSURE
         return min(sum(costs) / 100, 0.9)
 
     def _is_value_type(self, value: Value, language: Language) -> bool:
@@ -311,17 +339,31 @@ class Overloads(Calls):
         hidden = {identity(other) for own in found for other in self.alike(own, methods, language)}
         return (*found, *[method for method in methods if method.symbol not in hidden])
 
-    def implementation(self, function: Declared) -> Declared:
-        """Return the definition that gives a declared function its body, or else the function itself."""
+    def bodies(self, function: Declared) -> Sequence[Declared]:
+        """Return the definitions that could give a declared function its body."""
         symbol = function.symbol
         term = symbol.source.language.HAS_PROTOTYPES and self.project.member(symbol, BODY, static=True)
-        if not term:
-            return function
-        bodies = [value for value in self.value_of(symbol.source, term) if type(value) is Declared]
-        language = symbol.source.language
-        # Several programs in one workspace may each define the name. That cannot be told apart here.
-        fitting = bodies if len(bodies) == 1 and not language.HAS_OVERLOADS else self.alike(function, bodies, language)
-        return fitting[0] if len(fitting) == 1 and type(fitting[0]) is Declared else function
+        return self.ask((symbol, BODY), self._bodies, Declared(symbol), term) if term else ()
+
+    def _bodies(self, function: Declared, term: int) -> tuple[Declared, ...]:
+        language = function.symbol.source.language
+        found: Sequence[Value] = self.value_of(function.symbol.source, term)
+        if len(found) > 1:
+            found = self.alike(function, found, language)
+        return tuple([body for body in found if type(body) is Declared])
+
+    def implementation(self, function: Declared, caller: Source) -> Declared:
+        """Return the definition that gives a declared function its body, or else the function itself.
+
+        Of one for each program or platform, it is that nearest to the caller, and then that of the usual build.
+        """
+        bodies = self.bodies(function)
+        if len(bodies) > 1:
+            near = nearest([body.symbol.source.path for body in bodies], folder_of(caller.path))
+            bodies = [body for body in bodies if body.symbol.source.path in near]
+        if len(bodies) > 1:
+            bodies = [body for body in bodies if not self.is_conditional(body.symbol.source)]
+        return bodies[0] if len(bodies) == 1 else function
 
 
 def _count_of(arguments: Arguments) -> int:
