@@ -105,6 +105,10 @@ class Calls(Lookup):
     def returns(self, signature: Closure) -> Values:
         return self.part(signature, signature.source.terms[signature.term].subject)
 
+    def signature(self, callee: Value, language: Language) -> Closure | None:
+        """Return the one signature that an overload, or an interface of one method, has."""
+        return next(self.signatures(callee, language), None)
+
     def signatures(self, callee: Value, language: Language, depth: int = 0) -> Iterator[Closure]:
         """Yield the signatures of anything that can be called."""
         inner: Values = ()

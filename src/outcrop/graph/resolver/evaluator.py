@@ -94,15 +94,7 @@ class Evaluator:
         if term.number == SURELY:
             sure = self._resolver.chosen(callees, arguments, surely=True)
             return sure if len(sure) == 1 else ()
-        best = self._resolver.chosen(callees, arguments)
-        if (
-            self._source.language.HAS_EXTENSIONS
-            and named.op == Op.MEMBER
-            and not self._resolver.fits(best[0], arguments)
-        ):
-            lent = merged([self._resolver.lent(self._source, each, named.name) for each in self.opened(named.subject)])
-            return self._resolver.chosen(lent, arguments) if lent else best
-        return best
+        return self._resolver.chosen(callees, arguments)
 
     def _fitting(self, term: Term) -> Values:
         callees = self.evaluate(term.subject)

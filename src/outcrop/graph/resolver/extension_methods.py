@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from outcrop.graph.resolver.calls import Arguments
+from outcrop.graph.resolver.costs import CONVERSION, UNSURE
 from outcrop.graph.resolver.extensions import Extensions
-from outcrop.graph.resolver.overloads import CONVERSION, UNSURE
 from outcrop.graph.resolver.project import Source, prelude
 from outcrop.graph.resolver.values import (
     INHERITED,

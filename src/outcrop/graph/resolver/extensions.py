@@ -17,7 +17,7 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
 )
-from outcrop.languages.facts import DEREFERENCED, EXTENDS, RECEIVER, SATISFIABLE
+from outcrop.languages.facts import DEREFERENCED, EXTENDS, SATISFIABLE
 from outcrop.languages.language import External, Language, Package
 
 _MOST_WRAPPERS = 5
@@ -29,7 +29,7 @@ class Extensions(Overloads):
         own = self.member((receiver,), name, source.language)
         if own and not is_outside(own):
             return own
-        if lent := self.lent(source, receiver, name):
+        if lent := self._lent(source, receiver, name):
             return lent
         if depth < _MOST_WRAPPERS and type(receiver) in (Instance, TypeVariable):
             inner = self.opened(self.member((receiver,), DEREFERENCED, source.language))
@@ -37,7 +37,7 @@ class Extensions(Overloads):
             return merged([self.reached(source, value, name, depth + 1) for value in inner]) or own
         return own
 
-    def lent(self, source: Source, receiver: Value, name: str) -> Values:
+    def _lent(self, source: Source, receiver: Value, name: str) -> Values:
         """Return the members of this name that extensions give to a value, from those for its own type onwards."""
         subject = receiver.of if type(receiver) is ClassOf else receiver
         if type(subject) is External and subject.depth < 2:
@@ -65,11 +65,9 @@ class Extensions(Overloads):
 
     def _extensions(self, source: Source, type_name: str) -> tuple[Symbol, ...]:
         language = source.language
-        packages = [*language.extension_packages(self.project, source.path)] or self.wildcards(source.symbol(0))
         found = [
             value
-            for package in packages
-            if type(package) is Package
+            for package in language.extension_packages(self.project, source.path)
             for value in self.ask((package, language, type_name), self.shared, package, EXTENDS + type_name, language)
         ]
         extensions = dict.fromkeys(value.symbol for value in found if type(value) is Declared)
@@ -97,7 +95,7 @@ class Extensions(Overloads):
                 )
                 if viewed and not self.arguments_fit(viewed, target):
                     continue
-                bindings: Bindings = {RECEIVER: (subject,), SELF: (subject,)}
+                bindings: Bindings = {SELF: (subject,)}
                 self.unify((target,), (subject,), bindings)
                 return bindings
         return None

@@ -70,6 +70,14 @@ class Memo:
         value: tuple[T, ...] = answer.value
         return value
 
+    def ask_if_hashable(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
+        """A value with type arguments still to be applied is no key, and is seldom met twice."""
+        try:
+            hash(key)
+        except TypeError:
+            return work(*arguments)
+        return self.ask(key, work, *arguments)
+
     def _work_out(
         self, key: Hashable, depth: int, work: Callable[..., object], arguments: tuple[object, ...]
     ) -> _Answer:

@@ -16,6 +16,7 @@ class Namespaces:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.ask = project.memo.ask
+        self.remembered = project.memo.ask_if_hashable
 
     def value_of(self, source: Source, term: int) -> Values:
         """Return the values of a term of any file."""
