@@ -1,0 +1,82 @@
+"""C and C++. One extractor reads both, since a header may be either and a call may cross from one to the other."""
+
+import re
+from typing import TYPE_CHECKING
+
+from outcrop.languages.cpp import includes, standard, testing
+from outcrop.languages.facts import Facts
+from outcrop.languages.language import Found, Language, Package, Project, load_grammar
+
+if TYPE_CHECKING:
+    from tree_sitter import Language as Grammar
+
+SEEN, LINKED = "seen ", "linked "
+"""They start the specifier of a namespace: as a file's includes declare it, and as the whole workspace defines it."""
+_ONLY_CPP = (
+    rb"::[A-Za-z_~]|\)[ \t]*(?:const|override|noexcept)\s*[;{]|&(?<=\w&) \w+[,)]|\n[ \t]*(?:#\s*include\s*<\w+>"
+    rb"|(?:class|namespace|using|virtual|explicit)[ \t]+\w|namespace\s*\{|template\s*<|public:|struct \w+ ?:)"
+)
+
+
+class Cpp(Language):
+    FAMILY = "cpp"
+    PRELUDE = "cpp/prelude.hpp"
+    NULL, VOID, ARRAY = "_null", "_void", "_Pointer"
+    ROOT_CLASS = VOID  # A `void *` takes any pointer.
+    WILDCARDS_BIND = False
+    HAS_OVERLOADS = True
+    HAS_SELF_TYPES = False
+    HAS_PROTOTYPES = True
+    HAS_PARTS = True
+
+    is_test_file = staticmethod(testing.is_test_file)
+    test_command = staticmethod(testing.test_command)
+    is_builtin = staticmethod(standard.is_standard)
+    config_problem = staticmethod(includes.config_problem)
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        from outcrop.languages.cpp.files import Extractor
+        from outcrop.languages.cpp.preprocessing import without_prose
+
+        code = without_prose(source)
+        is_cpp = _is_cpp(suffix, code)
+        return Extractor(_grammar(is_cpp), code, shown, suffix, is_cpp).extract()
+
+    def grammar(self, suffix: str = "", source: bytes = b"") -> "Grammar":
+        from outcrop.languages.cpp.preprocessing import without_prose
+
+        return _grammar(_is_cpp(suffix, without_prose(source)))
+
+    def is_config(self, name: str, data: bytes) -> bool:
+        return name == includes.DATABASE
+
+    def origin(self, path: str) -> str:
+        return path
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        if specifier.startswith(SEEN):
+            return Package(specifier.removeprefix(SEEN), unit=origin)
+        if specifier.startswith(LINKED):
+            return Package(specifier.removeprefix(LINKED), "", deep=True, near=super().origin(origin))
+        return includes.find(project, origin, specifier)
+
+    def is_conditional(self, path: str) -> bool:
+        return includes.is_for_another_platform(path) or testing.is_test_file(path)
+
+    def is_primitive(self, name: str) -> bool:
+        return name in standard.NUMBERS
+
+    def prelude_name(self, external: str) -> str | None:
+        package, _, name = external.rpartition(".")
+        return name if package == "std" else None
+
+
+def _is_cpp(suffix: str, code: bytes) -> bool:
+    return re.search(_ONLY_CPP, b"\n" + code) is not None if suffix == ".h" else suffix != ".c"
+
+
+def _grammar(is_cpp: bool) -> "Grammar":
+    return load_grammar("tree_sitter_cpp" if is_cpp else "tree_sitter_c")
+
+
+LANGUAGE = Cpp()
