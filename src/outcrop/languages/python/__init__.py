@@ -12,6 +12,15 @@ from outcrop.languages.python import entries, modules, testing
 _STANDARD = frozenset(
     ("abc", "builtins", "collections", "collections.abc", "contextlib", "copy", "queue", "typing", "typing_extensions")
 )
+# Of these modules the prelude has only a few names, which others use for other things.
+_PARTLY_KNOWN = {
+    "asyncio": ("Queue", "create_task", "gather", "run", "wait_for"),
+    "dataclasses": ("replace",),
+    "itertools": ("chain", "islice"),
+    "django.db.models": ("ForeignKey", "Model", "OneToOneField"),
+    "django.shortcuts": ("get_object_or_404",),
+    "pydantic": ("BaseModel",),
+}
 
 
 class Python(Language):
@@ -48,7 +57,7 @@ class Python(Language):
 
     def prelude_name(self, external: str) -> str | None:
         module, _, name = external.rpartition(".")
-        return name if module in _STANDARD else None
+        return name if module in _STANDARD or name in _PARTLY_KNOWN.get(module, ()) else None
 
     def passes_wildcard(self, name: str) -> bool:
         return not name.startswith("_")

@@ -4,7 +4,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, item, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, first, item, member, union
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.python.expressions import Expressions, element_of
 from outcrop.languages.scopes import Scope
@@ -100,6 +100,8 @@ class Bindings(Expressions):
         elif name == "pytest_plugins" and right:
             self.take_plugins(right)
         variable = self._variable(target, node)
+        if variable and right and right.type == "call" and self.last_name(right.child(0)) == "NewType":
+            return self._new_type(variable, right)
         if right is not None and right.type != "assignment":
             frame.owner = variable or frame.owner
         declared = self.annotation(annotation)
@@ -109,6 +111,16 @@ class Bindings(Expressions):
             variable.value.declared.append(declared)
         self._assign_global(name, variable, value)
         return value
+
+    def _new_type(self, draft: Draft, call: Node) -> Expr:
+        """To a type checker, `NewType` makes a subclass."""
+        draft.outline.kind, draft.holds = "class", False
+        self.enter(draft, self.frame.scope)
+        self.callee(call.child(0))
+        draft.bases += map(self.annotation, self.code_children(call.child_by_field_name("arguments"))[1:2])
+        self.leave()
+        self.bind(draft.outline.name, draft.expr)
+        return draft.expr
 
     def _variable(self, token: Node, whole: Node) -> Draft | None:
         """Return the variable that a module-level name stands for, unless it is an import, function or class."""
@@ -175,8 +187,10 @@ class Bindings(Expressions):
         elif kind in _UNPACKING:
             element, exact = element_of(value), True
             for position, part in enumerate(self.code_children(target)):
-                exact = exact and not part.type.startswith("list_splat")
-                self.assign(part, item(value, position, element) if exact else UNKNOWN)
+                is_rest = part.type.startswith("list_splat")
+                exact = exact and not is_rest
+                taken = item(value, position if exact else -1, element)
+                self.assign(part, builtin("list", taken) if is_rest else taken)
         elif kind in ("list_splat_pattern", "list_splat", "as_pattern_target", "parenthesized_expression"):
             for part in self.code_children(target):
                 self.assign(part, value)

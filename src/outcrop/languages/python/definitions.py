@@ -10,7 +10,7 @@ from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, first
 from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.bindings import visibility
 from outcrop.languages.python.decorators import Decorators
-from outcrop.languages.python.expressions import element_of
+from outcrop.languages.python.expressions import element_of, key_member
 from outcrop.languages.scopes import Scope
 from outcrop.languages.walker import Frame, handles
 
@@ -189,7 +189,11 @@ class Extractor(Decorators):
         scope.seen_by_closures = False
         self.visit_children(parts["block"])
         self.leave()
-        _take_members(draft, scope, is_enum=not _ENUMS.isdisjoint(map(self.last_name, bases)))
+        names = set(map(self.last_name, bases))
+        if "TypedDict" in names:
+            for key, declared in scope.declared.items():
+                draft.field(key_member(key)).declared.append(Expr(Op.TUPLE, None, "tuple", (declared,)))
+        _take_members(draft, scope, is_enum=not _ENUMS.isdisjoint(names))
         self.bind(name, draft.expr)
         return None
 

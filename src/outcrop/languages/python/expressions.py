@@ -6,7 +6,19 @@ from typing import ClassVar
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, labelled, member, union
+from outcrop.languages.expressions import (
+    UNKNOWN,
+    Expr,
+    builtin,
+    call,
+    derived,
+    first,
+    instance,
+    item,
+    labelled,
+    member,
+    union,
+)
 from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.annotations import Annotations
 from outcrop.languages.walker import Narrowing, handles
@@ -22,6 +34,11 @@ def element_of(iterable: Expr, *, asynchronous: bool = False) -> Expr:
     if asynchronous:
         return derived(Op.AWAIT, call(member(call(member(iterable, "__aiter__")), "__anext__")))
     return call(member(call(member(iterable, "__iter__")), "__next__"))
+
+
+def key_member(key: str) -> str:
+    """Return the member of a `TypedDict` that has a key's type as its item, since externals seem to have any member."""
+    return f"[{key}]"
 
 
 class Expressions(Annotations):
@@ -200,6 +217,8 @@ class Expressions(Annotations):
         if kind == "slice":
             return container
         element = call(member(container, "__getitem__"), UNKNOWN)
+        if kind == "string":
+            return first(element, item(member(container, key_member(self.text(indexes[0])[1:-1])), 0, UNKNOWN))
         digits = self.text(indexes[0]) if kind == "integer" else ""
         return item(container, int(digits) if len(digits) == 1 else -1, element)
 
