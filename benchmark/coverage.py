@@ -27,9 +27,11 @@ PROJECTS = {
     "click": ("8.1.8", []),
     "tomlkit": ("0.13.2", ["pyyaml"]),
     "flask": ("3.1.1", ["asgiref", "python-dotenv", "click<8.2"]),
+    "astroid": ("3.3.8", ["setuptools", "typing-extensions"]),
     # No rule was chosen by the results of the projects from here on.
     "attrs": ("25.3.0", ["hypothesis", "pympler", "cloudpickle"]),
     "marshmallow": ("3.26.1", ["simplejson", "tzdata"]),
+    "markdown": ("3.7", ["pyyaml"]),
 }
 SAMPLE, SEED = 100, 1
 Truth = dict[str, list[str]]

@@ -376,3 +376,21 @@ def test_jest_is_told_that_a_path_with_brackets_is_no_pattern(repo):
         it("runs", () => f());
     """)
     assert workspace.impact("f").tests[0].command == "npx jest --runTestsByPath '[id]/a.test.js' -t runs"
+
+
+def test_one_class_s_set_up_does_not_reach_those_that_share_its_base(repo):
+    workspace = repo.write("""
+        --- tests/test_a.py
+        def make(): ...
+        class Base:
+            def setUp(self): ...
+        class TestOne(Base):
+            def setUp(self):
+                make()
+            def test_one(self): ...
+        class TestOther(Base):
+            def setUp(self):
+                super().setUp()
+            def test_other(self): ...
+    """)
+    assert [test.id for test in workspace.impact("make").tests] == ["tests/test_a.py::TestOne"]

@@ -194,6 +194,7 @@ def test_django(repo):
             "GET /api/carts/1/": "shop/views.py::Carts.retrieve",
         },
     )
+    assert [way.name for way in workspace.impact("year").entry_points] == ["ANY /shop/years/<year>/"]
     assert [way.name for way in workspace.show("year").entry_points] == ["ANY /shop/years/<year>/"]
     assert [way.name for way in workspace.show("Carts.list").entry_points] == ["GET /api/carts/"]
 

@@ -70,3 +70,32 @@ def test_a_first_look_says_how_to_get_the_less_sure_tests(repo):
     assert "tests/test_charge.py (1 test) [less sure]" in text_of(
         workspace, "impact", targets=["Cart.total"], only="test_files"
     )
+
+
+def test_a_test_reaches_a_handler_by_its_url_or_its_name(repo):
+    workspace = repo.write("""
+        --- urls.py
+        from django.urls import path
+        def order(request, id): ...
+        def cart(request): ...
+        urlpatterns = [path("orders/<int:id>/", order, name="one-order"), path("orders/cart/", cart)]
+        --- api.py
+        app = FastAPI()
+        @app.post("/orders/{id}")
+        def create(id): ...
+        --- tests/test_web.py
+        from api import app
+        def test_url(client):
+            client.get(f"{BASE}/orders/{order.id}/?full=1")
+        def test_name(client):
+            client.get(reverse("shop:one-order", args=[1]))
+        def test_post(client):
+            client.post("/orders/7")
+        def test_other(client):
+            app.call("/orders")
+    """)
+    found = {
+        name: {test.id.partition("::")[2] for test in workspace.impact(name).tests} for name in ("order", "create")
+    }
+    assert found == {"order": {"test_url", "test_name", "test_post"}, "create": {"test_post"}}
+    assert not workspace.impact("cart").tests

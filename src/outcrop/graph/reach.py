@@ -110,7 +110,8 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     # An override must follow a change to its base, but does not run the base's dependencies.
     edges = graph.edges_to(place.key for place in frontier)
     steps = [Step(edge, edge.target) for edge in edges if with_overrides or edge.kind != EdgeKind.OVERRIDES]
-    methods = [place.key for place in frontier if place.kind == "method" and not is_constructor(place)]
+    # Those who call a base's `setUp` do so through `super`, which never runs another class's.
+    methods = [each.key for each in frontier if each.kind == "method" and not (is_constructor(each) or _sets_up(each))]
     if bases := overridden(graph, methods):
         steps += [Step(edge, bases[edge.target]) for edge in graph.edges_to(bases, *_USES)]
     if classes := constructed(graph, list(filter(is_constructor, frontier))):
@@ -119,6 +120,9 @@ def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list
     # Nothing can name an anonymous class, so its methods are reached through the code that makes it.
     around = places(graph, {place.parent for place in nested})
     classes_around = {place.key for place in around if place.kind in _CONTAINERS and place.name != "(anonymous)"}
+    # A list of routes does not run them.
+    lists = {place.key for place in around if place.kind == "variable"}
+    nested = [place for place in nested if place.kind != "route" or place.parent not in lists]
     return steps + [
         Step(Edge(place.key, CONTAINS, place.parent, place.line), place.key)
         for place in nested
@@ -130,4 +134,8 @@ def _runs_unasked(method: Place) -> bool:
     """Return whether a method runs for whoever uses its class, with no call that names it."""
     if method.name.startswith("__") and method.name.endswith("__"):
         return method.name not in CONSTRUCTORS
+    return _sets_up(method)
+
+
+def _sets_up(method: Place) -> bool:
     return method.in_tests and method.name.lower().startswith(("setup", "teardown"))

@@ -44,8 +44,12 @@ def joined(*paths: str) -> str:
 
 
 def refer(walker: "Recorder", route: "Draft", role: str, value: Expr) -> None:
-    """Record a route's `HANDLER` or `ROUTER`. Of two references to one thing the first is kept, so this comes first."""
-    walker.sites.append((EdgeKind.REFERENCES, route.outline.slot, value, route.outline.line, role))
+    """Record a route's `HANDLER` or `ROUTER`. Of two references to one thing the first is kept, so this comes first.
+
+    The router is by default the route's parent. An edge to that would join each of its routes to all the others.
+    """
+    if role == HANDLER or value is not walker.builder.drafts[route.outline.parent].expr:
+        walker.sites.append((EdgeKind.REFERENCES, route.outline.slot, value, route.outline.line, role))
 
 
 def is_local(router: Expr) -> bool:

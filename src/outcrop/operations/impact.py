@@ -165,7 +165,7 @@ def impact(
     # A first look at a target is kept quick, and to what is sure.
     first_look = bool(found) and isinstance(limit, DefaultLimit) and not only
     if walk.complete and not first_look and only in (None, "tests", "test_files"):
-        walk.guess_until(done)
+        walk.guess_until(done, is_bounded=not depth)
 
     def paged(name: ListName, items: Sequence[T]) -> list[T]:
         totals[name] = len(items)

@@ -54,6 +54,14 @@ class Request(NamedTuple):
             grade, words = (_PART, in_part) if in_part > 0 else (_ANYTHING, 0)
         return Fit(grade, words, _MANY not in offered, path == self.path)
 
+    def ends_as(self, path: str) -> bool:
+        """Return whether a route takes this request, given some prefix."""
+        return _words_matched((_MANY, *_segments(path)), _segments(self.path)) > 0
+
+
+def fixed_text(path: str) -> str:
+    return " ".join(_segments(path))
+
 
 def ends_in_a_parameter(path: str) -> bool:
     return _segments(path)[-1:] == (_ONE,)

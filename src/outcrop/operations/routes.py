@@ -1,7 +1,7 @@
 """The web routes of a workspace: their handlers, and their full paths through the mounts of any file."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from outcrop.graph.nodes import IN_LIST, SLOT_MASK, Graph, Node, as_list
@@ -46,6 +46,7 @@ class Routes:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._keys: set[int] = set(graph.column(_ROUTES))
+        self._by_file = {file: [*keys] for file, keys in groupby(sorted(self._keys), lambda key: key >> SLOT_BITS)}
         self._routes: dict[int, Route] = {}
         self._mounts: dict[int, list[Route]] = {}
 
@@ -60,7 +61,7 @@ class Routes:
         ]
         # A route that a test sets up does not hide the product's.
         least = max(((not route.node.in_tests, fit.grade) for fit, route, _ in fitting), default=(0, 0))[1]
-        fitting.sort(key=lambda each: (each[1].node.path, each[1].node.line, each[1].node.qualified))
+        fitting.sort(key=lambda each: _place(each[1]))
         fitting.sort(key=lambda each: (not each[1].node.in_tests, each[0], each[1].method != ANY), reverse=True)
         answers: dict[int, Answer] = {}
         for fit, route, path in fitting:
@@ -79,12 +80,15 @@ class Routes:
         }
         titles: dict[int, list[str]] = {}
         routes = map(self._route, self._pointing_at({*wanted, *views}) | (self._keys & wanted.keys()))
-        for route in sorted(routes, key=lambda route: (route.node.path, route.node.line, route.node.qualified)):
+        for route in sorted(routes, key=_place):
             for path in self._paths(route) if route.method not in MOUNTING else ():
                 for key, method in dict([(route.node.key, route.method), *self._handlers(route, path)]).items():
                     if key in wanted:
                         titles.setdefault(key, []).append(f"{method} {path}")
         return titles
+
+    def router_of(self, route: int) -> int:
+        return self._route(route).router
 
     def _handlers(self, route: Route, path: str) -> Iterator[tuple[int, str]]:
         """Yield what answers a route, each with the method that it takes: a view's methods, and then the view."""
@@ -107,9 +111,8 @@ class Routes:
 
     def _prefixes(self, router: int, within: frozenset[int]) -> Iterator[str]:
         if router not in self._mounts:
-            near = sorted(
-                map(self._route, self._pointing_at([router])), key=lambda each: (each.node.path, each.node.line)
-            )
+            beside = self._by_file.get(router >> SLOT_BITS, ())
+            near = sorted(map(self._route, self._pointing_at([router]).union(beside)), key=_place)
             self._mounts[router] = [route for route in near if route.method in MOUNTING]
         own = "".join(each.path for each in self._mounts[router] if each.method == PREFIX and each.router == router)
         mounts = [each for each in self._mounts[router] if router in each.handlers and each.node.key not in within]
@@ -131,7 +134,7 @@ class Routes:
         return self._routes[key]
 
     def _read(self, file: int) -> None:
-        nodes = self._graph.nodes(key for key in self._keys if key >> SLOT_BITS == file)
+        nodes = self._graph.nodes(self._by_file[file])
         named: dict[int, list[tuple[int, int, str]]] = {key & SLOT_MASK: [] for key in nodes}
         for kind, slot, target, _, token in self._graph.links(file).edges:
             if slot in named:
@@ -139,8 +142,12 @@ class Routes:
         for key, node in nodes.items():
             method, _, path = node.name.partition(" ")
             edges = named[key & SLOT_MASK]
-            router = next((target for _, target, token in edges if token == ROUTER), 0)
+            router = next((target for _, target, token in edges if token == ROUTER), node.parent_key)
             handlers = [target for _, target, token in edges if token == HANDLER]
             if method in MOUNTING and not handlers:  # It calls a function that makes the router, which hides the mark.
                 handlers = [target for kind, target, _ in edges if kind == EdgeKind.CALLS]
             self._routes[key] = Route(node, method, path, handlers, router)
+
+
+def _place(route: Route) -> tuple[str, int, str]:
+    return route.node.path, route.node.line, route.node.qualified

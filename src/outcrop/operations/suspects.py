@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from outcrop.graph import reach
-from outcrop.graph.nodes import SLOT_MASK, Graph, as_list
+from outcrop.graph.nodes import SLOT_MASK, as_list
 from outcrop.graph.reach import Place
+from outcrop.index.tree import Tree
 from outcrop.languages import name_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
-from outcrop.languages.routes import ROUTER
+from outcrop.operations.entries import outside_of
+from outcrop.operations.visits import Visits
 
 _MOST_FILES = 50
 """A name that more files call says too little."""
 
 
 class Suspects:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._links = cache(graph.links)
+    def __init__(self, tree: Tree) -> None:
+        self._graph = tree.graph
+        self._routes = outside_of(tree).routes
+        self._visits = Visits(tree)
+        self._links = cache(tree.graph.links)
         self._names: set[tuple[str, str]] = set()
 
     def levels(self, reached: Iterable[Place]) -> Iterator[list[Place]]:
@@ -37,12 +42,14 @@ class Suspects:
         parents = reach.places(self._graph, {each.parent for each in functions if each.parent & SLOT_MASK})
         around = {parent.key for parent in parents if parent.kind in ("function", "method")}
         outermost = [each for each in functions if each.parent not in around]
+        requested = {each: self._visits.tests_of(each) for each in places if each.kind == "route" and not each.in_tests}
         return {
+            *chain.from_iterable(requested.values()),
             # A function inside another is not called by its name, and the outer one has been reached already.
             *self._possible_callers(each for each in (*methods, *outermost) if not each.in_tests),
             *self._classes_of_the_uncalled(methods),
             *self._holders_of_classes(filter(reach.is_constructor, places)),
-            *self._registries(places),
+            *self._registries(each for each in places if not requested.get(each)),
         }
 
     def _possible_callers(self, functions: Iterable[Place]) -> Iterator[int]:
@@ -75,11 +82,14 @@ class Suspects:
         classes = reach.constructed(self._graph, constructors)
         return (edge.source for edge in self._graph.edges_to(classes, EdgeKind.REFERENCES))
 
-    def _registries(self, places: list[Place]) -> Iterator[int]:
+    def _registries(self, places: Iterable[Place]) -> Iterator[int]:
         """What a route or a decorator registers is run through the router, application or group that holds it."""
         for place in places:
-            if place.kind == "route" or (place.entry.startswith("@") and not place.in_tests):
+            if place.kind == "route":
+                yield self._routes.router_of(place.key)
+            # A handler's route speaks for it.
+            elif place.entry.startswith("@") and not place.in_tests and not self._routes.handled_by([place]):
                 holders = place.entry[1:].split(".")[:-1]
                 for _, slot, target, line, token in self._links(place.key >> SLOT_BITS).edges:
-                    if slot == place.key & SLOT_MASK and (token == ROUTER or (line < place.line and token in holders)):
+                    if slot == place.key & SLOT_MASK and line < place.line and token in holders:
                         yield target

@@ -13,6 +13,8 @@ from outcrop.operations.tests import Tests
 # With a limit and no depth, the walk ends at the distance where it has found this many. It goes on to plenty for a
 # change that is about to be tested, and for as long as it has found no test.
 ENOUGH, PLENTY = 200, 3000
+_GUESSED_FILES = 30
+"""In a large project guesses lead on to nearly every test. With no depth given, they end once they add this many."""
 
 
 class Walk:
@@ -25,7 +27,7 @@ class Walk:
         self.depth = 0
         self.complete = True
         self._levels = reach.dependents(tree.graph, seeds, broken)
-        self._suspects = Suspects(tree.graph)
+        self._tree = tree
         self._sure = [*seeds]
         self._guessed = 0
 
@@ -40,13 +42,14 @@ class Walk:
                 self.complete = False
                 return
 
-    def guess_until(self, done: Callable[[], bool]) -> None:
+    def guess_until(self, done: Callable[[], bool], *, is_bounded: bool) -> None:
         """Go on from all that was reached, only to find the tests that may run it too."""
-        for level in self._suspects.levels(self._sure):
+        most = self.tests.file_count + _GUESSED_FILES
+        for level in Suspects(self._tree).levels(self._sure):
             self.depth += 1
             self.tests.add(self.depth, level, sure=False)
             self._guessed += len(level)
-            if done():
+            if done() or (is_bounded and self.tests.file_count >= most):
                 self.complete = False
                 return
 
