@@ -64,7 +64,7 @@ def test_overloads_are_chosen_by_number_and_type_or_not_at_all(repo):
         class Log extends Base {
             void put(int n) {}
             void put(String s) {}
-            void put(String s, Object... rest) {}
+            void put(String s, Object @Nullable ... rest) {}
             void put(String s, Throwable t) {}
             void put(Collection<Log> all) {}
             void put(Object o) {}

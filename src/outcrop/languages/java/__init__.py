@@ -1,5 +1,7 @@
 """Java. A package is whatever files say that they are in it, so no build file is read to find one."""
 
+import re
+
 from outcrop.languages.facts import Facts
 from outcrop.languages.java import testing
 from outcrop.languages.language import Language
@@ -28,6 +30,8 @@ class Java(Language):
     def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
         from outcrop.languages.java.declarations import Extractor
 
+        if b" ..." in source:  # The grammar has no place for an annotation on a rest parameter's type.
+            source = re.sub(rb"@[\w.]+(?= \.\.\.)", lambda found: b" " * len(found[0]), source)
         return Extractor(self.grammar(), source, shown).extract()
 
     def is_builtin(self, name: str) -> bool:

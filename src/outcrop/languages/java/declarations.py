@@ -162,6 +162,7 @@ class Extractor(Annotations):
         default = "public" if self.frame.owner.outline.kind == "interface" else "package"
         draft = self.declare(kind, name, token, whole, body, modifiers.end)
         draft.outline.visibility = next((word for word in _VISIBILITIES if word in modifiers.words), default)
+        draft.is_local = "private" in modifiers.words
         return draft
 
     # Members
