@@ -41,6 +41,8 @@ class Extensions(Overloads):
         """Return the members of this name that extensions give to a value, from those for its own type onwards."""
         subject = receiver.of if type(receiver) is ClassOf else receiver
         if type(subject) is External and subject.depth < 2:
+            if source.language.is_builtin(f"{subject.name}.{name}"):
+                return ()
             lineage: list[Value] = [subject]
         elif type(subject) is Instance or type(subject) is TypeVariable:
             classes = self.instances((subject,))

@@ -1,5 +1,6 @@
 """Rust. References and lifetimes change no call's target, so they are not kept."""
 
+import re
 from collections.abc import Sequence
 
 from outcrop.languages.facts import Facts
@@ -14,6 +15,10 @@ _ALWAYS_IN_SCOPE = """
     FromIterator Future Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String
     Sync ToOwned ToString TryFrom TryInto Unpin Vec drop
 """
+_METHOD_OF_A_NUMBER = re.compile(
+    r"([iuf]\d+|[iu]size|char)\.((wrapping|checked|saturating|overflowing|leading|trailing|count|rotate)_\w+"
+    r"|(to|from)_(bits|[lbn]e\w*|ascii\w+|digit)|is_(nan|sign\w+|ascii\w*|\w*finite)|pow[if]?|abs|sqrt|min|max|signum)"
+).fullmatch
 # Other crates' stand-ins for the standard types are made to be used in the same way.
 _SHAPED_LIKE = {
     **{name: name for name in ("Arc", "Box", "Cow", "Mutex", "RwLock", "OnceCell", "Result", "Vec", "Future")},
@@ -59,7 +64,7 @@ class Rust(Language):
         return [Package(folder=home, deep=True) for home in homes]
 
     def is_builtin(self, name: str) -> bool:
-        return name in self.BUILTINS or name.endswith("!")
+        return name in self.BUILTINS or name.endswith("!") or bool(_METHOD_OF_A_NUMBER(name))
 
     def prelude_name(self, external: str) -> str | None:
         *path, name = external.split(".")

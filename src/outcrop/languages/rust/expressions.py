@@ -147,7 +147,7 @@ class Expressions(Patterns):
         if self.trait and self.text(function.child(0)) == "self":
             callee = self._on_own_type(receiver, name)
         elif self.trait and name == "fmt" and arguments:  # Of the traits that have it, that is the one in scope.
-            callee = first(member(receiver, f"{self.trait}::fmt"), callee)
+            callee = first(_ours(receiver, f"{self.trait}::fmt"), callee)
         if name in _FORWARDED and not arguments:
             return self._forwarded(token, receiver, expected)
         result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
@@ -163,9 +163,11 @@ class Expressions(Patterns):
         origin = self.frame.receiver
         while origin.subject:
             origin = origin.subject
-        if name == self.frame.owner.outline.name and (origin.name in PRIMITIVES or origin.name in STANDARD):
-            return member(receiver, f"::{name}")  # It hands the call on to a standard method of its name.
-        return first(member(receiver, f"::{name}"), self.frame.scope.lookup(SIBLING + name), member(receiver, name))
+        own = member(receiver, f"::{name}")
+        if name != self.frame.owner.outline.name:
+            return first(own, self.frame.scope.lookup(SIBLING + name), member(receiver, name))
+        # A method that calls its own name mostly hands the call on: to another `impl`, or to a standard method.
+        return own if origin.name in PRIMITIVES or origin.name in STANDARD else first(own, member(receiver, name))
 
     def _forwarded(self, token: Node, receiver: Expr, expected: Expr) -> Expr:
         name = self.text(token)
@@ -189,15 +191,18 @@ class Expressions(Patterns):
         is_trait = outer in ("Default", "From") or callee.op != Op.MEMBER
         made_by_name = UNKNOWN if is_trait else self.instance_of(callee.subject or UNKNOWN)
         if trait := re.search(r" as (?:[\w:]*::)?(\w+)(<.*)?>$", outer):
-            callee = first(member(callee.subject or UNKNOWN, f"{trait[1]}::{name}"), callee)
+            callee = first(_ours(callee.subject or UNKNOWN, f"{trait[1]}::{name}"), callee)
+            self.builder.file.field(trait[1], static=True)
         elif self.trait and outer in PRIMITIVES and name == self.frame.owner.outline.name:
             callee = self._on_own_type(self.primitive(outer), name)
         elif outer[:1].isupper() and outer != "Self":
             receiver = self.quietly(arguments[0]) if arguments and _is_place(self.text(arguments[0])) else UNKNOWN
             made = derived(Op.CLASS_OF, expected)
-            callee = first(member(receiver, f"{outer}.{name}"), member(made, f"{outer}::{name}"), callee)
+            callee = first(_ours(receiver, f"{outer}.{name}"), _ours(made, f"{outer}::{name}"), callee)
         result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
-        if name in ("from", "try_from") and result.subject:  # There are always more of these than the source shows.
+        if (
+            name in ("from", "try_from") and len(arguments) == 1 and result.subject
+        ):  # There are always more of these than the source shows.
             result.subject.number = SURELY
         return first(result, made_by_name, expected) if name in ("from", "default") else result
 
@@ -276,7 +281,7 @@ class Expressions(Patterns):
         written = self.code_children(node)
         container, index = self.visit(written[0]), self.visit(written[-1])
         if written[-1].type == "range_expression":
-            return first(derived(Op.INSIDE, member(container, DEREFERENCED)), container)
+            return first(_ours(container, DEREFERENCED), container)
         return call(overload(member(container, "index"), index))
 
     @handles("range_expression")
@@ -314,6 +319,11 @@ class Expressions(Patterns):
     @handles("char_literal", "boolean_literal")
     def character(self, node: Node) -> Expr:
         return self.primitive({ord("'"): "char", ord("b"): "u8"}.get(self.source[node.start_byte], "bool"))
+
+
+def _ours(subject: Expr, name: str) -> Expr:
+    """Return a member that may well not exist, and is then not to be taken for an external one."""
+    return derived(Op.INSIDE, member(subject, name))
 
 
 def _is_place(text: str) -> bool:
