@@ -62,10 +62,10 @@ def test_python(repo):
         def wrapped(): ...
     """)
     assert ways_in(workspace) == {
-        "other/other.py": "main __main__",
+        "other/other.py": "__main__",
         "other/other.py::start": "script other",
-        "other/other.py::main": "main __main__",
-        "src/shop/__main__.py": "main __main__",
+        "other/other.py::main": "__main__",
+        "src/shop/__main__.py": "__main__",
         "src/shop/plugin.py": "plugin pytest11 shop",
         "src/shop/core.py::Cart": "export shop",
         "src/shop/tax.py::rate": "export shop",

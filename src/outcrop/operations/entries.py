@@ -28,7 +28,7 @@ class EntryPoint(Struct, frozen=True):
     """A method and path, a command, a decorator, or the package that exports it."""
 
     def __str__(self) -> str:
-        return self.kind if self.name == self.kind else f"{self.kind} {self.name}"
+        return self.name if self.kind == "main" else f"{self.kind} {self.name}"
 
     @property
     def rank(self) -> int:
@@ -115,7 +115,7 @@ class Outside:
             if term.op in (Op.SYMBOL, Op.MEMBER):
                 yield name, term.name or source.interface.definitions[term.number].name
         yield from ((source.terms[each].name,) * 2 for each in source.terms[file.value].arguments)
-        for module in self._resolver.wildcards(source.symbol(0)) if file.bases else ():
+        for module in self.resolver.wildcards(source.symbol(0)) if file.bases else ():
             inner = self.project.source(module.path) if type(module) is Module else None
             if inner and inner not in seen:
                 yield from self._members(inner, seen)
@@ -127,12 +127,12 @@ class Outside:
         if (language := language_for(path)) is None:  # A package's entry may be a JSON file.
             return []
         for name in dotted.split("."):
-            values = self._resolver.member(self._resolver.opened(values), name, language)
+            values = self.resolver.member(self.resolver.opened(values), name, language)
         named = [value.of if type(value) is ClassOf else value for value in values]
         return [value.symbol.node for value in named if type(value) is Declared or type(value) is Instance]
 
     @cached_property
-    def _resolver(self) -> "Resolver":
+    def resolver(self) -> "Resolver":
         from outcrop.graph.resolver.evaluator import Resolver  # Most commands never need it.
 
         return Resolver(self.project)

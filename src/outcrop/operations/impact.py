@@ -18,7 +18,7 @@ from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import Change, Changes, changes_since
 from outcrop.operations.definition import Result
-from outcrop.operations.entries import EntryPoint, entry_points
+from outcrop.operations.entries import EntryPoint, Kind, entry_points
 from outcrop.operations.page import DefaultLimit, Page, page_of, plural
 from outcrop.operations.targets import find_all
 from outcrop.operations.tests import Test, TestFile
@@ -43,7 +43,7 @@ class Dependent(Struct):
 class Entrance(Struct):
     """A way in from outside to the change, or to one of its dependents."""
 
-    kind: str
+    kind: Kind
     name: str
     id: str
     path: str
@@ -89,7 +89,7 @@ class ImpactResult(Result):
             "dependents": ("dependents, by distance", [_row(dependent, self.targets) for dependent in self.dependents]),
             "entry_points": (
                 "reached from outside",
-                [f"{e.distance} {e.kind} {e.name}: {e.id}" for e in self.entry_points],
+                [f"{e.distance} {EntryPoint(e.kind, e.name)}: {e.id}" for e in self.entry_points],
             ),
             "test_files": (
                 "test files, by distance",
@@ -138,8 +138,8 @@ def impact(
         Meta(description="Ids, names or paths. None: the uncommitted change."),
     ] = (),
     *,
-    since: Annotated[Target | None, Meta(description="Read the change since this git revision.")] = None,
-    depth: Annotated[Annotated[int, Meta(ge=1, le=1000)] | None, Meta(description="How far to follow.")] = None,
+    since: Annotated[Target | None, Meta(description="Compare with this revision.")] = None,
+    depth: Annotated[Annotated[int, Meta(ge=1, le=1000)] | None, Meta(description="How far to go.")] = None,
     only: Annotated[ListName | None, Meta(description="Just this list.")] = None,
     limit: Limit = None,
     offset: Offset = 0,

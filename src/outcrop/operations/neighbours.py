@@ -8,10 +8,12 @@ from msgspec import Struct
 from outcrop.graph import reach
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
+from outcrop.index.tree import Tree
 from outcrop.languages import called_as
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.languages.routes import PREFIX, decorating
 from outcrop.operations.page import for_main_list, page_of, plural
+from outcrop.operations.parts import members_elsewhere
 
 ListName = Literal[
     "outline",
@@ -46,6 +48,7 @@ _LISTS: dict[str, tuple[ListName, ...]] = {
     "class": ("outline", *_USED, "bases", "subclasses"),
     "interface": ("outline", "references", "bases", "subclasses"),
     "method": (*_USED, "dispatch_callers", "overrides", "overridden_by"),
+    "type": ("outline", *_USED),
     "variable": ("outline", *_USED),
     "test": ("outline", "callees"),
     "route": ("callees",),
@@ -77,8 +80,9 @@ def entry_of(node: Node, depth: int = 0) -> Entry:
 
 
 class Neighbours:
-    def __init__(self, graph: Graph, node: Node, offset: int, limit: int | None) -> None:
-        self._graph = graph
+    def __init__(self, tree: Tree, node: Node, offset: int, limit: int | None) -> None:
+        self._tree = tree
+        self._graph = tree.graph
         self._node = node
         self._offset = offset
         self._limit = limit
@@ -170,6 +174,7 @@ class Neighbours:
                 inner.add(node.key)
             elif depths.get(node.key, -1) >= 0:
                 entries.append(entry_of(node, depths[node.key]))
+        entries += map(entry_of, members_elsewhere(self._tree, self._node))
         return page_of(entries, self._offset, for_main_list(self._limit)), len(entries)
 
 

@@ -15,9 +15,9 @@ from outcrop.operations import quoting
 from outcrop.operations.arguments import Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.entries import outside_of
+from outcrop.operations.names import prototypes
 from outcrop.operations.page import Page, clip
 from outcrop.operations.requests import Request
-from outcrop.operations.targets import prototypes
 
 _SPARE = 20
 Kind = Literal[

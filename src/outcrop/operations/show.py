@@ -99,10 +99,19 @@ class ShowResult(Result):
         if outlined:
             if self.source and self.kind != "file" and not brief:
                 page.line(f"{self.signature}  (source: show {self.path}:{self.start_line}-{self.end_line})")
-            rows = [_outline_row(entry) for entry in self.outline]
+            rows = [self._outline_row(entry) for entry in self.outline]
             page.entries("outline", rows, self.totals["outline"], self.offset, 4, command, only="outline")
         elif self.source:
             page.source(self.path, self.start_line, self.source, self.end_line)
+            # In some languages a type's methods stand apart from it.
+            rows = [
+                self._outline_row(entry)
+                for entry in self.outline
+                if entry.path != self.path or not self.start_line <= entry.line <= self.end_line
+            ]
+            page.excerpt(
+                "members", rows, len(self.outline) < self.totals.get("outline", 0), page.arguments(only="outline")
+            )
         elif "outline" in self.totals:
             page.entries("outline", [], self.totals["outline"], self.offset)
             page.line("outline: none" * (not self.totals["outline"]))
@@ -123,11 +132,11 @@ class ShowResult(Result):
         if self.unresolved_callees:
             page.line(f"unresolved callees: {', '.join(self.unresolved_callees)}")
 
-
-def _outline_row(entry: Entry) -> str:
-    if not entry.line:
-        return f"{entry.id}  {entry.signature}".rstrip()
-    return f"{'  ' * entry.depth}{entry.line} {clip(entry.signature, 160)}"
+    def _outline_row(self, entry: Entry) -> str:
+        if not entry.line:
+            return f"{entry.id}  {entry.signature}".rstrip()
+        place = entry.line if entry.path == self.path else f"{entry.path}:{entry.line}"
+        return f"{'  ' * entry.depth}{place} {clip(entry.signature, 160)}"
 
 
 def _site_rows(sites: list[Site]) -> list[str]:
@@ -194,7 +203,7 @@ def _show_one(
             result.memories, result.more_memories = quoting.notes_about(tree, [shown], limit)
         if not found.lines:
             result.entry_points = entry_points(tree, [node]).get(node.key, [])
-            neighbours = Neighbours(tree.graph, node, offset, limit)
+            neighbours = Neighbours(tree, node, offset, limit)
             for name in [only] if only else neighbours.names():
                 entries, result.totals[name] = neighbours.page(name)
                 setattr(result, name, entries)

@@ -6,9 +6,17 @@ from msgspec import Struct
 
 from outcrop.graph.nodes import IN_FILE
 from outcrop.index.tree import Tree
+from outcrop.languages import NAMED, Depth
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, page_of, plural
+
+_DEPTHS: dict[Depth, str] = {
+    "types": "calls by types",
+    "structure": "calls by scopes and imports",
+    "keys": "top-level keys",
+    "text": "search only",
+}
 
 
 class IndexResult(Result):
@@ -41,6 +49,7 @@ class LanguageCounts(Struct):
     files: int
     symbols: int
     calls: Calls
+    depth: Depth
 
 
 class SkippedFile(Struct):
@@ -63,8 +72,10 @@ class StatusResult(Result):
     def write(self, page: Page) -> None:
         page.line(f"== {self.root}")
         for name, counts in self.languages.items():
-            parsed = f", {plural(counts.symbols, 'symbol')}, {counts.calls}" if counts.symbols else ""
-            page.line(f"{name}: {plural(counts.files, 'file')}{parsed}")
+            sizes = [plural(counts.files, "file")]
+            sizes += [plural(counts.symbols, "key" if counts.depth == "keys" else "symbol")] if counts.symbols else []
+            sizes += [str(counts.calls)] if counts.calls != Calls(0, 0, 0) else []
+            page.line(f"{name} ({_DEPTHS[counts.depth]}): {', '.join(sizes)}")
         if self.memories:
             page.line(f"memories: {self.memories:,}")
         causes = ", ".join(f"{count:,} {cause}" for cause, count in self.skipped_by_cause.items())
@@ -103,7 +114,10 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
     # The rare causes are the surprising ones.
     skipped.sort(key=lambda file: (causes[_cause(file)], _cause(file)))
     return StatusResult(
-        {name: LanguageCounts(files, symbols, Calls(*map(int, calls))) for name, files, symbols, *calls in rows},
+        {
+            name: LanguageCounts(files, symbols, Calls(*map(int, calls)), NAMED[name].depth)
+            for name, files, symbols, *calls in rows
+        },
         Calls(*(int(sum(row[column] for row in rows)) for column in (3, 4, 5))),
         page_of(skipped, offset, limit),
         dict(causes.most_common()),

@@ -9,12 +9,12 @@ from outcrop.errors import OutcropError
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.index.tree import Tree
-from outcrop.languages import NAMED, language_for
-from outcrop.languages.facts import SLOT_BITS, EdgeKind
+from outcrop.languages.facts import SLOT_BITS
 from outcrop.operations.entries import outside_of
+from outcrop.operations.names import are_overloads, inherited, named, prototypes
+from outcrop.operations.parts import members_elsewhere
 from outcrop.operations.requests import Request
 
-_NOT_CODE = ("file", "section", "claim")
 _LINES = re.compile(r" ?:\d+([-,]\d+)*$")
 _SUGGESTIONS = 5
 _CANDIDATES_IN_A_MESSAGE = 12
@@ -49,7 +49,7 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
             return Found(_ordered(matches))
         outer, _, name = dotted.rpartition(".")
         members = [node for node in graph.named(name) if node.name == name]
-        if matches := _inherited(graph, [node for node in symbols if node.qualified == outer], members):
+        if matches := inherited(graph, [node for node in symbols if node.qualified == outer], members):
             return Found(_ordered(matches))
         raise _not_found(graph, target, name, symbols if suggest else [])
     path = _path(tree, text)
@@ -60,7 +60,7 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
     folder = path and f"{path}/"
     is_folder = not folder or graph.has_folder(folder)
     # A bare word that is both a folder and a symbol means the symbol. `name/` is the folder.
-    if not (is_folder and "/" in text) and (matches := _named(graph, text.removesuffix("()")) or _files(tree, text)):
+    if not (is_folder and "/" in text) and (matches := named(graph, text.removesuffix("()")) or _files(tree, text)):
         declarations = prototypes(graph, [node.key for node in matches])
         return Found(_ordered([node for node in matches if node.key not in declarations]))
     if is_folder:
@@ -73,7 +73,8 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
     graph, (nodes, folder, lines) = tree.graph, find(tree, target)
     if folder is not None:
         return folder or "./", graph.keys_below(folder)
-    _only(target, nodes)
+    if not are_overloads(nodes):
+        _only(target, nodes)
     if lines:
         touched = [
             node
@@ -85,7 +86,10 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
             nodes[0].key
         ]
     # What reads a key imports its whole file.
-    return nodes[0].id, graph.within(nodes[0]) + [nodes[0].parent_key] * (nodes[0].kind == "key")
+    covered = [*nodes, *members_elsewhere(tree, nodes[0])]
+    return nodes[0].id, [key for node in covered for key in graph.within(node)] + [nodes[0].parent_key] * (
+        nodes[0].kind == "key"
+    )
 
 
 def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:
@@ -111,20 +115,6 @@ def find_if_any(tree: Tree, text: str) -> list[Node]:
     return tree.graph.select(
         "key IN (SELECT id << ? FROM files WHERE path BETWEEN ? AND ? AND NOT outside)", SLOT_BITS, *below(folder)
     )
-
-
-def prototypes(graph: Graph, keys: list[int]) -> set[int]:
-    """Return those of some nodes that only declare another of them."""
-    among = set(keys)
-    edges = [edge for edge in graph.overridden_by(keys) if edge.target in among] if len(keys) > 1 else []
-    nodes = graph.nodes(key for edge in edges for key in (edge.source, edge.target)) if edges else {}
-    return {
-        edge.target
-        for edge in edges
-        if nodes[edge.source].qualified.partition("#")[0] == nodes[edge.target].qualified.partition("#")[0]
-        and (language := language_for(nodes[edge.target].path))
-        and language.HAS_PROTOTYPES
-    }
 
 
 def _only(target: str, nodes: list[Node]) -> Node:
@@ -154,49 +144,6 @@ def _files(tree: Tree, text: str) -> list[Node]:
     return [
         node for node in graph.named(posixpath.basename(path)) if node.kind == "file" and node.path.endswith(f"/{path}")
     ]
-
-
-def _named(graph: Graph, text: str) -> list[Node]:
-    """Match `name`, `Outer.name` or `package.module.name`."""
-    matches = [node for node in graph.named(text) if node.name == text and node.kind not in _NOT_CODE]
-    # A suite is usually titled after what it tests, and a key after what it sets.
-    matches = [node for node in matches if node.kind not in ("test", "key")] or matches
-    dotted = text.replace("::", ".")
-    outer, _, last = dotted.rpartition(".")
-    name = re.sub(r"#\d+$", "", last)
-    if matches or name == text:
-        return matches
-    nodes = [node for node in graph.named(name) if node.name == name and node.kind not in _NOT_CODE]
-    if matches := [node for node in nodes if f".{_module_of(node.path)}.{node.qualified}".endswith(f".{dotted}")]:
-        return matches
-    modules = graph.select("name BETWEEN ? COLLATE NOCASE AND ? COLLATE NOCASE", f"{name}.", f"{name}/")
-    return (
-        [
-            node
-            for node in modules
-            if node.kind == "file"
-            and f".{_module_of(node.path)}".endswith(f".{dotted}")
-            and NAMED[node.language].is_code
-        ]
-        or _inherited(graph, _named(graph, outer) if nodes and outer else [], nodes)
-        # As a package offers it: `flask.Flask`.
-        or [node for node in nodes if not node.parent and f"/{outer.replace('.', '/')}/" in f"/{node.path}"]
-    )
-
-
-def _inherited(graph: Graph, classes: list[Node], members: list[Node]) -> list[Node]:
-    """Return the members that these classes have from their nearest bases."""
-    frontier, seen = {node.key for node in classes}, set[int]()
-    while frontier:
-        if found := [member for member in members if member.parent_key in frontier]:
-            return found
-        seen |= frontier
-        frontier = {base for key in frontier for base in graph.targets_of(key, EdgeKind.INHERITS)} - seen
-    return []
-
-
-def _module_of(path: str) -> str:
-    return posixpath.splitext(path)[0].removesuffix("/__init__").replace("/", ".")
 
 
 def _at(graph: Graph, file: Node, first: int, last: int | None) -> Found:

@@ -57,7 +57,7 @@ class Tests:
     def add(self, distance: int, places: Iterable[Place], *, sure: bool = True) -> None:
         """Take the tests among some places. A class or file that holds tests stands for all of them."""
         in_tests = sorted(
-            (place for place in places if place.in_tests or place.kind == "test"),
+            (place for place in places if place.in_tests or place.kind == "test" or _is_test_module(place)),
             key=lambda place: (place.kind != "test", place.line),
         )
         listed = {*self._by_file, *(place.path for place in in_tests if place.kind == "test")}
@@ -66,6 +66,7 @@ class Tests:
         holders = self._graph.holders_of_tests(files) if files else set()
         for file in {place.key & ~SLOT_MASK for place in in_tests if place.kind == "class"}:
             holders.update(self._graph.column(_CLASSES_OF_TESTS, file))
+        holders.update(place.key for place in in_tests if _is_test_module(place) and place.path not in listed)
         tests = [place for place in in_tests if place.kind == "test" or place.key in holders]
         for place in (*tests, *self._heirs(tests)):
             if place.key not in self._sure:
@@ -132,3 +133,8 @@ class Tests:
             names.insert(0, name)
             parent = parent >> SLOT_BITS << SLOT_BITS | slot
         return names
+
+
+def _is_test_module(place: Place) -> bool:
+    """Its tests may be made by a macro, and so have no nodes."""
+    return place.kind == "module" and place.name in ("tests", "test")
