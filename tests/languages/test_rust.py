@@ -187,10 +187,12 @@ def test_code_inside_macros(repo):
         --- lib.rs
         macro_rules! tri { ($e:expr) => { match $e { Ok(value) => value, Err(e) => return hidden(e) } } }
         gated! { pub struct Bee; }
+        template! { pub trait Flier { @section fn land(&self); } }
         impl Bee { fn fly(&self) -> Result<Bee, ()> { todo!() } }
         enum Kind { Small(u8) }
         fn hidden() {}
-        fn use_them(bee: Bee) {
+        fn use_them(bee: Bee, flier: impl Flier) {
+            flier.land();                          // -> Flier.land
             assert_eq!(bee.fly(), 1, "{}", format!("{}", hidden())); // -> Bee.fly, hidden
             vec![bee; 2][0].fly();                 // -> Bee.fly
             let next = tri!(bee.fly());
@@ -214,7 +216,9 @@ def test_of_two_items_under_cfg_that_of_the_default_build_is_meant(repo):
         #[cfg(wide)] fn size() {}
         #[cfg(narrow)] fn size() {}
         #[cfg(windows)] fn only() {}
+        cfg_if! { if #[cfg(windows)] { fn home() {} } else { fn home() {} } }
         fn run() {
+            home();                                // -> home#2
             paint();                               // -> paint#2
             open();                                // -> open#2
             size();                                // -> none

@@ -37,7 +37,7 @@ def module_path(attributes: list[str]) -> str:
 
 def condition(attributes: list[str]) -> str:
     """Return what must hold for an item to be compiled, if anything."""
-    return ",".join("".join(each.split()) for each in attributes if re.match(r"cfg\s*\(", each))
+    return "".join("".join(each.split()) for each in attributes if re.match(r"cfg\s*\(", each))
 
 
 def holds(condition: str, features: Collection[str]) -> bool:

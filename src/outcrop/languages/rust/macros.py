@@ -14,12 +14,16 @@ from outcrop.languages.walker import handles
 _NOT_CODE = re.compile(r"(parse_)?quote\w*|stringify|cfg|concat_idents").fullmatch
 _TAKES_A_PATTERN = re.compile(r"(\w+_)?matches").fullmatch
 _NAMES_SOMETHING = re.compile(rb"[(!{]|::|\b[A-Z]").search
+_DECLARES_A_TYPE = re.compile(rb"(\s*(//.*|#\[.*\])\n)*\s*(pub\S* )?(trait|struct|enum) [A-Z]").match
+"""A macro that starts so defines that type, whatever else it takes."""
 _DEEPEST = 8
 
 
 class Macros(Expressions):
     depth: int
     """How many macros' arguments the walk is in. Each level parses its text once more."""
+    condition: str
+    """What must hold for the branch of a `cfg_if!` that the walk is in."""
 
     def items(self, parent: Node) -> None:
         raise NotImplementedError
@@ -63,16 +67,28 @@ class Macros(Expressions):
     def item_macro(self, node: Node) -> None:
         """Walk a macro that stands where an item does. If it holds only items, those are taken to be defined."""
         name, tree = self.text(self.last_token(node.child_by_field_name("macro"))), node.children[-1]
-        bodies = [each for each in tree.children if self.text(each.child(0)) == "{"] if name == "cfg_if" else [tree]
-        roots = [root for body in bodies for root in self._parsed(body, 1)]
-        if _NOT_CODE(name) or not roots or any(root.has_error for root in roots):
+        bodies = self._branches(tree) if name == "cfg_if" else [(tree, "")]
+        roots = [(root, condition) for body, condition in bodies for root in self._parsed(body, 1)]
+        is_code = all(not root.has_error or _DECLARES_A_TYPE(self.source, *root.byte_range) for root, _ in roots)
+        if _NOT_CODE(name) or not roots or not (is_code or name == "cfg_if"):
             self.expression_macro(node)
             return
         self.macro_named(node.child_by_field_name("macro"))
-        self.depth += 1
-        for root in roots:
+        outer = self.depth, self.condition
+        for root, condition in roots:
+            self.depth, self.condition = outer[0] + 1, outer[1] + condition
             self.items(root)
-        self.depth -= 1
+        self.depth, self.condition = outer
+
+    def _branches(self, tree: Node) -> Iterator[tuple[Node, str]]:
+        """Yield the blocks of a `cfg_if!`, each with the condition under which it is compiled."""
+        own = earlier = ""
+        for part in tree.named_children:
+            if self.source.startswith(b"[", part.start_byte):
+                own = "".join(self.text(part)[1:-1].split())
+            elif self.source.startswith(b"{", part.start_byte):
+                yield part, earlier + own
+                own, earlier = "", f"{earlier}not({own})"
 
     def _parsed(self, tree: Node, inset: int) -> Iterator[Node]:
         """Parse a tree of tokens as code, with its brackets or without. The positions stay those of the file."""

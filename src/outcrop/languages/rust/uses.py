@@ -24,7 +24,7 @@ _ITEMS = frozenset(
 
 class Uses(Macros):
     def walk_file(self, root: Node) -> None:
-        self.broken, self.holes, self.trait, self.depth = [], {}, "", 0
+        self.broken, self.holes, self.trait, self.depth, self.condition = [], {}, "", 0, ""
         self.attributes: list[Node] = []
         """Those of the item that is being walked."""
         self._modules: dict[tuple[Draft, str], Field] = {}
@@ -83,7 +83,7 @@ class Uses(Macros):
 
     def add_to(self, field: Field, value: Expr) -> Expr:
         """Add the item that is being walked to those of its name. Of several, those of the default build are meant."""
-        if condition := self.attributes and attributes.condition(self.attribute_texts()):
+        if condition := self.condition + attributes.condition(self.attribute_texts()):
             field.declared.append(Expr(Op.PROVIDED, value, "", (self.found(f"if {condition}"),)))
             field.assigned.append(value)
         else:
