@@ -1,13 +1,14 @@
-"""`python -m benchmark.calls`: precision and recall of call edges, against what a compiler says.
+"""`python -m benchmark.calls [NAME[=FOLDER]]...`: precision and recall of call edges, against what a compiler says.
 
-`truth/` lists call sites with the declarations that each resolves to, where `-` is outside the corpus. For pytest 8.0.0
-that is pyright 1.1.414's go-to-definition, and for the `src` folder of rxjs 7.8.1 the compiler API of TypeScript 5.6.3.
-Sites that are not listed are not judged.
+`truth/NAME.calls.tsv.gz` lists call sites with the declarations that each resolves to, where `-` is outside the corpus.
+Unlisted sites are not judged. `docs/figures.md` says which compiler made each, and from which source. The five
+corpora below are fetched; for any other, give the folder that holds its source.
 """
 
 import csv
 import gzip
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -16,10 +17,19 @@ from outcrop import Workspace
 
 Site = tuple[str, int, str]
 Targets = dict[Site, set[tuple[str, int]]]
+_GIN, _REGEX_SYNTAX = ("golang-github-gin-gonic-gin-dev", "1.8.1-1"), ("librust-regex-syntax-dev", "0.6.27-1")
+_CORPORA = {
+    "pytest": lambda: supplies.source_of("pytest", "8.0.0"),
+    "rxjs": lambda: supplies.npm_package("rxjs", "7.8.1") / "src",
+    "gin": lambda: supplies.debian_package(*_GIN) / "usr/share/gocode/src/github.com/gin-gonic/gin",
+    "regex-syntax": lambda: supplies.debian_package(*_REGEX_SYNTAX) / "usr/share/cargo/registry/regex-syntax-0.6.27",
+    "java.net.http": lambda: supplies.jdk() / "java.net.http",
+}
 
 
 def main() -> None:
-    corpora = {"pytest": supplies.source_of("pytest", "8.0.0"), "rxjs": supplies.npm_package("rxjs", "7.8.1") / "src"}
+    wanted = [argument.partition("=") for argument in sys.argv[1:] or _CORPORA]
+    corpora = {name: Path(folder) if folder else _CORPORA[name]() for name, _, folder in wanted}
     print("| Corpus | Sites with a target inside it | Precision | Recall |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory(prefix="outcrop-benchmark-") as scratch:
         os.environ["OUTCROP_HOME"] = scratch

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from benchmark.processes import run
 
 DJANGO_VERSION = "5.2.7"
+JDK_VERSION = "17.0.21.1+2-1~deb12u1"
 CODEGRAPH_VERSION = "1.6.1"
 
 
@@ -41,6 +42,27 @@ def npm_package(package: str, version: str) -> Path:
             run(["tar", "xf", next(folder.glob("*.tgz")), "--no-same-owner"], folder)
             (folder / "package").rename(unpacked)
     return unpacked
+
+
+def debian_package(package: str, version: str) -> Path:
+    """Return a folder that holds a Debian package's files."""
+    unpacked = _cache() / f"{package}-{version}"
+    if not unpacked.exists():
+        with tempfile.TemporaryDirectory(dir=_cache()) as name:
+            folder = Path(name)
+            run(["apt-get", "download", f"{package}={version}"], folder)
+            run(["dpkg", "--extract", next(folder.glob("*.deb")), "files"], folder)
+            (folder / "files").rename(unpacked)
+    return unpacked
+
+
+def jdk() -> Path:
+    """Return a folder that holds the source of JDK 17, with a folder for each module."""
+    package = debian_package("openjdk-17-source", JDK_VERSION)
+    if not (package / "source").exists():
+        shutil.unpack_archive(package / "usr/lib/jvm/openjdk-17/lib/src.zip", package / "unpacking")
+        (package / "unpacking").rename(package / "source")
+    return package / "source"
 
 
 def codegraph() -> Path:
