@@ -182,7 +182,7 @@ class Language:
         return Package()
 
     def extension_packages(self, project: Project, path: str) -> Sequence[Package]:
-        """Return where to look for the extensions that a file sees."""
+        """Return where to look for the extensions that a file sees. With none, it sees those of its wildcards."""
         return ()
 
     def is_conditional(self, path: str) -> bool:
