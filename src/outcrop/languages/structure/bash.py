@@ -1,0 +1,59 @@
+"""Bash. A script sees its own functions, and those of the files that it sources."""
+
+import re
+from typing import TYPE_CHECKING
+
+from outcrop.languages.builder import Draft
+from outcrop.languages.expressions import UNKNOWN, Expr, module
+from outcrop.languages.language import Found, Project
+from outcrop.languages.structure.language import Queried, file_above, only_file
+from outcrop.languages.structure.matches import Match
+from outcrop.languages.structure.reader import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class BashReader(Reader):
+    COMMENT = b"#"
+    MARKS_CALLED = True
+
+    def mended(self) -> bytes:
+        """The grammar knows only some of what `${...}` can hold. Each becomes a plain variable, from the inside out."""
+        plain = self.source
+        for _ in range(3):
+            plain = re.sub(rb"\$\{[^{}()`\n]*+\}", lambda found: b"$".ljust(len(found[0]), b"x"), plain)
+        return plain
+
+    def take(self, token: "Node | None") -> str:
+        return super().take(token).partition("=")[0]
+
+    def doc(self, span: tuple[int, int]) -> str:
+        return re.sub(r"^/\S*bin/.*\n?", "", super().doc(span))
+
+    def on_definition(self, match: Match) -> Draft | None:
+        """A variable is defined where it is first set."""
+        is_known = match.detail == "variable" and self.text(match.get("name")) in self.top.names
+        return None if is_known else super().on_definition(match)
+
+    def declare(self, draft: Draft, match: Match) -> None:
+        """A function is global wherever it is defined."""
+        self.top.bind(self.key(draft), draft.expr)
+        self.file.field(self.key(draft)).assigned.append(draft.expr)
+
+    def imported(self, node: "Node") -> Expr:
+        """A path often starts with a folder that is worked out as the script runs. The rest of it is looked for."""
+        path = re.search(r"(?:^|(?<=[)}])/|\$\w+/)([\w.][\w./-]*)$", re.sub("[\"']", "", self.text(node)[-300:]))
+        return module(path[1]) if path else UNKNOWN
+
+
+class Bash(Queried):
+    FAMILY = "bash"
+    GRAMMAR = "tree_sitter_bash"
+    READER = BashReader
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        return file_above(project, origin, specifier) or only_file(project, specifier)
+
+
+LANGUAGE = Bash()

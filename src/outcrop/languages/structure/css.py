@@ -1,0 +1,69 @@
+"""CSS: each selector of a rule, custom properties and keyframes.
+
+It is scanned and not parsed. Like a browser, that needs only the braces, and so takes any hack and any new syntax.
+"""
+
+import re
+
+from outcrop.languages.expressions import module
+from outcrop.languages.facts import EdgeKind
+from outcrop.languages.structure.outliner import Outliner, Span
+from outcrop.languages.structure.scanning import Scanned
+from outcrop.languages.structure.web import find_asset
+
+_COMMENT = rb"/\*.*?(?:\*/|\Z)"
+_STRING = rb"""\\.|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|url\([^)"'\n]*\)"""
+_HIDDEN = re.compile(rb"(?s)(%b)|%b|\{[{%%][^{}\n]*[%%}]\}" % (_STRING, _COMMENT))
+_MARK = re.compile(rb"[{};]")
+_IMPORT = re.compile(rb"""(?i)@import\s*(?:url\(\s*)?["']?([^"')\s]+)""")
+_NAMED = re.compile(rb"(?i)(--[\w-]+)\s*:|@[\w-]*keyframes\s+([\w-]+)")
+_SELECTOR = re.compile(rb"[^\s,(\[](?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\]]*+\]|[^,])*+|\[[^,]*+")
+
+
+class CssScanner(Outliner):
+    def read(self) -> int:
+        self._code = _HIDDEN.sub(lambda found: (b"_" if found[1] else b" ") * len(found[0]), self.source)
+        statements: list[tuple[int, int, bool]] = []
+        ends: dict[int, int] = {}
+        unclosed, position = [], 0
+        for mark in _MARK.finditer(self._code):
+            start = mark.start() - len(self._code[position : mark.start()].lstrip())
+            statements.append((start, mark.start(), mark[0] == b"{"))
+            if mark[0] == b"{":
+                unclosed.append(start)
+            elif mark[0] == b"}" and unclosed:
+                ends[unclosed.pop()] = mark.end()
+            position = mark.end()
+        frames_end = 0
+        for start, end, has_block in statements:
+            span = (start, ends.get(start, end) if has_block else end)
+            if named := _NAMED.match(self._code, start, end):
+                self.define("variable", self.cut(named.span(named.lastindex or 0)), start, span, end)
+                frames_end = max(frames_end, span[1])
+            elif imported := _IMPORT.match(self.source, start, end):
+                self.site(EdgeKind.IMPORTS, module(self.cut(imported.span(1))), start)
+            elif has_block and start >= frames_end and not self._code.startswith(b"@", start):
+                self._rule(span, end)
+        return self.point(unclosed[0])[0] if unclosed else 0
+
+    def _rule(self, span: Span, body: int) -> None:
+        for selector in _SELECTOR.finditer(self._code, span[0], body):
+            end = selector.start() + len(selector[0].rstrip())
+            self.define(
+                "section", " ".join(self.cut((selector.start(), end)).split())[:300], selector.start(), span, body
+            )
+
+
+class Css(Scanned):
+    FAMILY = "css"
+    SCANNER = CssScanner
+    # A blank between two parts of a selector is an operator, so only those beside punctuation are left out.
+    TOKEN = re.compile(
+        rb"(?s)(?P<comment>\s*%b\s*|\s+(?=[{};,>)])|(?<=[{};,>(:])\s+|;(?=\s*\}))|%b|[\w.#%%-]+|\s(?!\s)|\S"
+        % (_COMMENT, _STRING)
+    )
+
+    find_module = staticmethod(find_asset)
+
+
+LANGUAGE = Css()

@@ -1,0 +1,138 @@
+"""Dart. Its grammar keeps the parts of a declaration, and of a chain of calls, as siblings."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from outcrop.files.paths import folder_of
+from outcrop.languages.builder import Draft
+from outcrop.languages.expressions import UNKNOWN, Expr, first, member
+from outcrop.languages.facts import EdgeKind
+from outcrop.languages.language import External, Found, Project
+from outcrop.languages.structure.language import Queried, file_above, first_file
+from outcrop.languages.structure.matches import Match
+from outcrop.languages.structure.outliner import Span
+from outcrop.languages.structure.reader import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LEADING = ("annotation", "type_identifier", "type_arguments", "nullable_type", "function_type", "inferred_type")
+_MODIFIERS = ("final_builtin", "const_builtin", "late", "external", "record_type", ".")
+_SELECTOR = re.compile(r"\??\.\s*([\w$]+)")
+
+
+class DartReader(Reader):
+    SELF, SUPER = ("this",), "super"
+    MAIN = "main"
+
+    def visibility(self, name: str, modifiers: bytes) -> str:
+        return "private" if name.startswith("_") else "public"
+
+    def span(self, match: Match) -> Span:
+        start = end = match.node
+        while (before := start.prev_sibling) and before.type in (*_LEADING, *_MODIFIERS):
+            start = before
+        if (after := end.next_sibling) and after.type == "function_body":
+            end = after
+        return start.start_byte, end.end_byte
+
+    def draft(self, kind: str, name: str, token: "Node", match: Match) -> Draft:
+        if (body := match.node.next_sibling) and body.type == "function_body":
+            match.captures["body"] = [body]
+        return super().draft(kind, name, token, match)
+
+    def declare(self, draft: Draft, match: Match) -> None:
+        """A library's parts see its private names. A class's own members are in scope, and inherited ones come last."""
+        name, holder = draft.outline.name, self.block.holder
+        is_setter = re.search(rf"\bset {re.escape(name)}\b", draft.outline.signature)
+        if is_setter or (holder and name == holder.outline.name):
+            return
+        if draft.outline.kind != "constructor":
+            self.block.bind(name, draft.expr)
+        if holder:
+            holder.field(name, static=draft.outline.kind == "constructor").assigned.append(draft.expr)
+
+    def on_base(self, match: Match) -> None:
+        if not self.source.startswith(b".", match.node.end_byte):
+            super().on_base(match)
+
+    def type_named(self, node: "Node", parts: Sequence[str]) -> Expr:
+        dot = node.prev_sibling
+        prefix = [self.text(dot.prev_sibling)] if dot and dot.type == "." else []
+        return self.path([*prefix, *parts], node.start_byte)
+
+    def on_import(self, match: Match) -> None:
+        imported, directive = self.imported(match.node), match.get("directive")
+        self.site(EdgeKind.IMPORTS, imported, match.node.start_byte)
+        lists = dict(re.findall(r"\b(show|hide)\s+([\w$]+(?:\s*,\s*[\w$]+)*)", self.text(directive)))
+        shown, hidden = (re.findall(r"[\w$]+", lists.get(word, "")) for word in ("show", "hide"))
+        if alias := match.get("alias"):
+            self.top.bind(self.text(alias), imported)
+        elif match.detail != "export" or (directive and directive.type == "part_directive"):
+            self.open(imported, match, shown, hidden)
+        if match.detail == "export":
+            self.file.bases += [] if shown else [imported]
+            for name in (*shown, *hidden):
+                self.file.field(name).assigned += [member(imported, name)] if name in shown else []
+
+    def on_invocation(self, match: Match) -> None:
+        """Read `a.b.c()` backwards from its arguments."""
+        parts: list[str] = []
+        node = called = match.node.prev_named_sibling
+        while node and node.type.endswith("selector") and len(parts) < 8:
+            if not (selected := _SELECTOR.fullmatch(self.text(node))):
+                break
+            parts.insert(0, selected[1])
+            node = node.prev_named_sibling
+        is_named = node is not None and node.type in ("identifier", "this", "super")
+        if called and (parts or (is_named and called.type == "identifier")):
+            parts = [self.text(node), *parts] if is_named else parts
+            at = called.end_byte - 1
+            self.call(self.path(parts, at) if is_named else UNKNOWN, at, parts[-1])
+
+    def head(self, name: str, at: int) -> Expr:
+        value = super().head(name, at)
+        if name in (*self.SELF, self.SUPER) or self.block.bound(name):
+            return value
+        return first(value, member(self.block.receiver, name))
+
+    def callee(self, name: str, match: Match) -> Expr:
+        receiver = match.get("receiver")
+        return UNKNOWN if receiver and receiver.type == "cascade_selector" else super().callee(name, match)
+
+
+class Dart(Queried):
+    FAMILY = "dart"
+    GRAMMAR = "tree_sitter_dart"
+    READER = DartReader
+    WILDCARDS_BIND = False
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        if ":" not in specifier:
+            return first_file(project, [origin + specifier])
+        package, _, path = specifier.removeprefix("package:").partition("/")
+        folders = [folder for name, folder in project.remembered(_packages) if name == package]
+        folders.sort(key=lambda folder: not origin.startswith(folder))
+        return first_file(project, (f"{folder}lib/{path}" for folder in folders)) or External(specifier)
+
+    def test_command(self, project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
+        manifest = file_above(project, folder_of(path), "pubspec.yaml")
+        if not manifest:
+            return ""
+        folder, is_flutter = folder_of(manifest.path), "sdk: flutter" in (project.config(manifest.path) or "")
+        command = shlex.join(["flutter" if is_flutter else "dart", "test", f"./{path[len(folder) :]}"])
+        return f"cd {shlex.quote('./' + folder)} && {command}" if folder else command
+
+
+def _packages(project: Project) -> tuple[tuple[str, str], ...]:
+    """Return the name and the folder of each package in the workspace."""
+    found = [
+        (re.search(r"""(?m)^["']?name["']?\s*:\s*["']?(\w+)""", project.config(path) or ""), folder_of(path))
+        for path in project.files_named("pubspec.yaml")
+    ]
+    return tuple((name[1], folder) for name, folder in found if name)
+
+
+LANGUAGE = Dart()

@@ -1,0 +1,175 @@
+"""Elixir. Modules are global, and a function is known by its name and the number of its arguments."""
+
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from outcrop.languages.builder import Draft
+from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member, union
+from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.language import Project
+from outcrop.languages.structure.language import Queried
+from outcrop.languages.structure.matches import Match
+from outcrop.languages.structure.outliner import Span
+from outcrop.languages.structure.reader import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_DECLARED = {"type": "type", "typep": "type", "opaque": "type", "callback": "function", "macrocallback": "function"}
+_SYNTAX = frozenset(
+    [
+        "if",
+        "unless",
+        "case",
+        "cond",
+        "for",
+        "with",
+        "try",
+        "receive",
+        "quote",
+        "unquote",
+        "raise",
+        "defstruct",
+        "defexception",
+    ]
+)
+
+
+class ElixirReader(Reader):
+    COMMENT = b"#"
+
+    def begin(self, root: "Node") -> None:
+        self._doc = ""
+        self._functions: dict[tuple[Draft, str], list[Expr]] = defaultdict(list)
+
+    def _module(self) -> Draft:
+        return next(block.holder for block in self.block.outwards() if block.holder)
+
+    def _full_name(self, written: str) -> str:
+        head, dot, rest = written.partition(".")
+        known = self._module().outline.qualified if head == "__MODULE__" else (self.block.bound(head) or UNKNOWN).name
+        return (known or head) + dot + rest
+
+    def value(self, node: "Node | None") -> Expr:
+        text = self.text(node) if node and node.type in ("alias", "atom", "identifier", "dot") else ""
+        if text == "__MODULE__":
+            return self._module().expr
+        return member(self.root, self._full_name(text)) if re.fullmatch(r"(__MODULE__|[:A-Z])[\w.]*", text) else UNKNOWN
+
+    def on_import(self, match: Match) -> None:
+        verb, options = self.text(match.get("keyword")), self.text(match.node.next_named_sibling)
+        stem, _, group = self.text(match.node).partition(".{")
+        names = [f"{stem}.{name}" for name in re.findall(r"[\w.]+", group)] or [stem]
+        for name in map(self._full_name, names):
+            imported, renamed = member(self.root, name), re.search(r"\bas:\s+(\w+)", options)
+            self.site(EdgeKind.IMPORTS, imported, match.node.start_byte)
+            if verb == "alias" or renamed:
+                self.block.bind(renamed[1] if renamed else name.rpartition(".")[2], imported)
+            if verb == "import":
+                listed = re.findall(r"([\w?!]+):\s+\d", options)
+                self.open(imported, match, *((listed, ()) if "only:" in options else ((), listed)))
+
+    def on_attribute(self, match: Match) -> None:
+        word, whole, value = self.text(match.get("keyword")), match.node, match.get("value") or match.node
+        text = self.text(value)
+        if word in ("doc", "moduledoc", "typedoc"):
+            doc = "\n".join(line.strip() for line in re.sub(r'^(~[sS])?"+|"+$', "", text).strip().splitlines())
+            if word == "moduledoc" and '"' in text:
+                self._module().outline.doc = doc
+            elif value.type in ("string", "sigil"):
+                self._doc = doc
+        elif word == "behaviour":
+            self.site(EdgeKind.REFERENCES, self.value(value), value.start_byte, text)
+        elif word in _DECLARED and (name := re.match(r"[\w?!]+", text)):
+            self.define(_DECLARED[word], name[0], value.start_byte, whole.byte_range)
+        if word in (*_DECLARED, "spec"):
+            self.ignored_until = whole.end_byte
+
+    def doc(self, span: Span) -> str:
+        doc, self._doc = self._doc, ""
+        return doc or super().doc(span)
+
+    def visibility(self, name: str, modifiers: bytes) -> str:
+        return "private" if re.match(rb"(def\w*|@type)p\b", modifiers) else "public"
+
+    def take(self, token: "Node | None") -> str:
+        return super().take(token).removeprefix(":")
+
+    def on_definition(self, match: Match) -> Draft | None:
+        is_macro = self.text(match.get("keyword")).startswith("defmacro")
+        draft = super().on_definition(match._replace(detail="macro") if is_macro else match)
+        if draft and match.detail == "function":
+            signature, parameters = draft.value.assigned[0], self._arguments(match.get("head"))
+            signature.arguments = (labelled("", UNKNOWN),) * len(parameters)
+            signature.number = sum(self.text(each.child_by_field_name("operator")) != "\\\\" for each in parameters)
+        return draft
+
+    def clause(self, match: Match) -> object:
+        is_function = match.detail in ("function", "macro")
+        return is_function and (self.text(match.get("name")), len(self._arguments(match.get("head"))))
+
+    def draft(self, kind: str, name: str, token: "Node", match: Match) -> Draft:
+        if kind != "module":
+            return super().draft(kind, name, token, match)
+        prefix, _, name = name.rpartition(".")
+        return self.define(kind, name, token.start_byte, match.node.byte_range, 0, prefix)
+
+    def declare(self, draft: Draft, match: Match) -> None:
+        if draft.outline.kind in ("function", "macro"):
+            if self.block.holder:
+                self._functions[self.block.holder, draft.outline.name].append(draft.expr)
+            if self.block.holder and draft.outline.visibility == "public":
+                self.block.holder.field(draft.outline.name).assigned.append(draft.expr)
+        elif draft.outline.kind == "module" and self.text(match.get("keyword")) != "defimpl":
+            self.builder.share("", draft.outline.qualified.partition("#")[0], draft.expr)
+            if outer := self.block.owner.outline.qualified:
+                head = self.text(match.get("name")).partition(".")[0]
+                self.block.bind(head, member(self.root, f"{outer}.{head}"))
+
+    def on_call(self, match: Match) -> None:
+        if match.get("receiver") or self.text(match.node) not in _SYNTAX:
+            super().on_call(match)
+
+    def callee(self, name: str, match: Match) -> Expr:
+        """A module does not see the functions of the one around it, but it does see its imports."""
+        callee = super().callee(name, match)
+        if not match.get("receiver"):
+            imported, own = callee, self._functions[self._module(), name]
+            callee = self.later(lambda: union([*own, imported]))
+        count = match.get("arguments")
+        if count and count.type == "integer" and self.text(count).isdecimal():
+            return Expr(Op.FITTING, callee, "", (UNKNOWN,) * min(int(self.text(count)[:3]), 255))
+        return callee
+
+    def _arguments(self, call: "Node | None") -> "list[Node]":
+        if call is None:
+            return []
+        if call.type == "binary_operator":
+            return [each for each in call.named_children if not each.is_extra]
+        lists = [child for child in call.named_children if child.type == "arguments"]
+        return [each for child in lists for each in child.named_children if not each.is_extra]
+
+    def labels(self, arguments: "Node") -> list[str]:
+        given, pipe = self._arguments(arguments), arguments.parent
+        is_piped = (
+            pipe
+            and pipe.child_by_field_name("right") == arguments
+            and self.text(pipe.child_by_field_name("operator")) == "|>"
+        )
+        has_block = any(child.type == "do_block" for child in arguments.children[-1:])
+        return [""] * (len(given) + bool(is_piped) + has_block)
+
+
+class Elixir(Queried):
+    FAMILY = "elixir"
+    GRAMMAR = "tree_sitter_elixir"
+    READER = ElixirReader
+
+    def test_command(self, project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
+        return shlex.join(["mix", "test", f"./{path}"])
+
+
+LANGUAGE = Elixir()

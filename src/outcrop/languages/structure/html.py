@@ -1,0 +1,85 @@
+"""HTML: ids, headings, and the scripts and style sheets of a page.
+
+It is scanned and not parsed. Most pages in a repository are templates, whose tags need not nest.
+"""
+
+import re
+
+from outcrop.languages.expressions import module
+from outcrop.languages.facts import EdgeKind
+from outcrop.languages.language import Found, Project
+from outcrop.languages.structure.language import file_above, only_file
+from outcrop.languages.structure.outliner import Outliner, Span
+from outcrop.languages.structure.scanning import Scanned
+from outcrop.languages.structure.web import find_asset
+
+_TEMPLATE = rb"\{%[^\n]{0,300}?%\}|\{\{[^\n]{0,300}?\}\}|<[%?][^\n]{0,300}?[%?]>"
+_VALUE = rb"""(?:"(?:%b|[^"<])*+"|'(?:%b|[^'<])*+')""" % (_TEMPLATE, _TEMPLATE)
+_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][\w:-]*)((?:%b|%b|[^<>])*+)>" % (_TEMPLATE, _VALUE), re.DOTALL)
+_ATTRIBUTE = re.compile(
+    rb"""(?i)(?<![\w:.-])(id|name|src|href)\s*=\s*(%b|%b|[^\s"'>]+)|%b""" % (_VALUE, _TEMPLATE, _VALUE)
+)
+_MARKUP = re.compile(rb"<[^<>]*>")
+_STATIC = re.compile(r"""\{[%{]\s*(?:static\s+|url_for\(\s*["']static["'],\s*filename\s*=\s*)["']([^"']+)["']""")
+_EXTENDS = re.compile(rb"""\{%-?\s*(?:extends|include)\s+["']([^"'\n]+)["']""")
+_HEADINGS = (b"h1", b"h2", b"h3", b"h4", b"h5", b"h6")
+_EMPTY = frozenset(b"area base br col embed hr img input link meta source track wbr".split())
+
+
+class HtmlScanner(Outliner):
+    def read(self) -> int:
+        for tag, end in self._elements():
+            name, span = tag[2].lower(), (tag.start(), end)
+            for attribute in _ATTRIBUTE.finditer(self.source, *tag.span(3)):
+                key = (attribute[1] or b"").lower()
+                value = self.cut(attribute.span(2)).strip() if key else ""
+                value = value[1:-1].strip() if value.startswith(("'", '"')) else value
+                if value and (key == b"id" or (name, key) == (b"a", b"name")):
+                    self.define("variable", " ".join(value.split())[:200], attribute.start(2), span, tag.end())
+                elif value and (name, key) in ((b"script", b"src"), (b"link", b"href")):
+                    static = _STATIC.match(value)
+                    self.site(EdgeKind.IMPORTS, module(f"/{static[1]}" if static else value), attribute.start())
+            if name in _HEADINGS:
+                title = _MARKUP.sub(b"", self.shown[tag.end() : min(end, tag.end() + 2000)]).decode(errors="replace")
+                if title := " ".join(title.split())[:200]:
+                    self.define("section", title, tag.start(), span, tag.end())
+        for found in _EXTENDS.finditer(self.source):
+            self.site(EdgeKind.IMPORTS, module(f"<{self.cut(found.span(1))}"), found.start())
+        return 0
+
+    def _elements(self) -> list[tuple[re.Match[bytes], int]]:
+        """Return each opening tag, and where its element ends. One that is never closed ends with its tag."""
+        tags: list[re.Match[bytes]] = []
+        ends: dict[int, int] = {}
+        unclosed: dict[bytes, list[int]] = {}
+        position = 0
+        while tag := _TAG.search(self.source, position):
+            position, name = tag.end(), (tag[2] or b"").lower()
+            if tag[1] and unclosed.get(name):
+                ends[unclosed[name].pop()] = position
+            elif name and not tag[1]:
+                tags.append(tag)
+                if name not in _EMPTY and not tag[3].endswith(b"/"):
+                    unclosed.setdefault(name, []).append(tag.start())
+                if name in (b"script", b"style"):
+                    closing = re.compile(rb"(?i)</%b|\Z" % name).search(self.source, position)
+                    position = closing.start() if closing else position
+        return [(tag, ends.get(tag.start(), tag.end())) for tag in tags]
+
+    def doc(self, span: Span) -> str:
+        return ""
+
+
+class Html(Scanned):
+    FAMILY = "html"
+    SCANNER = HtmlScanner
+    TOKEN = re.compile(rb"(?is)<(pre|textarea|script)\b.*?(?:</\1>|\Z)|\"[^\"<]*\"|'[^'<]*'|[^\s<\"']+|\S")
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        if not specifier.startswith("<"):
+            return find_asset(project, origin, specifier)
+        path = f"templates/{specifier[1:]}"  # A template that another one extends or includes.
+        return file_above(project, origin, path) or only_file(project, path)
+
+
+LANGUAGE = Html()

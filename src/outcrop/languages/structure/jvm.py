@@ -1,0 +1,74 @@
+"""What Kotlin and Scala have in common with each other and with Java, whose packages they share."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from outcrop.languages.builder import Draft
+from outcrop.languages.expressions import Expr, first, member, module
+from outcrop.languages.facts import CALLED, EdgeKind
+from outcrop.languages.java import testing
+from outcrop.languages.structure.language import Queried
+from outcrop.languages.structure.matches import Match
+from outcrop.languages.structure.outliner import our_member
+from outcrop.languages.structure.reader import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class JvmReader(Reader):
+    SELF, SUPER = ("this",), "super"
+    IMPLICIT_SELF = MARKS_CALLED = True
+    MAIN = "main"
+    PACKAGE = ""
+
+    def begin(self, root: "Node") -> None:
+        self.file.bases.append(self.root)
+
+    def on_package(self, match: Match) -> None:
+        super().on_package(match)
+        package = module(self.block.package or "")
+        if self.block is self.top:
+            self.file.bases = [package, *(base for base in self.file.bases if base is not self.root)]
+        else:
+            self.open(package, match)
+
+    def declare(self, draft: Draft, match: Match) -> None:
+        if draft.outline.kind != "constructor":  # A call of one points at its class.
+            super().declare(draft, match)
+        if draft.outline.kind == "function" and self.block is self.top:  # Other files may overload it.
+            self.block.bind(self.key(draft), our_member(module(self.block.package or ""), self.key(draft)))
+
+    def import_name(self, owner: Expr, name: str, alias: str, at: int) -> None:
+        """One import brings in the type and the functions of a name."""
+        for suffix in ("", CALLED):
+            self.block.bind(alias + suffix, member(owner, name + suffix))
+        self.site(EdgeKind.IMPORTS, first(our_member(owner, name), our_member(owner, name + CALLED)), at)
+
+    def import_all(self, owner: Expr, match: Match, hidden: Sequence[str] = ()) -> None:
+        self.site(EdgeKind.IMPORTS, owner, match.node.start_byte)
+        if self.block is self.top and not hidden:
+            self.file.bases.append(owner)
+        else:
+            self.open(owner, match, hidden=hidden)
+
+    def absolute(self, parts: Sequence[str]) -> Expr:
+        return reduce(member, parts, self.root)
+
+    def free(self, key: str) -> Expr:
+        """A name in lower case may start the path of a package."""
+        is_plain = key.islower() and key.isidentifier()
+        return first(super().free(key), our_member(self.root, key)) if is_plain else super().free(key)
+
+
+class Jvm(Queried):
+    FAMILY = "java"
+    HAS_OVERLOADS = True
+
+    is_test_file = staticmethod(testing.is_test_file)
+    test_command = staticmethod(testing.test_command)
+
+    def is_builtin(self, name: str) -> bool:
+        """The code compiles, so a type that no file of ours declares is in a library."""
+        return name[:1].isupper()

@@ -1,0 +1,44 @@
+"""What the languages of this package have in common, and the usual ways of finding a file."""
+
+import posixpath
+from collections.abc import Iterable
+from typing import ClassVar
+
+from outcrop.files.paths import folders_above
+from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser
+from outcrop.languages.language import Language, Module, Project
+from outcrop.languages.structure.formatting import StructureNormaliser
+from outcrop.languages.structure.reader import Reader
+
+
+class Queried(Language):
+    """A language that is read by the query named after its module."""
+
+    READER: ClassVar[type[Reader]] = Reader
+    HAS_SELF_TYPES = False
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        return self.READER(self.grammar(suffix), self.__module__.rpartition(".")[2], source, shown).extract()
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        return StructureNormaliser(self.grammar(suffix), source)
+
+
+def first_file(project: Project, paths: Iterable[str]) -> Module | None:
+    return next((Module(path) for path in map(posixpath.normpath, paths) if project.has_file(path)), None)
+
+
+def file_above(project: Project, origin: str, *paths: str) -> Module | None:
+    """Return the first of some paths that exists in a folder, or else in the nearest one above it."""
+    return first_file(project, (folder + path for folder in folders_from(origin) for path in paths))
+
+
+def only_file(project: Project, ending: str) -> Module | None:
+    """Return the file whose path has an ending, if exactly one does."""
+    paths = [path for path in project.files_named(posixpath.basename(ending)) if f"/{path}".endswith(f"/{ending}")]
+    return Module(paths[0]) if len(paths) == 1 else None
+
+
+def folders_from(origin: str) -> list[str]:
+    return [origin, *folders_above(origin)]

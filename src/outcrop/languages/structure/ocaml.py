@@ -1,0 +1,169 @@
+"""OCaml. Every file is a module, and a name holds from its definition on."""
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from outcrop.files.paths import folder_of
+from outcrop.languages.builder import Draft
+from outcrop.languages.expressions import UNKNOWN, Expr, member, module
+from outcrop.languages.facts import CALLED, EdgeKind
+from outcrop.languages.language import External, Found, Module, Project, load_grammar
+from outcrop.languages.structure.language import Queried, first_file
+from outcrop.languages.structure.matches import Match
+from outcrop.languages.structure.outliner import Span, blanked
+from outcrop.languages.structure.reader import Reader
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tree_sitter import Language as Grammar
+    from tree_sitter import Node
+
+_DOC_AFTER = re.compile(rb"[ \t]*\r?\n?[ \t]*\(\*\*(?!\*)(.{0,4000}?)\*\)(?=[ \t]*\r?\n[ \t]*\r?\n|\s*\Z)", re.DOTALL)
+
+
+class OcamlReader(Reader):
+    ORDERED = True
+
+    def begin(self, root: "Node") -> None:
+        self._imported: set[str] = set()
+
+    def mended(self) -> bytes:
+        """Leave out the lines of a preprocessor."""
+        return blanked(rb"(?m)^#[^\n]*", self.source)
+
+    def take(self, token: "Node | None") -> str:
+        name = super().take(token)
+        return self.text(token).lstrip("`") if name and token and token.type == "tag" else name.strip("() ")
+
+    def span(self, match: Match) -> Span:
+        """A binding starts at its `let`, `type` or `and`."""
+        start = match.node
+        while start.type.endswith("_binding") or start.type in ("rec", "nonrec", "attribute_id", "%"):
+            if not (before := start.prev_sibling):
+                break
+            start = before
+        is_exception = match.node.parent and match.node.parent.type == "exception_definition"
+        return (
+            match.node.parent.start_byte if match.node.parent and is_exception else start.start_byte
+        ), match.node.end_byte
+
+    def doc(self, span: Span) -> str:
+        """A comment just above, or a doc comment just below."""
+        before = self.shown[max(0, span[0] - 4000) : span[0]].rstrip(b" \t").removesuffix(b"\n").rstrip(b" \t\r")
+        opening = before.rfind(b"(*")
+        if (
+            before.endswith(b"*)")
+            and opening >= 0
+            and not before[before.rfind(b"\n", 0, opening) + 1 : opening].strip()
+        ):
+            text = before[opening + 2 : -2]
+        else:
+            text = after[1] if (after := _DOC_AFTER.match(self.shown, span[1])) else b""
+        return " ".join(text.decode(errors="replace").strip("*").split())
+
+    def since(self, match: Match) -> int:
+        """The names of one `let` hold after it, or with `rec` throughout it."""
+        group = match.node.parent if match.node.type in ("let_binding", "module_binding") else None
+        if not group:
+            return super().since(match)
+        return group.start_byte if any(child.type == "rec" for child in group.children[:3]) else group.end_byte
+
+    def key(self, draft: Draft) -> str:
+        return draft.outline.name + CALLED * (draft.outline.kind == "constructor")
+
+    def call_keys(self, name: str) -> "Sequence[str]":
+        return (name + CALLED * name[:1].isupper(),)
+
+    def declare(self, draft: Draft, match: Match) -> None:
+        inside = self.block
+        if draft.outline.kind == "constructor" and inside.owner.outline.kind == "type":
+            self.block = inside.parent or inside
+        if draft.outline.kind not in ("type", "interface") and match.node.type != "field_declaration":
+            super().declare(draft, match)
+        self.block = inside
+
+    def on_definition(self, match: Match) -> Draft | None:
+        if match.node.type != "field_declaration":
+            return super().on_definition(match)
+        token = match.get("name") or match.node
+        return self.draft("variable", self.take(token), token, match)
+
+    def on_pattern(self, match: Match) -> None:
+        """The names of `let a, b = ...`."""
+        binding, nodes = match.node.parent, [match.node]
+        while binding and nodes:
+            node = nodes.pop()
+            if node.type in ("value_name", "value_pattern", "field_name") and (name := self.take(node)):
+                self.block.bind(name, UNKNOWN, self.since(match._replace(node=binding)))
+                if self.block.holder and node.type != "field_name":
+                    self.define("variable", name, node.start_byte, binding.byte_range)
+                    self.block.holder.field(name).assigned = []
+            nodes += node.named_children
+
+    def on_object(self, match: Match) -> None:
+        if self.block.owner.outline.kind != "class":
+            self.enter(match.node.byte_range).receiver = UNKNOWN
+
+    def on_open(self, match: Match) -> None:
+        """A module that is opened for one expression is there to be used, so it hides names even if it is not ours."""
+        if not self.take(match.node):
+            return
+        opened = self.value(match.node)
+        if match.detail == "local":
+            self.block.opened.append((match.node.end_byte, partial(member, opened)))
+            return
+        self.open(opened, match._replace(captures={"after": [match.node]}))
+        if match.detail == "include" and self.block.holder:
+            self.block.holder.bases.insert(0, opened)
+
+    def head(self, name: str, at: int) -> Expr:
+        value = super().head(name, at)
+        if name[0].isupper() and name not in self._imported:
+            self._imported.add(name)
+            self.site(EdgeKind.IMPORTS, value, at, owner=self.file)
+        return value
+
+    def free(self, key: str) -> Expr:
+        return module(key) if key[0].isupper() and not key.endswith(CALLED) else UNKNOWN
+
+
+class Ocaml(Queried):
+    FAMILY = "ocaml"
+    READER = OcamlReader
+
+    def grammar(self, suffix: str = "", source: bytes = b"") -> "Grammar":
+        return load_grammar("tree_sitter_ocaml:language_ocaml" + "_interface" * (suffix == ".mli"))
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        """Look beside the file, then for a library of dune's, then for the one such file that no library wraps."""
+        if beside := _module_in(project, origin, specifier):
+            return beside
+        libraries = [folder for name, folder in project.remembered(_libraries) if name == specifier]
+        if len(libraries) == 1:
+            return _module_in(project, libraries[0], specifier) or Module(libraries[0])
+        paths = project.files_named(specifier[:1].lower() + specifier[1:] + ".ml")
+        bare = [
+            path for path in paths if re.search(r"^$|wrapped\s+false", project.config(folder_of(path) + "dune") or "")
+        ]
+        return Module(bare[0]) if len(bare) == 1 else External(specifier)
+
+    def submodule(self, project: Project, package: Module, name: str) -> Module | None:
+        return _module_in(project, package.path, name) if package.path[-1:] in ("", "/") else None
+
+
+def _module_in(project: Project, folder: str, name: str) -> Module | None:
+    return first_file(project, [f"{folder}{name[:1].lower()}{name[1:]}.ml", f"{folder}{name}.ml"])
+
+
+def _libraries(project: Project) -> tuple[tuple[str, str], ...]:
+    """Return the module and the folder of each library."""
+    return tuple(
+        (name[:1].upper() + name[1:], folder_of(path))
+        for path in project.files_named("dune")
+        for name in re.findall(r"(?s)\(\s*library\b.*?\(\s*name\s+\"?(\w+)", project.config(path) or "")
+    )
+
+
+LANGUAGE = Ocaml()

@@ -1,0 +1,38 @@
+"""For the languages that are read by regular expressions, since no grammar for them is at hand or takes real files."""
+
+import re
+from typing import ClassVar
+
+from outcrop.languages.facts import Facts
+from outcrop.languages.fingerprints import Normaliser, Span, digest
+from outcrop.languages.language import Language
+from outcrop.languages.structure.outliner import Outliner
+
+
+class Scanned(Language):
+    SCANNER: ClassVar[type[Outliner]]
+    TOKEN: ClassVar[re.Pattern[bytes]]
+    """What a fingerprint is made of. A match of the group `comment` is left out."""
+
+    def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
+        return self.SCANNER(source, shown).extract()
+
+    def normaliser(self, suffix: str, source: bytes) -> Normaliser:
+        return _TokenNormaliser(self.TOKEN, source)
+
+
+class _TokenNormaliser(Normaliser):
+    def __init__(self, token: re.Pattern[bytes], source: bytes) -> None:
+        self._token = token
+        self._lines = source.split(b"\n")
+
+    def fingerprint(self, span: Span | None, name: str) -> str:
+        lines = self._lines[span[0] - 1 : span[2]] if span else [*self._lines]
+        if span and lines:
+            lines[-1] = lines[-1][: span[3]]
+            lines[0] = lines[0][span[1] :]
+        text = b"\n".join(line.removesuffix(b"\r") for line in lines).strip()
+        self.tokens = [found[0] for found in self._token.finditer(text) if found.lastgroup != "comment"]
+        if name.encode() in self.tokens:
+            self.tokens[self.tokens.index(name.encode())] = b"\0name"
+        return digest(self.tokens)

@@ -1,0 +1,147 @@
+"""SQL, of any dialect. It is scanned and not parsed, since no one grammar takes their procedures."""
+
+import re
+
+from outcrop.languages.expressions import Expr, module
+from outcrop.languages.facts import CALLED, EdgeKind
+from outcrop.languages.language import Found, Package, Project
+from outcrop.languages.structure.language import file_above
+from outcrop.languages.structure.outliner import Outliner, Span, blanked, our_member
+from outcrop.languages.structure.scanning import Scanned
+
+_COMMENT = rb"--[^\n]*|/\*.*?(?:\*/|\Z)"
+_STRING = rb"(?<!\w)[eE]'(?:[^'\\]|\\.)*+'|'[^']*+'"
+_PART = rb"""(?:[\w@$#\x80-\xff]+|"[^"\n]+"|`[^`\n]+`|\[[^\[\]\n]+\])"""
+_NAME = rb"(?P<name>(?:%b\.){0,3}(?P<last>%b))" % (_PART, _PART)
+_HIDDEN = b"(?s)%b|%b" % (_COMMENT, _STRING)
+_KINDS = {
+    **dict.fromkeys((b"table", b"view"), "class"),
+    **dict.fromkeys((b"function", b"procedure", b"proc", b"trigger", b"aggregate", b"event"), "function"),
+    **dict.fromkeys((b"type", b"domain"), "type"),
+    **dict.fromkeys((b"index", b"sequence", b"synonym"), "variable"),
+    **dict.fromkeys((b"schema", b"package"), "module"),
+}
+_DEFINITION = re.compile(
+    rb"(?i)(?:\bcreate\s+(?:(?!%(kinds)b)[\w=@`.%%]+\s+){0,6}?|^[ \t]*(?=function|procedure))(?P<kind>%(kinds)b)\s+"
+    rb"(?:(?:body|concurrently|if\s+not\s+exists)\s+)*(?!on\b)%(name)b"
+    % {b"kinds": rb"(?:%b)\b" % b"|".join(_KINDS), b"name": _NAME},
+    re.MULTILINE,
+)
+_STEP = re.compile(rb"(?im)(\$\w*\$)|\b(begin|case|end(?:\s+(?:if|loop|while|repeat|case))?)\b|(;)|^(?:go|/)[ \t\r]*$")
+_COLUMN = re.compile(
+    rb"(?i)\s*(?!(?:constraint|primary|foreign|unique|check|like|exclude|fulltext|(?:key|index)\s*%b?\s*\()(?:\b|(?<=\()))(%b)"
+    % (_PART, _PART)
+)
+_USE = re.compile(
+    rb"(?i)(?<![\w@$#.])(?:(?P<verb>from|join|into|update|references|table|on|exists|call|exec(?:ute)?(?:\s+(?:function|procedure))?|function|procedure)\s+)?"
+    + _NAME
+    + rb"(?P<open>\s*\()?"
+)
+_KEYWORDS = frozenset(
+    b"all and any array as by case check else exists filter if in key like not on or over return returns row select "
+    b"then unique using values when where with".split()
+)
+_NESTING = {b"begin": 1, b"case": 1, b"end": -1, b"end case": -1}
+_DECLARATIONS = re.compile(
+    rb"(?i)(?:\s*+(?!create|alter|drop|grant|insert|select|update|function|procedure|end)[^;]{0,500}+;){0,50}?\s*+begin\b(?!\s*(;|tran))"
+)
+"""What may come between a procedure's first semicolon and its body."""
+_COLUMNS = re.compile(rb"(?i)\s*+(?:as\s++)?(?:object\s*+)?\(")
+_PUNCTUATION = re.compile(rb"[(),]")
+_INCLUDE = re.compile(rb"(?m)^(?:\\ir?\s+|source\s+|@@?)([\w./-]+\.sql)")
+
+
+class SqlScanner(Outliner):
+    COMMENT = b"--"
+
+    def read(self) -> int:
+        self._code = blanked(_HIDDEN, self.source)
+        found = list(_DEFINITION.finditer(self._code))
+        position = 0
+        for index, definition in enumerate(found, 1):
+            self._uses(position, definition.start())
+            self._define(definition, found[index].start() if index < len(found) else len(self._code))
+            position = definition.end()
+        self._uses(position, len(self._code))
+        for include in _INCLUDE.finditer(self._code):
+            self.site(EdgeKind.IMPORTS, module(self.cut(include.span(1))), include.start(), owner=self.file)
+        return 0
+
+    def _parts(self, span: Span) -> list[str]:
+        return [part.strip('"`[]') for part in self.cut(span).split(".")]
+
+    def _define(self, found: re.Match[bytes], following: int) -> None:
+        start, kind = found.end() - len(found[0].lstrip()), _KINDS[found["kind"].lower()]
+        self.move_to(start)
+        span = (start, min(self._end(found.end(), following, kind == "function"), self.block.end))
+        *schema, name = self._parts(found.span("name"))
+        draft = self.define(kind, name, found.start("last"), span)
+        if kind in ("class", "function") and found["kind"].lower() != b"trigger" and self.block is self.top:
+            key = name.lower() + CALLED * (kind == "function")
+            for spelt in {key, f"{''.join(schema[-1:]).lower()}.{key}"}:
+                self.top.bind(spelt, draft.expr)
+                self.builder.share("", spelt, draft.expr)
+        self.enter(span, draft)
+        if found["kind"].lower() in (b"table", b"type"):
+            self._columns(found.end(), span[1])
+
+    def _end(self, start: int, following: int, has_body: bool) -> int:
+        """Return where a statement ends. Only inside `$$` or `BEGIN` does it run past the following definition."""
+        depth, position = 0, start
+        while (step := _STEP.search(self._code, position, len(self._code) if depth else following)) is not None:
+            quote, word, position = step[1], (step[2] or b"").lower(), step.end()
+            if quote:
+                position = max(position, self._code.find(quote, position) + len(quote))
+                following, has_body = max(following, self._code.find(b";", position) + 1), False
+            elif word:
+                depth = max(0, depth + has_body * _NESTING.get(b" ".join(word.split()), 0))
+            elif not step[3] or not (depth or (has_body and _DECLARATIONS.match(self._code, position))):
+                return position if step[3] else start + len(self._code[start : step.start()].rstrip())
+        return start + len(self._code[start:following].rstrip())
+
+    def _columns(self, start: int, end: int) -> None:
+        if not _COLUMNS.match(self._code, start, end):
+            return
+        depth = 0
+        for mark in _PUNCTUATION.finditer(self._code, start, end):
+            if depth == 1 and mark[0] != b"(" and (column := _COLUMN.match(self._code, start, mark.start())):
+                span = (column.start(1), start + len(self._code[start : mark.start()].rstrip()))
+                self.define("variable", self._parts(column.span(1))[0], span[0], span)
+            depth += {b"(": 1, b")": -1}.get(mark[0], 0)
+            if not depth:
+                return
+            if depth == 1 and mark[0] != b")":
+                start = mark.end()
+
+    def _uses(self, start: int, end: int) -> None:
+        for use in _USE.finditer(self._code, start, end):
+            verb = (use["verb"] or b"").lower()
+            if not (verb or use["open"]) or use["name"].lower() in _KEYWORDS:
+                continue
+            self.move_to(use.start())
+            *schema, name = self._parts(use.span("name"))
+            is_call = verb.startswith((b"call", b"exec")) or (use["open"] and verb in (b"", b"from", b"join"))
+            is_function = is_call or verb in (b"function", b"procedure")
+            key = ".".join([*schema[-1:], name]).lower() + CALLED * bool(is_function)
+            if is_call:
+                self.call(self.lookup((key,), 0), use.start("last"), name)
+            else:
+                self.site(EdgeKind.REFERENCES, self.lookup((key,), 0), use.start("last"), name)
+
+    def free(self, key: str) -> Expr:
+        return our_member(self.root, key)
+
+
+class Sql(Scanned):
+    FAMILY = "sql"
+    SCANNER = SqlScanner
+    TOKEN = re.compile(
+        rb"""(?s)(?P<comment>--[^\n]*|/\*(?![!+]).*?(?:\*/|\Z))|\$(\w*)\$.*?\$\2\$|%b|%b|[-<>=!|:]+|\S"""
+        % (_STRING, _PART)
+    )
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        return file_above(project, origin, specifier) if specifier else Package(near=origin)
+
+
+LANGUAGE = Sql()
