@@ -368,3 +368,9 @@ def test_spring(repo):
     """)
     answers(workspace, {"GET /orders": "Orders.java::Orders.list", "GET /orders/42": "Orders.java::Orders.one"})
     assert workspace.show("Orders.java:6").id == "Orders.java::Orders.one"
+
+
+def test_a_route_of_a_test_comes_after_the_product_s_unless_that_takes_anything(repo):
+    handlers = '@app.get("{}")\ndef first(): ...\n@app.get("{}")\ndef second(): ...\n'
+    files = {"web.py": handlers.format("/api/orders", "/<page>"), "test_web.py": handlers.format("/orders", "/carts")}
+    answers(repo.write(files), {"GET /orders": "web.py::first", "GET /carts": "test_web.py::second"})

@@ -13,7 +13,7 @@ _ONE, _MANY = "*", "**"
 _REST = re.compile(rf"<path:\w+>|{{\w+:path}}|{{\*\w*}}|\(\.\*\)|\*+\w*|{UNTOLD}")
 _PARAMETER = re.compile(r"<[^>]*>|\$?{(?:[^{}]|{[^}]*})*}|(?<!\w):\w+(?:\([^)]*\))?\??|\[[^]]*]")
 _LONGEST = 24
-_WHOLE, _PART, _ANYTHING = 3, 2, 1
+_WHOLE, _PART, ANYTHING = 3, 2, 1
 
 
 class Fit(NamedTuple):
@@ -51,7 +51,7 @@ class Request(NamedTuple):
             in_part = max(shortened, _words_matched((_MANY, *offered), asked))
             if in_part < 1 and (words < 0 or not self.method):
                 return None
-            grade, words = (_PART, in_part) if in_part > 0 else (_ANYTHING, 0)
+            grade, words = (_PART, in_part) if in_part > 0 else (ANYTHING, 0)
         return Fit(grade, words, _MANY not in offered, path == self.path)
 
     def ends_as(self, path: str) -> bool:

@@ -8,7 +8,7 @@ from outcrop.graph.nodes import IN_LIST, SLOT_MASK, Graph, Node, as_list
 from outcrop.graph.reach import Place
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.languages.routes import ANY, HANDLER, METHODS, MOUNTING, PREFIX, REMOUNT, ROUTER, joined
-from outcrop.operations.requests import Request, ends_in_a_parameter
+from outcrop.operations.requests import ANYTHING, Fit, Request, ends_in_a_parameter
 
 _MOST_PATHS = 8
 """Routers can be mounted in several places, at every level."""
@@ -59,13 +59,11 @@ class Routes:
             for path in self._paths(route)
             if (fit := request.fit(path))
         ]
-        # A route that a test sets up does not hide the product's.
-        least = max(((not route.node.in_tests, fit.grade) for fit, route, _ in fitting), default=(0, 0))[1]
         fitting.sort(key=lambda each: _place(each[1]))
-        fitting.sort(key=lambda each: (not each[1].node.in_tests, each[0], each[1].method != ANY), reverse=True)
+        fitting.sort(key=lambda each: _merit(*each[:2]), reverse=True)
         answers: dict[int, Answer] = {}
         for fit, route, path in fitting:
-            for handler, method in self._handlers(route, path) if fit.grade >= least else ():
+            for handler, method in self._handlers(route, path) if fit.grade >= fitting[0][0].grade else ():
                 if request.allows(method):
                     answers.setdefault(handler, Answer(handler, route.node, f"{method} {path}"))
         return list(answers.values())
@@ -147,6 +145,11 @@ class Routes:
             if method in MOUNTING and not handlers:  # It calls a function that makes the router, which hides the mark.
                 handlers = [target for kind, target, _ in edges if kind == EdgeKind.CALLS]
             self._routes[key] = Route(node, method, path, handlers, router)
+
+
+def _merit(fit: Fit, route: Route) -> tuple[bool, Fit, bool]:
+    """A route that a test sets up does not hide the product's, unless that would take nearly any path."""
+    return not route.node.in_tests and fit.grade > ANYTHING, fit, route.method != ANY
 
 
 def _place(route: Route) -> tuple[str, int, str]:
