@@ -31,7 +31,6 @@ PROJECTS = {
     # No rule was chosen by the results of the projects from here on.
     "attrs": ("25.3.0", ["hypothesis", "pympler", "cloudpickle"]),
     "marshmallow": ("3.26.1", ["simplejson", "tzdata"]),
-    "markdown": ("3.7", ["pyyaml"]),
 }
 SAMPLE, SEED = 100, 1
 Truth = dict[str, list[str]]
