@@ -164,3 +164,19 @@ def test_impact_names_the_command_for_a_test(repo):
         "gradle :test --tests '*.TaxTest.rounds'",
         "mix test ./test/tax_test.exs",
     }
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.kt", "private fun hidden() {}\nfun main() {}"),
+        ("a.scala", "object A {\n  private def hidden() = 1\n  def main() = 1\n}"),
+        ("a.swift", "fileprivate func hidden() {}\nfunc main() {}"),
+        ("a.dart", "void _hidden() {}\nvoid main() {}"),
+        ("a.hs", "module Main (main) where\nhidden = 1\nmain = 1"),
+        ("a.zig", "fn hidden() void {}\npub fn main() void {}"),
+    ],
+)
+def test_main_is_an_entry_and_a_hidden_function_is_private(path, source):
+    hidden, main = outline(path, source.encode() + b"\n")[-2:]
+    assert [(each.visibility, each.entry) for each in (hidden, main)] == [("private", ""), ("public", "main")]
