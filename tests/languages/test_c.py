@@ -61,11 +61,15 @@ def test_macros_are_called_and_call(repo):
         #define DECLARE(name) int emit(int, const char *); void name##emit(void) // -> none
         #define each_item(item, list) for (item = list; item; item = item->next)
         #ifdef _WIN32
+        #include "port.h"
         #define close(file) _close(file)
         #define PAUSE() Sleep(1)
         #else
         #define PAUSE() sleep(1)
         #endif
+        --- port.h
+        #define emit port_emit
+        #define opendir port_opendir
         --- log.c
         void emit(int level, const char *text) {}
         int checked(int value, int line) { return value; }
@@ -75,6 +79,7 @@ def test_macros_are_called_and_call(repo):
         void run(struct item *list, struct item *item) {
             LOG("emit(0) /* no comment"); // -> log.h::LOG
             close(checked(1)); // -> log.h::checked
+            emit(0, opendir(".")); // -> log.c::emit
             PAUSE(); // -> log.h::PAUSE#2
             each_item(item, list) { // -> log.h::each_item
                 APPLY(struct item *, checked(2)); // -> log.h::APPLY, log.h::checked
@@ -97,6 +102,11 @@ def test_of_several_definitions_the_nearest_is_called_and_then_the_usual(repo):
         --- include/os.h
         void nap(void);
         void draw(void);
+        void boot(void);
+        --- src/os.c
+        void boot(void) {}
+        --- src/os.in.c
+        void boot(void) {}
         --- src/unix/nap.c
         void nap(void) {}
         --- src/win/nap.c
@@ -112,6 +122,7 @@ def test_of_several_definitions_the_nearest_is_called_and_then_the_usual(repo):
         #include "os.h"
         int main(void) {
             nap(); // -> src/unix/nap.c::nap
+            boot(); // -> src/os.c::boot
             draw(); // -> include/os.h::draw
         }
     """)
@@ -175,12 +186,12 @@ def test_definitions_survive_the_macros_around_them(repo):
         #endif
         #endif
         --- main.c
-        static int count ALIGNED(8) = 0;
+        static int count ALIGNED(8) = 0; struct wire { char kind; } __attribute__((packed));
         /* Comes later. */
         static void later(void);
         COMMAND(quit) { later(); }
         int main(void) { if (count) { later( ]; } }
-        static void later(void) {}
+        static always_inline void later(void) {}
     """)
     nodes = repo.nodes()
     assert {id: (node.kind, node.line) for id, node in nodes.items() if node.kind != "file"} == {
@@ -195,6 +206,7 @@ def test_definitions_survive_the_macros_around_them(repo):
         "api.h::colour.GREEN": ("variable", 13),
         "api.h::spare": ("function", 14),
         "api.h::width": ("function", 18),
+        "main.c::wire": ("class", 1),
         "main.c::count": ("variable", 1),
         "main.c::COMMAND(quit)": ("function", 4),
         "main.c::main": ("function", 5),

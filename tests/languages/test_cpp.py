@@ -46,6 +46,7 @@ def test_methods_are_joined_to_their_definitions_and_overrides(repo):
         --- shape.h
         namespace geo {
         class Pen;
+        class Ink;
         class GEO_EXPORT Shape {
           Q_OBJECT
          public:
@@ -58,8 +59,13 @@ def test_methods_are_joined_to_their_definitions_and_overrides(repo):
           struct State;
           Pen* pen_ GUARDED_BY(lock_);
           State* state_;
+          Ink* ink_;
         };
         }
+        --- red/ink.h
+        namespace geo { class Ink { void dry(); }; }
+        --- blue/ink.h
+        namespace geo { class Ink { void dry(); }; }
         --- pen.h
         namespace geo { class Pen { public: Pen(); void down(); }; inline void Pen::down() {} }
         --- shape.cc
@@ -70,6 +76,7 @@ def test_methods_are_joined_to_their_definitions_and_overrides(repo):
         Shape::Shape(int sides) : pen_(new Pen) {} // -> pen.h::Pen.Pen
         void Shape::draw() {
             area(); // -> shape.h::Shape.area
+            ink_->dry(); // -> none
             pen_->down(); // -> pen.h::Pen.down
             this->state_->clear(); // -> Shape.State.clear
         }
@@ -114,6 +121,9 @@ def test_overloads_are_chosen_by_their_arguments_or_not_at_all(repo):
         struct List { int* begin(); const int* begin() const; void walk() const; };
         void keep(const Text& text);
         void keep(Text&& text);
+        void tag(Text text);
+        template <class T, class = std::enable_if_t<Odd<T>>> void tag(T any);
+        struct Pair { Pair(int a); Pair(Text a); };
         --- out.cc
         #include "out.h"
         void put(int value, int) {}
@@ -135,6 +145,9 @@ def test_overloads_are_chosen_by_their_arguments_or_not_at_all(repo):
             keep(text); // -> out.h::keep
             keep(std::move(text)); // -> out.h::keep#2
             keep(raw); // -> out.h::keep#2
+            tag(raw); // -> none
+            Pair sure(raw); // -> out.h::Pair.Pair#2
+            Pair unsure(mystery()); // -> none
             list.begin(); // -> out.cc::List.begin
             fixed.begin(); // -> out.cc::List.begin#2
         }
@@ -157,6 +170,8 @@ def test_types_pass_through_templates_and_the_standard_library(repo):
         template <class T> T same(T value) { return value; }
         template <class T> struct Traits { static void run(); };
         template <> struct Traits<int> { static void run(); };
+        void show(int number);
+        template <class T> void show(T value) { show(value); } // -> none
         auto inferred() { return Item(1); } // -> Item.Item
         typedef std::map<int, std::unique_ptr<Item>> Items;
         void use(Box<Item> box, std::vector<Item*> row, Items& items, std::optional<Item> maybe, Less less) {
@@ -184,7 +199,7 @@ def test_types_pass_through_templates_and_the_standard_library(repo):
 def test_tests_are_known_by_their_macros(repo):
     repo.check("""
         --- CMakeLists.txt
-        project(shop)
+        gtest_discover_tests(shop)
         --- cart.h
         inline int total() { return 0; }
         --- tests/cart_test.cc
@@ -202,4 +217,10 @@ def test_tests_are_known_by_their_macros(repo):
         "CartTest.Adds",
         "an empty cart (new)",
     }
-    assert r"-R '(^|/)(CartTest\\.Adds)($|/)'" in repr(repo.workspace.impact("CartTest.fill")).replace("\\'", "'")
+    assert command(repo).endswith(r"-R '(^|/)(CartTest\.Adds)($|[/<])'")
+    repo.write({"CMakeLists.txt": "add_test(NAME all COMMAND shop)"})
+    assert command(repo).startswith("env 'GTEST_FILTER=*CartTest*.Adds*' ctest --test-dir ./build")
+
+
+def command(repo):
+    return repo.workspace.impact("CartTest.fill").test_files[0].command

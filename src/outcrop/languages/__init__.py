@@ -40,7 +40,11 @@ LISTED = (
     Listed("csharp", ".cs", "types", "csharp", configs=(".csproj", "Directory.Build.props")),
     Listed("c", ".c .h", "types", "cpp", "cpp"),
     Listed(
-        "cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl", "types", "cpp", configs=("compile_commands.json",)
+        "cpp",
+        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl",
+        "types",
+        "cpp",
+        configs=("compile_commands.json", "CMakeLists.txt"),
     ),
     Listed("vue", ".vue", "types", "embedded.components", "typescript"),
     Listed("svelte", ".svelte", "types", "embedded.components", "typescript"),

@@ -118,6 +118,8 @@ class Language:
     """Whether a method can say that it returns the very type of its receiver."""
     HAS_PROTOTYPES = False
     """Whether a function can be declared in one place and defined in another. See `BODY`."""
+    IS_C_FAMILY = False
+    """Whether constructors convert, variables hold only pointers to functions, and templates choose overloads anew."""
     HAS_PARTS = False
     """Whether the extensions in the `surroundings` of a class are parts of it."""
     SHALLOWEST_WINS = False

@@ -37,7 +37,7 @@ class Costs(Likeness):
     def cost_of_passing(self, given: Values, wanted: Values, language: Language) -> float:
         """C++ also passes a value as a class that has a constructor for it, but never through two such."""
         cost = self.cost(given, wanted, language)
-        for made in self.instances(wanted) if cost > CONVERSION + 1 and language.HAS_PROTOTYPES else ():
+        for made in self.instances(wanted) if cost > CONVERSION + 1 and language.IS_C_FAMILY else ():
             for accepted in self.opened(self.member((made,), CONVERTED_FROM, language)):
                 if type(accepted) is not External or accepted.depth == 1:
                     cost = min(cost, 2 * CONVERSION + self.cost(given, (accepted,), language))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from outcrop.files.paths import folder_of
+from outcrop.files.paths import folder_of, name_of
 from outcrop.graph.resolver.calls import Calls
 from outcrop.graph.resolver.namespaces import nearest
 from outcrop.graph.resolver.project import Source
@@ -70,15 +70,14 @@ class Likeness(Calls):
 
     def _bodies(self, function: Declared, term: int) -> tuple[Declared, ...]:
         language = function.symbol.source.language
-        found: Sequence[Value] = self.value_of(function.symbol.source, term)
-        if len(found) > 1:
-            found = self.alike(function, found, language)
+        found = self.alike(function, self.value_of(function.symbol.source, term), language)
         return tuple([body for body in found if type(body) is Declared])
 
     def implementation(self, function: Declared, caller: Source) -> Declared:
         """Return the definition that gives a declared function its body, or else the function itself.
 
-        Of one for each program or platform, it is that nearest to the caller, and then that of the usual build.
+        Of one for each program or platform, it is that nearest to the caller, then that of the usual build,
+        and then that whose file is named as the declaration's.
         """
         bodies = self.bodies(function)
         if len(bodies) > 1:
@@ -86,6 +85,11 @@ class Likeness(Calls):
             bodies = [body for body in bodies if body.symbol.source.path in near]
         if len(bodies) > 1:
             bodies = [body for body in bodies if not self.is_conditional(body.symbol.source)]
+        if len(bodies) > 1:
+            bodies = [body for body in bodies if not caller.language.is_test_file(body.symbol.source.path)]
+        if len(bodies) > 1:
+            stem = name_of(function.symbol.source.path).rpartition(".")[0]
+            bodies = [body for body in bodies if name_of(body.symbol.source.path).rpartition(".")[0] == stem]
         return bodies[0] if len(bodies) == 1 else function
 
 

@@ -147,7 +147,7 @@ class _FileLinker:
         variable = (
             next((self._node(each) for each in holders if each.definition.kind == "variable"), 0) if holders else 0
         )
-        if self._source.language.HAS_PROTOTYPES:  # There a variable that is called holds a pointer, which can change.
+        if self._source.language.IS_C_FAMILY:  # There a variable that is called holds a pointer, which can change.
             variable = 0
         targets: list[Symbol] = []
         external, doubtful, has_variants = "", True, False
@@ -231,7 +231,8 @@ class _FileLinker:
         else:
             values = self._evaluator.evaluate(term)
         if language.HAS_OVERLOADS and slot:
-            values = tuple(self._resolver.alike(Declared(self._source.symbol(slot)), values, language))
+            own = Declared(self._source.symbol(slot))
+            values = tuple(self._resolver.alike(own, [value for value in values if value != own], language))
         self._override(slot, values, line, name)
 
     def _override(self, slot: int, values: Values, line: int, name: str) -> None:

@@ -289,4 +289,6 @@ class Lookup(Units):
 
 
 def _is_overloadable(values: Values, language: Language) -> bool:
-    return language.HAS_OVERLOADS and type(values[0]) is Declared and not values[0].symbol.definition.holds
+    return language.HAS_OVERLOADS and any(
+        type(each) is Declared and not each.symbol.definition.holds for each in values[:1]
+    )

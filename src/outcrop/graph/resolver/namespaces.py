@@ -119,6 +119,8 @@ class Namespaces:
         if values := self.shared(package, name, language):
             if name == WILDCARDS:
                 return values
+            if language.IS_C_FAMILY and type(values[0]) is ClassOf and len(values) > 1:
+                return ()  # Namesakes that nothing includes belong to different programs.
             # A class is one definition, though it be declared in parts, or once for each platform.
             return values[:1] if type(values[0]) is ClassOf else merged([(value,) for value in values])
         qualified = package.qualified(name)

@@ -22,6 +22,7 @@ from outcrop.graph.resolver.values import (
     substituted,
 )
 from outcrop.languages.facts import (
+    CONSTRAINED,
     CONSTRUCTOR,
     RESULT,
     SPREAD,
@@ -55,6 +56,8 @@ class Overloads(Costs):
             if len(callees) > 1 and arguments.language.GENERICS_ARE_EXACT:
                 return callees
             fitting = constructors and self.chosen(constructors, arguments)
+            if len(fitting) > 1 and arguments.language.IS_C_FAMILY:  # The site stays possible for each of them.
+                return (*fitting, made)
             return fitting if len(fitting) == 1 and type(fitting[0]) is Declared else (made,)
         if len(callees) == 1 and not surely:
             return callees
@@ -128,7 +131,8 @@ class Overloads(Costs):
             if bindings:  # Of two that fit alike, the one that says more of its parameter wins.
                 candidate.cost += _TIE * _vagueness(wanted, bindings)
                 wanted = substituted(wanted, bindings)
-            if not given or (type(given[0]) is External and given[0].depth != 1):
+            is_dependent = given and type(given[0]) is TypeVariable and arguments.language.IS_C_FAMILY
+            if not given or is_dependent or (type(given[0]) is External and given[0].depth != 1):
                 candidate.guessed.append(wanted)
                 candidate.cost -= UNLIKELY * bool(given and wanted and is_constant_of(given[0], wanted[0]))
                 continue
@@ -194,4 +198,5 @@ def _is_rival(other: _Candidate, best: _Candidate) -> bool:
     if other.cost == best.cost:
         return True
     differs = any(likeness(*pair) < 2 for pair in zip(other.guessed, best.guessed, strict=False))
-    return differs and other.cost - best.cost < UNLIKELY
+    may_drop_out = best.signature.source.terms[best.signature.term].name.endswith(CONSTRAINED)
+    return (differs or may_drop_out) and other.cost - best.cost < UNLIKELY

@@ -27,6 +27,7 @@ class Cpp(Language):
     HAS_OVERLOADS = True
     HAS_SELF_TYPES = False
     HAS_PROTOTYPES = True
+    IS_C_FAMILY = True
     HAS_PARTS = True
 
     is_test_file = staticmethod(testing.is_test_file)
@@ -48,7 +49,7 @@ class Cpp(Language):
         return _grammar(_is_cpp(suffix, without_prose(source)))
 
     def is_config(self, name: str, data: bytes) -> bool:
-        return name == includes.DATABASE
+        return name == includes.DATABASE or (name == testing.BUILD_FILE and testing.registers_each_test(data))
 
     def origin(self, path: str) -> str:
         return path
@@ -61,7 +62,7 @@ class Cpp(Language):
         return includes.find(project, origin, specifier)
 
     def is_conditional(self, path: str) -> bool:
-        return includes.is_for_another_platform(path) or testing.is_test_file(path)
+        return includes.is_for_another_platform(path)
 
     def is_primitive(self, name: str) -> bool:
         return name in standard.NUMBERS

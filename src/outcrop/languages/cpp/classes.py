@@ -189,12 +189,14 @@ class Classes(Functions):
             if self.function(node, declarator):
                 continue
             token, _ = declared_by(declarator)
-            if token and node.type == "field_declaration":
+            if token is None or token.is_missing:
+                continue
+            if node.type == "field_declaration":
                 value = self.declarator(declared or self.type_of(node), declarator).type
                 self.visit_field(node, "default_value")
                 if self.context.draft:
                     self.context.draft.field(self.text(token)).declared.append(value)
-            elif token:
+            else:
                 self._variable(node, declarator, token, declared)
 
     def _variable(self, node: Node, declarator: Node, name_node: Node, declared: Expr | None) -> None:

@@ -35,7 +35,7 @@ class Conditions:
 
     def _value(self, name: bytes) -> bytes:
         for _ in range(_DEEPEST):
-            name = self.values.get(name, name)
+            name = b"1234" if b"BYTE_ORDER" in name or b"LITTLE_ENDIAN" in name else self.values.get(name, name)
         return name
 
     def _term(self, text: bytes) -> bool:

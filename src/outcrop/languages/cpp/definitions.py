@@ -38,7 +38,7 @@ class Definitions(Statements):
         start = self._start_of(whole)
         header = (start, body.start_byte) if body else self.first_line(start, whole.end_byte)
         self.enter(parent or self.frame.owner, self.frame.scope)
-        draft = self.define(kind, name, token, whole, header)
+        draft = self.define(kind, name or "(anonymous)", token, whole, header)
         self.leave()
         if not self.preprocessed.is_usual(start):
             self.unusual.add(draft.expr)

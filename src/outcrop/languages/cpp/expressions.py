@@ -14,9 +14,8 @@ _GIVES_BOOL = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "o
 _NAMES = ("identifier", "qualified_identifier", "template_function", "type_identifier", "template_type")
 CONSTANT, MUTABLE, LASTING = "c", "m", "l"
 """The manners of a receiver, and that of an argument which is not `TEMPORARY`."""
-QUALIFIER = " "
-"""It starts the name under which a scope holds whether a variable is constant."""
-_QUALIFIERS = {True: labelled(CONSTANT, UNKNOWN), False: labelled(MUTABLE, UNKNOWN)}
+_QUALIFIERS = {True: labelled(CONSTANT, UNKNOWN), False: labelled(MUTABLE, UNKNOWN), None: UNKNOWN}
+_MOVES = re.compile(rb"(std::move|\w*MOVE) ?\(").match
 _CAST = re.compile(r"\w+_cast<\s*(const\b)?").match
 _IS_MACRO = re.compile(r"[A-Z0-9]*_[A-Z0-9_]*|[A-Z]{5,}").fullmatch
 
@@ -84,19 +83,18 @@ class Expressions(Types):
             callee = member(receiver, name) if self.is_cpp else UNKNOWN
         else:
             callee = self.callable_named(name, token.start_byte)
-            qualifier = self.frame.scope.names.get(QUALIFIER + "this", UNKNOWN).name
+            qualifier = self.frame.scope.names.get(".this", UNKNOWN).name
         if not self.is_cpp:
             self.site(EdgeKind.CALLS, callee, token, name)
             for argument in arguments:
                 self.visit(argument)
             return UNKNOWN
         extra = [labelled(TYPE_ARGUMENT, each) for each in types]
-        overloaded = bool(receiver or scopes) or not _IS_MACRO(name)
-        return (
-            self._chosen(callee, token, arguments, qualifier, extra)
-            if overloaded
-            else self.invoke(callee, token, arguments)
-        )
+        if not (receiver or scopes) and _IS_MACRO(name):
+            self.site(EdgeKind.CALLS, callee, token, name)
+            values = list(map(self.visit, arguments))
+            return values[0] if values and name.endswith(("_MOVE", "_FORWARD")) else call(callee, *values)
+        return self._chosen(callee, token, arguments, qualifier, extra)
 
     def _chosen(self, callee: Expr, token: Node, arguments: list[Node], receiver: str, extra: list[Expr]) -> Expr:
         result = self.invoke(callee, token, arguments, overloaded=True, extra=extra)
@@ -106,8 +104,10 @@ class Expressions(Types):
 
     def _manner_of(self, argument: Node) -> str:
         if self.source.endswith(b")", 0, argument.end_byte):
-            return TEMPORARY if self.source.startswith((b"std::move(", b"move("), argument.start_byte) else " "
-        return TEMPORARY if argument.type.endswith(("literal", "literal_expression", "_list")) else LASTING
+            return TEMPORARY if _MOVES(self.source, argument.start_byte) else " "
+        if argument.type.endswith(("literal", "literal_expression", "_list", "binary_expression")):
+            return TEMPORARY
+        return " " if argument.type == "conditional_expression" else LASTING
 
     def _qualifier_of(self, operand: Node, is_pointer: bool) -> str:
         """Return whether a receiver is `const`, where its own declaration or a cast shows it; else nothing."""
@@ -115,13 +115,13 @@ class Expressions(Types):
         if operand.type == "call_expression" and (cast := _CAST(self.text(operand.child(0)))):
             return CONSTANT if cast[1] else MUTABLE
         name = self.text(operand) if operand.type in ("identifier", "this") else ""
-        if name and name not in names and not is_pointer:
-            name = "this"  # A field is as constant as its owner.
-        known = names.get(QUALIFIER + name)
-        return known.name if known else ""
+        if name == "this" or (name and name not in names and not is_pointer):  # A field is as constant as its owner.
+            return names.get(".this", UNKNOWN).name
+        return names.get(("->" if is_pointer else ".") + name, UNKNOWN).name
 
-    def qualify(self, name: str, is_constant: bool) -> None:
-        self.frame.scope.names[QUALIFIER + name] = _QUALIFIERS[is_constant]
+    def qualify(self, use: str, is_constant: bool | None) -> None:
+        """Note whether a variable is constant, under its name with `.` before it, or what it points at, with `->`."""
+        self.frame.scope.names[use] = _QUALIFIERS[is_constant]
 
     def construct(self, written: Node | None, made: Expr, arguments: list[Node] | None) -> None:
         """Record the call of a constructor. With no list of arguments, only one that is written out counts."""

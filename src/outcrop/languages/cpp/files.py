@@ -26,10 +26,10 @@ class Extractor(Macros):
 
     def walk_file(self, root: Node) -> None:
         self._hollow: set[int] = set()
-        # Of two definitions of a macro the later holds, so the last include comes first.
-        includes = reversed(self.preprocessed.includes)
-        for start, specifier in sorted(includes, key=lambda each: not self.preprocessed.is_usual(each[0])):
-            self.builder.file.bases.append(included := module(specifier))
+        file = self.builder.file
+        for start, specifier in self.preprocessed.includes:
+            included = module(specifier)
+            (file.bases if self.preprocessed.is_usual(start) else file.field(WILDCARDS).declared).append(included)
             self.sites.append((EdgeKind.IMPORTS, 0, included, self.point(start)[0], ""))
         self.define_macros()
         for start, end in self.respelt.invocations:

@@ -18,6 +18,7 @@ from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, member,
 from outcrop.languages.facts import (
     BODY,
     CALL_MEMBER,
+    CONSTRAINED,
     CONSTRUCTOR,
     CONVERTED,
     CONVERTED_FROM,
@@ -29,6 +30,7 @@ from outcrop.languages.facts import (
 
 _NOT_OF_THE_TYPE = re.compile(rb"\w*::|\b(?:struct|class|enum|typename|const)\b|\s+")
 _POINTS_AT_CONSTANT = re.compile(rb"\bconst\b.*[*&]").search
+_CONDITION = re.compile(rb"(?i)enable_?if|\brequires\b|->\s*decltype").search
 _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "LLVMFuzzerTestOneInput")
 
 
@@ -52,6 +54,7 @@ class Function(Struct):
     is_usual: bool
     is_defined: bool
     is_internal: bool
+    is_template: bool = False
 
 
 class Functions(Definitions):
@@ -72,6 +75,7 @@ class Functions(Definitions):
         body = last if last.type in ("compound_statement", "try_statement", "default_method_clause") else None
         words = self.source[node.start_byte : declarator.start_byte].split()
         function, is_new = self._function(path, head, whole, body, words)
+        function.is_template = bool(templates)
         draft, outer = function.draft, (self.visibility, self.in_body)
         frame = self.enter_definition(draft)
         variables = self.type_parameters(templates)
@@ -81,9 +85,7 @@ class Functions(Definitions):
             parameters, required = self.bind_parameters(head.child_by_field_name("parameters"))
             returns = first(self.trailing_type(head), returns)
             for part in node.children if body else ():
-                if part.type == "declaration":  # A parameter, in the style of K&R.
-                    self.local_variables(part)
-                elif part.type == "field_initializer_list" or part == body:
+                if part.type in ("declaration", "field_initializer_list") or part == body:
                     self.visit(part)
         self.leave()
         self.visibility, self.in_body = outer
@@ -92,15 +94,24 @@ class Functions(Definitions):
             variables = [*(function.holder.type_parameters if function.holder else ()), *variables]
         elif returns is UNKNOWN and b"auto" in words:
             returns = first(*frame.returned[:1])
-        if is_new:
-            signature = self.function_value(
-                returns, [*((TYPE_ARGUMENT, each) for each in variables), *parameters], required
-            )
-            signature.name = _manners(function)
-            draft.value.declared.append(signature)
+        # In C, a prototype with empty brackets says nothing of the parameters.
+        if is_new and (self.is_cpp or body or not self.source.endswith(b"()", 0, head.end_byte)):
+            is_constrained = bool(templates and _CONDITION(self.code, whole.start_byte, last.start_byte))
+            listed = [*((TYPE_ARGUMENT, each) for each in variables), *parameters]
+            self._sign(function, returns, listed, required, is_constrained)
             if function.holder and not (path.scopes or path.arguments):
                 _add_method(function.holder, draft, returns, parameters, required < 2 and b"explicit" not in words)
         return True
+
+    def _sign(self, function: Function, returns: Expr, listed: Parameters, required: int, is_constrained: bool) -> None:
+        if not (self.is_cpp or self.is_header):  # C chooses nothing by types, so no caller need depend on them.
+            listed = [(label, UNKNOWN) for label, _ in listed]
+        signature = self.function_value(returns, listed, required)
+        *types, after = function.identity.parameters or ("",)
+        receiver = TEMPORARY if "&&" in after else CONSTANT if "const" in after else MUTABLE
+        manners = [receiver, *(TEMPORARY if "&&" in each else LASTING for each in types), CONSTRAINED * is_constrained]
+        signature.name = "".join(manners)
+        function.draft.value.declared.append(signature)
 
     def _function(
         self, path: Path, head: Node, whole: Node, body: Node | None, words: list[bytes]
@@ -146,7 +157,7 @@ class Functions(Definitions):
             self.frame.receiver = derived(Op.SELF, named)
             context = Context(context, context.namespace, first(self.frame.receiver, named))
         if function.holder and self.is_cpp:
-            self.qualify("this", "const" in function.identity.parameters[-1])
+            self.qualify(".this", "const" in function.identity.parameters[-1])
         if path.scopes and function.holder and function.holder.outline.kind != "class":
             name = function.identity.name
             declared = member(context.holder, CONSTRUCTOR if function.draft.outline.kind == "constructor" else name)
@@ -176,12 +187,13 @@ class Functions(Definitions):
         if not (holder or is_stand_in):
             self.builder.share(home, name, draft.expr)
         # A definition is looked for by the spelling of its parameters, and failing that by their types.
-        endings = dict.fromkeys((f"({','.join(parameters)})" if parameters else "", ""))
+        loose = "<>" if function.is_template and not holder else ""
+        endings = dict.fromkeys((f"({','.join(parameters)})" if parameters else "", loose))
         # A method's keys have its class's name, so that a base's definition is never taken for its own.
         start = DEFINED + (f"{holder.outline.name}.{name}" if holder else name)
         if not function.is_defined:
             if draft.outline.signature.replace(" ", "").endswith("=0"):
-                del endings[""]  # A pure method seldom has a body, and must not take an overload's.
+                del endings[loose]  # A pure method seldom has a body, and must not take an overload's.
             where = holder.receiver if holder else function.context.linked
             draft.field(BODY, static=True).declared.append(first(*(member(where, start + end) for end in endings)))
         elif not function.is_internal and not (holder and holder.outline.kind == "class"):
@@ -194,14 +206,6 @@ class Functions(Definitions):
 
 def _is_cast(path: Path) -> bool:
     return path.token.type == "operator_cast"
-
-
-def _manners(function: Function) -> str:
-    """Return how a function would have its receiver and each of its arguments."""
-    *types, after = function.identity.parameters or ("",)
-    return "".join(
-        [CONSTANT if "const" in after else MUTABLE, *(TEMPORARY if "&&" in each else LASTING for each in types)]
-    )
 
 
 def _add_method(holder: Draft, draft: Draft, returns: Expr, parameters: Parameters, converts: bool) -> None:

@@ -56,7 +56,7 @@ def is_for_another_platform(path: str) -> bool:
 
 
 def config_problem(name: str, text: str) -> str:
-    return "" if _commands(text) is not None else "not a list of compile commands"
+    return "" if name != DATABASE or _commands(text) is not None else "not a list of compile commands"
 
 
 def _first(namesakes: Sequence[str], folders: Sequence[str], written: str) -> str:

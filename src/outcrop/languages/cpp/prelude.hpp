@@ -37,6 +37,7 @@ struct istringstream : istream { string str(); }; struct ostringstream : ostream
 struct stringstream : iostream { string str(); };
 ostream cout; ostream cerr; istream cin;
 size_t strlen(char*);
+struct va_list {}; struct FILE {};
 
 // Wrappers
 

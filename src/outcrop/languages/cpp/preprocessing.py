@@ -10,7 +10,7 @@ _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 """A table for `translate` that keeps only the line ends."""
 _PROSE = re.compile(
     rb"""/(?:/(?:[^\n\\]+|\\\r?\n?)*|\*(?s:.*?)(?:\*/|\Z))
-    |"(?:(?<=R")([^\s()\\"]{0,16})\((?s:.*?)(?:\)\1"|\Z)|(?:[^"\\\n]|\\\r?(?s:.))*+")
+    |"(?:(?<=R")([^\s()\\"]{0,16})\((?s:.*?)(?:\)\1"|\Z)|(?:[^"\\\n]|\\\r?(?s:.))*+"|[^\n]++)
     |'(?:(?<![0-9]')|(?<=u8'))(?:\\.[^'\n]{0,8}|[^'\\\n]{1,4})'""",
     re.VERBOSE,
 )
@@ -116,7 +116,7 @@ class Preprocessed:
             if word.endswith(b"def"):
                 holds = self._conditions.is_defined(condition.strip()) != word.endswith(b"ndef")
             else:
-                holds = word == b"else" or self._conditions.holds(condition)
+                holds = word == b"else" or self._conditions.holds(condition[:2000])
             is_usual = holds and not any(earlier.is_usual for earlier in group)
             is_dead, lacking = word == b"if" and condition.strip() == b"0", _LACKING(word + condition)
             group.append(_Branch(start, is_usual, is_dead, lacking[1] if lacking else b""))

@@ -31,8 +31,8 @@ _UNENDED = re.compile(
 )
 """A macro that heads a loop, or is a statement with no semicolon."""
 _STUMBLES = re.compile(
-    rb"=\s*(?P<zero>\{\s*\})(?=\s*[,)])|(?P<plus>->\*)|(?P<star>\*+)(?=\[|\s*,|\s+=\s*(?:nullptr|0)\s*[,>)])"
-    rb"|new (?P<constant>const)\b|\((?P<tag>struct|union|const)(?= \w+[ *]*,)"
+    rb"=\s*(?P<zero>\{\s*\})(?=\s*[,)])|(?P<plus>->\*)|(?P<star>\*(?<!\*\*)\**+)(?=\[|\s*,|\s+=\s*(?:nullptr|0)\s*[,>)])"
+    rb"|\((?P<owner>\w+::)(?=\*)|new (?P<constant>const)\b|\((?P<tag>struct|union|const)(?= \w+[ *]*,)"
     rb"|\((?P<convention>%b)(?=\s*\*\s*\w*\)\s*\()" % MACRO
 )
 """What else the grammars do not take: `= {}` as a default, `->*`, and types as the arguments of macros."""
@@ -168,8 +168,10 @@ class Respelling:
         has_type = len(words) > 1 and not words[-2].brackets and b"\n" not in self._text[words[-2].end : last.start]
         if has_type or any(word.text == owner for word in words):
             return False
-        ends_typedef = self._text[max(0, last.start - 80) : last.start].rstrip(b" ").endswith(b"}")
-        return bool(last.brackets) or not ends_typedef
+        return bool(last.brackets) or not self._follows_braces(last)  # There it is the name in a typedef.
+
+    def _follows_braces(self, word: Word) -> bool:
+        return self.code[max(0, word.start - 80) : word.start].rstrip(b" \t").endswith(b"}")
 
     def _lone_macro(self, macro: Word, end: int) -> None:
         ending, room = self._text[end : end + 1], self._text[macro.start : macro.end][: len(STAND_IN)]
@@ -184,7 +186,7 @@ class Respelling:
             self.generated[macro.start] = Generated(name, (macro.brackets + 1, macro.end - 1))
         else:
             self._drop([macro])
-            blank(self.code, end, end + (ending == b";"))
+            blank(self.code, end, end + (ending == b";" and not self._follows_braces(macro)))
 
     def _declaration(self, words: list[Word], owner: bytes, end: int) -> None:
         names = [word for word in words if word.is_name and word.text not in _SPECIFIERS]

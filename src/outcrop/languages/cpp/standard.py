@@ -36,9 +36,15 @@ _NAMES = _words("""
     inet_pton memmem mkdtemp scandir strlcpy strptime strsep array deque list map multimap multiset optional ostream
     ostringstream pair queue set shared_ptr stack string string_view stringstream tuple unique_ptr unordered_map
     unordered_set vector weak_ptr make_pair make_shared make_unique max min move CHECK CHECK_FALSE REQUIRE REQUIRE_FALSE
-    SECTION SUBCASE
+    va_list FILE
+    SECTION SUBCASE ctime_r gmtime_r localtime_r strerror_r strtok_r strchrnul strcasestr strtoimax strtoumax asprintf
+    vasprintf utime symlink link umask fseeko ftello alarm execve flock getppid gethostname recvfrom sendto
+    shutdown readv writev
     """)
-_FAMILIES = re.compile(r"__builtin_|__atomic_|__sync_|pthread_|(EXPECT|ASSERT)_(TRUE|FALSE|[A-Z]{2}|STREQ|THAT|THROW)$")
+_FAMILIES = re.compile(
+    r"__builtin_|__atomic_|__sync_|pthread_|(S_IS[A-Z]{3,4}|WIF[A-Z]+|WEXITSTATUS|WTERMSIG|U?INT\d+_C)$"
+    r"|(EXPECT|ASSERT)_(TRUE|FALSE|[A-Z]{2}|STREQ|THAT|THROW)$|TEST(_[FP])?$"
+)
 
 
 def is_standard(name: str) -> bool:

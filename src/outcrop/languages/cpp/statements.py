@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from outcrop.languages.cpp.expressions import QUALIFIER, Expressions
+from outcrop.languages.cpp.expressions import Expressions
 from outcrop.languages.cpp.names import DEFINED
 from outcrop.languages.cpp.types import STARRED, pointed_at
 from outcrop.languages.expressions import UNKNOWN, Expr, call, first, member, overload
@@ -12,8 +12,11 @@ from outcrop.languages.facts import SPREAD
 from outcrop.languages.walker import handles
 
 Parameters = list[tuple[str, Expr]]
-_PLAINLY_TYPED = re.compile(rb"(?!auto|.*_ptr|.*iterator)(?:const\s)?[\w\s:<>,]+[*&]?\s*").fullmatch
-"""What stands before a name whose `const`, or lack of it, is all there is to know."""
+_TELLS_CONSTNESS = {
+    ".": re.compile(rb"(?!auto\s*&)([^*=;(]+)").fullmatch,
+    "->": re.compile(rb"(?:.*_ptr<(?=[^<>*]*>[\s&]*$)|(?!auto)(?=[^*=;(]*\*\s*$))([^*>]*).*").fullmatch,
+}
+"""What stands before a variable's name, if the `const` in its group, or the lack of one, is all there is to know."""
 _PLAIN = ("identifier", "init_declarator", "function_declarator")
 
 
@@ -44,6 +47,9 @@ class Statements(Expressions):
         for parameter in listed.children if listed else ():
             if parameter.type in ("...", "variadic_parameter"):
                 parameters.append((SPREAD, UNKNOWN))
+            elif parameter.type == "identifier":  # In the style of K&R, its type follows the list.
+                parameters.append(("", UNKNOWN))
+                self.bind_local(parameter, UNKNOWN)
             elif parameter.type.endswith("parameter_declaration"):
                 inner = parameter.child_by_field_name("declarator")
                 token, value, function = self.declarator(self.type_of(parameter), inner)
@@ -63,9 +69,10 @@ class Statements(Expressions):
             name = self.text(token)
             self.frame.scope.names[name] = value
             if self.is_cpp:
-                self.frame.scope.names.pop(QUALIFIER + name, None)
-                if declaration and (plain := _PLAINLY_TYPED(self.source, declaration.start_byte, token.start_byte)):
-                    self.qualify(name, b"const" in plain[0].split())
+                head = self.source[declaration.start_byte : token.start_byte][:200] if declaration else b""
+                for operator, told in _TELLS_CONSTNESS.items():
+                    found = told(head)
+                    self.qualify(operator + name, b"const" in found[1].replace(b"&", b" ").split() if found else None)
             return
         for position, part in enumerate(token.named_children):
             self.bind_local(part, member(value, f"__{position}__"))

@@ -22,7 +22,7 @@ _PRIMITIVES = {
         "_bool": "bool",
         "_char": "char",
         "_byte": "uint8_t int8_t unsigned+char signed+char char8_t",
-        "_short": "short int16_t uint16_t unsigned+short char16_t",
+        "_short": "short int16_t uint16_t unsigned+short char16_t wchar_t",
         "_int": "int signed int32_t",
         "_unsigned": "unsigned uint32_t char32_t",
         "_long": "long long+long int64_t ssize_t ptrdiff_t intptr_t",
@@ -121,7 +121,9 @@ class Types(Names):
                     named = self._step(found[-1] if found else None, token, DEFINED_TYPE)
                 if arguments:  # Which specialisation they choose is not worked out, so it may be any.
                     special = name + SPECIALISED
-                    named = union([named, member(found[-1], special) if found else self.lookup(special)])
+                    named = union(
+                        [named, derived(Op.INSIDE, member(found[-1], special) if found else self.lookup(special))]
+                    )
                     named = derived(Op.CLASS_OF, instance(named, *self.type_arguments(arguments)))
             found.append(named)
         return found
@@ -148,6 +150,8 @@ class Types(Names):
 
     @handles("type_identifier")
     def plain_type(self, node: Node) -> Expr:
+        if self.source.startswith(b"wchar_t", node.start_byte):
+            return self.primitive("wchar_t")
         return self.instance_of(self.named(node, DEFINED_TYPE))
 
     @handles("template_type", "dependent_type")
