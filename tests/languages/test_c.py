@@ -33,6 +33,8 @@ def test_a_call_goes_to_the_definition_that_the_file_can_see(repo):
         static int helper(int (*cart_total)(void)) { return cart_total(); } // -> none
         int rounded(amount) int amount; { return helper(0); } // -> helper
         int unlisted(void) { return 0; }
+        size_t strlen(const char *text) { return 0; }
+        size_t PRIVATE(rounded)(int amount) { return 0; }
         --- app/main.c
         #include "shop/cart.h"
         int main(void) {
@@ -42,7 +44,7 @@ def test_a_call_goes_to_the_definition_that_the_file_can_see(repo):
             return cart_empty(0); // -> include/shop/cart.h::cart_empty
         }
         --- app/other.c
-        int other(void) { return unlisted(); } // -> none
+        int other(void) { return unlisted() + strlen(""); } // -> none
     """)
     assert ("src/cart.c::cart_total", "include/shop/cart.h::cart_total") in repo.edges("overrides")
     assert ("app/main.c", "include/shop/cart.h") in repo.edges("imports")
@@ -189,7 +191,7 @@ def test_definitions_survive_the_macros_around_them(repo):
         static int count ALIGNED(8) = 0; struct wire { char kind; } __attribute__((packed));
         /* Comes later. */
         static void later(void);
-        COMMAND(quit) { later(); }
+        id first = ID(1, { 2, 3 }); id second = ID(1, { 4, 5 }); COMMAND(quit) { later(); }
         int main(void) { if (count) { later( ]; } }
         static always_inline void later(void) {}
     """)
@@ -207,6 +209,8 @@ def test_definitions_survive_the_macros_around_them(repo):
         "api.h::spare": ("function", 14),
         "api.h::width": ("function", 18),
         "main.c::wire": ("class", 1),
+        "main.c::first": ("variable", 4),
+        "main.c::second": ("variable", 4),
         "main.c::count": ("variable", 1),
         "main.c::COMMAND(quit)": ("function", 4),
         "main.c::main": ("function", 5),

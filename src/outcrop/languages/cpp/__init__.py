@@ -57,6 +57,8 @@ class Cpp(Language):
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if specifier.startswith(SEEN):
             return Package(specifier.removeprefix(SEEN), unit=origin)
+        if not origin:  # What the prelude declares has no definition in the workspace.
+            return None
         if specifier.startswith(LINKED):
             return Package(specifier.removeprefix(LINKED), "", deep=True, near=super().origin(origin))
         return includes.find(project, origin, specifier)

@@ -22,7 +22,11 @@ class Conditions:
         """The macros that the file has defined so far, in the branches that are taken."""
 
     def is_defined(self, name: bytes) -> bool:
-        return name in self.values or _USUALLY_DEFINED(name) is not None or is_standard(name.decode("latin-1"))
+        return (
+            name in self.values
+            or _USUALLY_DEFINED(name) is not None
+            or is_standard(name.decode("latin-1"), in_cpp=False)
+        )
 
     def holds(self, condition: bytes) -> bool:
         text = _DEFINED.sub(lambda test: b"%d" % self.is_defined(test[1] or test[2]), condition.replace(b"\\", b" "))

@@ -35,16 +35,21 @@ class Extractor(Macros):
         for start, end in self.respelt.invocations:
             self.scan(self.builder.file, start, end)
         self._error_line = self._first_error(root)
-        self.visit_children(self._hollowed() if self._error_line else root)
+        self.visit_children(self._hollowed(root) if self._error_line else root)
         self.share_functions()
         self.share_offers()
 
-    def _hollowed(self) -> Node:
-        """Parse the file again without its functions' bodies, so that an error in one cannot swallow the next."""
+    def _hollowed(self, root: Node) -> Node:
+        """Parse again without the bodies and the broken values, so that an error in one cannot swallow the next."""
         hollow = bytearray(self.source)
         for start, end in self.respelt.bodies:
             blank(hollow, start + 1, end - 1)
             self._hollow.add(start)
+        for start, end in self.respelt.values:
+            if (value := root.descendant_for_byte_range(start, end)) and value.has_error:
+                blank(hollow, start, end)
+                hollow[end - len(self.source[start:end].lstrip())] = ord("0")
+                self.scan(self.builder.file, start, end)
         return Parser(self.grammar).parse(bytes(hollow)).root_node
 
     @handles("compound_statement")

@@ -183,7 +183,7 @@ class Functions(Definitions):
 
     def _share(self, function: Function) -> None:
         draft, holder, (home, name, parameters, _) = function.draft, function.holder, function.identity
-        is_stand_in = is_standard(name) and not (function.is_defined or function.is_usual)
+        is_stand_in = not function.is_usual and (is_standard(name, self.is_cpp) or (home, name) in self.offers)
         if not (holder or is_stand_in):
             self.builder.share(home, name, draft.expr)
         # A definition is looked for by the spelling of its parameters, and failing that by their types.

@@ -69,7 +69,7 @@ class Names(Typed):
         self.in_body = False
         self.unusual: set[Expr] = set()
         """The definitions that the usual build leaves out."""
-        self._offers: dict[tuple[str, str], list[Expr]] = {}
+        self.offers: dict[tuple[str, str], list[Expr]] = {}
         self.passing: dict[str, list[tuple[int, int, Expr]]] = {}
         """The macros that the file defines and takes back again, each with the offsets between which it holds."""
 
@@ -85,7 +85,7 @@ class Names(Typed):
     def _find(self, name: str, linked: str) -> Expr:
         contexts = list(self.context.outwards())
         choices = [member(context.holder, name) for context in contexts]
-        if is_standard(name):
+        if is_standard(name, self.is_cpp):
             choices.append(Expr(Op.NAME, None, name))
         else:
             choices.append(member(self.top.holder, OPTIONAL + name))
@@ -123,10 +123,10 @@ class Names(Typed):
             self.frame.scope.names[name] = value
         else:
             for key in (name, linked + name.removeprefix(TAG)) if linked else (name,):
-                self._offers.setdefault((self.context.namespace, key), []).append(value)
+                self.offers.setdefault((self.context.namespace, key), []).append(value)
 
     def share_offers(self) -> None:
         """Of the variants of one name in the branches of an `#if`, share only those of the usual build."""
-        for (namespace, key), values in self._offers.items():
+        for (namespace, key), values in self.offers.items():
             for value in [value for value in values if value not in self.unusual] or values:
                 self.builder.share(namespace, key, value)

@@ -36,7 +36,9 @@ _STUMBLES = re.compile(
     rb"|\((?P<convention>%b)(?=\s*\*\s*\w*\)\s*\()" % MACRO
 )
 """What else the grammars do not take: `= {}` as a default, `->*`, and types as the arguments of macros."""
-_BRACKETED_NAME = re.compile(rb"\((?<=[ *]\()\w+\)(?=\s*\()")
+_BRACKETED_NAME = re.compile(rb"\(\w+\)(?=\s*\()")
+_ENDS_IN_A_MACRO = re.compile(rb"\b%b$" % MACRO).search
+_UP_TO_A_VALUE = re.compile(rb"[^(=<]*+=(?=[^(]*+\()").match
 _CLASS_KEYS = (b"class", b"struct", b"union", b"enum")
 _ACCESS = (b"public", b"protected", b"private", b"signals", b"slots", b"Q_SIGNALS", b"Q_SLOTS")
 _SPECIFIERS = frozenset(
@@ -62,6 +64,8 @@ class Respelling:
         self.invocations: list[tuple[int, int]] = []
         """What was blanked of the macros that had arguments."""
         self.bodies: list[tuple[int, int]] = []
+        self.values: list[tuple[int, int]] = []
+        """What the variables outside functions start as."""
         self._text = bytes(code)
         self._declarations()
 
@@ -77,9 +81,11 @@ class Respelling:
                 continue
             self._smooth(start, end, in_body=False)
             for name in _BRACKETED_NAME.finditer(text, start, end):
-                self.code[name.start()] = self.code[name.end() - 1] = ord(" ")
+                self._unbracket(name)
             if _HAS_MACRO(text, start, end) or _HAS_A_SPARE_WORD(text, start, end):
                 self._repair(words_in(text, start, end), classes[-1] if classes else b"", end)
+            if delimiter[0] == b";" and (variable := _UP_TO_A_VALUE(text, start, end)):
+                self.values.append((variable.end(), end))
             position = end + 1
             if delimiter[0] == b"}":
                 del classes[-1:]
@@ -87,6 +93,14 @@ class Respelling:
                 position = self._braces(start, end, classes)
             start = position
         self._repair(words_in(text, start, len(text)), b"", len(text))
+
+    def _unbracket(self, name: re.Match[bytes]) -> None:
+        """Respell `int (f)(void)`, and make one name of the `PRIVATE(f)` in `int PRIVATE(f)(void)`."""
+        macro = _ENDS_IN_A_MACRO(self._text, max(0, name.start() - 60), name.start())
+        if macro or self._text[name.start() - 1] in b" *":
+            self.code[name.start()] = self.code[name.end() - 1] = ord("_" if macro else " ")
+        if macro:
+            self.invocations.append((macro.start(), name.end()))
 
     def _braces(self, start: int, brace: int, classes: list[bytes]) -> int:
         """Enter a class or a namespace, or else pass over a body. Return where to go on."""
@@ -105,6 +119,8 @@ class Respelling:
                 self._drop_span(*macro.span(1))
             return end
         self._smooth(brace, end, in_body=True)
+        if head.endswith(b"="):
+            self.values.append((brace, end))
         if head.endswith(b"=") or self._text.find(b";", brace, end) < 0:
             return end
         self.bodies.append((brace, end))

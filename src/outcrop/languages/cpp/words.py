@@ -10,6 +10,7 @@ _IS_MACRO = re.compile(MACRO).fullmatch
 _TOKEN = re.compile(rb'(?:(?:::\s*)?(?:operator\b\s*(?:\(\s*\))?[^(]*|~?[A-Za-z_]\w*)(?:\s*(?=::))?)+|"[^"]*"|->|\S')
 _PAIRS = {b"(": rb"[()]", b"[": rb"[][]", b"{": rb"[{}]", b"<": rb"<(?![<=])|(?<![-=])>|\("}
 _BRACKETS = {opener: re.compile(pair) for opener, pair in _PAIRS.items()}
+_IS_A_NAME = re.compile(rb"\(\w+\)\s*\(").match
 _IS_DECLARATOR = re.compile(rb"\([\w\s*]{1,80}\)\s*\(").match
 
 
@@ -51,6 +52,8 @@ def words_in(text: bytes, start: int, end: int) -> list[Word]:
         start = closing(text, token.start(), end) if spelt in _BRACKETS else token.end()
         if last and spelt == b"<":
             words[-1] = last._replace(end=start)
+        elif last and spelt == b"(" and last.is_macro and last.end == token.start() and _IS_A_NAME(text, last.end):
+            words[-1] = last._replace(text=text[last.start : start], end=start)
         elif last and spelt == b"(" and last.text not in PRIMITIVES and not _IS_DECLARATOR(text, token.start()):
             words[-1] = last._replace(brackets=token.start(), end=start)
         elif last and spelt.startswith(b"::") and text[last.end - 1] == ord(">") and last.text != b"template":
