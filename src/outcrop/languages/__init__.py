@@ -41,7 +41,7 @@ LISTED = (
     Listed("c", ".c .h", "types", "cpp", "cpp"),
     Listed(
         "cpp",
-        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl",
+        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .txx",
         "types",
         "cpp",
         configs=("compile_commands.json", "CMakeLists.txt"),
