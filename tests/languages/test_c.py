@@ -69,6 +69,17 @@ def test_macros_are_called_and_call(repo):
         #else
         #define PAUSE() sleep(1)
         #endif
+        #ifndef LEVEL
+        #define LEVEL (0)
+        #endif
+        #if (LEVEL >= 2) || defined(HAVE_WINDOWS)
+        #define trace(text) emit(2, text)
+        #else
+        #define trace(text)
+        #endif
+        --- trace.cc
+        #include "log.h"
+        void follow() { trace("here"); } // -> log.h::trace#2
         --- port.h
         #define emit port_emit
         #define opendir port_opendir

@@ -88,6 +88,8 @@ def test_methods_are_joined_to_their_definitions_and_overrides(repo):
             void draw() override { Shape::draw(); } // -> shape.cc::Shape.draw
             int later() const { return 1; }
         };
+        struct tile { tile(int size); };
+        struct slab : public tile { slab() : tile(1), size(2) {} int size; }; // -> tile.tile
         void use(geo::Shape& shape) {
             Square square; // -> Square.Square
             square.draw(); // -> Square.draw
@@ -96,7 +98,7 @@ def test_methods_are_joined_to_their_definitions_and_overrides(repo):
             geo::Shape::make()->area(); // -> shape.h::Shape.make, shape.h::Shape.area
         }
     """)
-    assert repo.edges("inherits") == {("square.cc::Square", "shape.h::Shape")}
+    assert repo.edges("inherits") == {("square.cc::Square", "shape.h::Shape"), ("square.cc::slab", "square.cc::tile")}
     assert repo.edges("overrides") == {
         ("shape.cc::Shape.Shape", "shape.h::Shape.Shape"),
         ("shape.cc::Shape.draw", "shape.h::Shape.draw"),

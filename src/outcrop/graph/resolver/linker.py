@@ -166,6 +166,8 @@ class _FileLinker:
                     elif made.symbol not in targets:
                         targets.append(made.symbol)
         through = tuple([holder.node for holder in holders]) if holders else ()
+        if len(targets) > 1 and targets[0].definition.kind == "macro":  # These are variants, and no overloads.
+            targets, has_variants = targets[:1], True
         if targets:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
             return _Callee(self._node(targets[0]), through, "", len(targets) > 1, has_variants)

@@ -14,6 +14,7 @@ from outcrop.languages.facts import CONSTRUCTOR, EdgeKind, Op
 from outcrop.languages.walker import handles
 
 _SPECIFIERS = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
+_CLASS_NAME = re.compile(rb"(?:class|struct|public) (?:\w+::)*(\w+)|\b(\w+)::")
 _DEFINED_TAG = re.compile(rb"(?:struct|union|enum)\s+(\w+)\s*\{")
 
 
@@ -21,6 +22,10 @@ class Classes(Functions):
     @cached_property
     def _tags(self) -> set[str]:
         return {name.decode() for name in _DEFINED_TAG.findall(self.source)}
+
+    @cached_property
+    def _class_names(self) -> set[str]:
+        return {name.decode() for names in _CLASS_NAME.findall(self.source) for name in names}
 
     @handles(*_SPECIFIERS)
     def specifier(self, node: Node, alias: Node | None = None, whole: Node | None = None) -> Expr:
@@ -129,7 +134,7 @@ class Classes(Functions):
         """It names a field or a base. Only a base's constructor is written as a call."""
         target, arguments = node.children[0], self.code_children(node.children[-1])
         name = self.text(path_of(target).token)
-        if name[:1].isupper() or target.type != "field_identifier":
+        if name[:1].isupper() or name.endswith("_t") or name in self._class_names or target.type != "field_identifier":
             named = self.resolved(path_of(target), DEFINED_TYPE)
             self.invoke(named, path_of(target).token, arguments, overloaded=True)
         else:

@@ -4,21 +4,24 @@ It only ranks the variants of one definition. The others are indexed all the sam
 """
 
 import re
+from operator import eq, ge, gt, le, lt, ne
 
 from outcrop.languages.cpp.standard import is_standard
 
 _USUALLY_DEFINED = re.compile(
-    rb"__(linux|unix|GNUC|GLIBC|STDC_[VH]|STDC__|x86_64|SIZEOF|has_[^f]|cpp_)|_(POSIX|GNU_SOURCE)|\w*HAVE_|\w+_MAX$"
+    rb"__(linux|unix|GNUC|GLIBC|STDC_[VH]|STDC__|x86_64|SIZEOF|has_[^f]|cpp_)|_(POSIX|GNU_SOURCE)|\w+_MAX$"
+    rb"|\w*HAVE_(?!\w*(WIN|MSVC|MINGW|OSX|BSD|SOLARIS|AIX|HPUX|ANDROID|VXWORKS|QNX|OPENVMS))"
 ).match
 _DEFINED = re.compile(rb"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 _BRACKETED = re.compile(rb"(\w*)\s*\(([^()]*)\)")
-_TERM = re.compile(rb"([\s!]*)(\w+)[^<>=!]*?(?:(<(?!<)|>(?!>)|==|!=)=?\s*(\w*)|$)")
+_TERM = re.compile(rb"([\s!]*)(\w+)([^<>=!]*)(?:([<>]=?|==|!=)\s*(\w*))?")
+_COMPARISONS = {b"<": lt, b"<=": le, b">": gt, b">=": ge, b"==": eq, b"!=": ne}
 _DEEPEST = 8
 
 
 class Conditions:
     def __init__(self, is_cpp: bool) -> None:
-        self.values = {b"__cplusplus": b"1"} if is_cpp else {}
+        self.values = {b"__cplusplus": b"201703"} if is_cpp else {}
         """The macros that the file has defined so far, in the branches that are taken."""
 
     def is_defined(self, name: bytes) -> bool:
@@ -31,8 +34,12 @@ class Conditions:
     def holds(self, condition: bytes) -> bool:
         text = _DEFINED.sub(lambda test: b"%d" % self.is_defined(test[1] or test[2]), condition.replace(b"\\", b" "))
         for _ in range(_DEEPEST if b"(" in text else 0):
-            text = _BRACKETED.sub(lambda inner: inner[1] or b"%d" % self._flat(inner[2]), text)
+            text = _BRACKETED.sub(self._unbracketed, text)
         return self._flat(text)
+
+    def _unbracketed(self, group: re.Match[bytes]) -> bytes:
+        is_test = re.search(rb"[<>=!|&]", group[2])
+        return group[1] or (b"%d" % self._flat(group[2]) if is_test else group[2])
 
     def _flat(self, text: bytes) -> bool:
         return any(all(map(self._term, choice.split(b"&&"))) for choice in text.split(b"||"))
@@ -40,18 +47,23 @@ class Conditions:
     def _value(self, name: bytes) -> bytes:
         for _ in range(_DEEPEST):
             name = b"1234" if b"BYTE_ORDER" in name or b"LITTLE_ENDIAN" in name else self.values.get(name, name)
-        return name
+            name = name.strip(b"() ")
+        return name.rstrip(b"uUlL") if name[:1].isdigit() else name
 
     def _term(self, text: bytes) -> bool:
         term = _TERM.match(text.replace(b"<<", b"*").replace(b">>", b"*").rstrip())
         if term is None:
             return False
-        negations, name, comparison, other = term.groups()
-        value = self._value(name)
-        if comparison in (b"<", b">"):  # Versions are recent and sizes large, but another compiler's marks are absent.
-            holds = (self.is_defined(name) or not name.startswith(b"_")) == (comparison == b">")
+        negations, name, arithmetic, comparison, other = term.groups(b"")
+        value, other = self._value(name), self._value(other)
+        if comparison and value.isdigit() and other.isdigit() and not arithmetic.strip():
+            holds = bool(_COMPARISONS[comparison](int(value[:30]), int(other[:30])))
+        elif comparison.startswith((b"<", b">")):
+            # Versions are recent and sizes large, but nothing is traced, and another compiler's marks are absent.
+            is_large = self.is_defined(name) or not re.search(rb"^_|DEBUG|TRACE|VERBOS", name)
+            holds = is_large == comparison.startswith(b">")
         elif comparison and other != b"0":
-            holds = (value == self._value(other)) == (comparison == b"==")
+            holds = (value == other) == (comparison == b"==")
         else:
             holds = (value != b"0" and (name.isdigit() or self.is_defined(name))) != (comparison == b"==")
         return holds != negations.count(b"!") % 2

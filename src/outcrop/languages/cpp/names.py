@@ -59,7 +59,7 @@ class Context:
 
 class Names(Typed):
     def __init__(self, grammar: Grammar, code: bytes, shown: bytes, suffix: str, is_cpp: bool) -> None:
-        self.preprocessed = Preprocessed(code, shown, suffix != ".c")
+        self.preprocessed = Preprocessed(code, shown, is_cpp)
         self.respelt = Respelling(self.preprocessed.code)
         super().__init__(grammar, bytes(self.respelt.code), shown)
         self.code = code
