@@ -82,7 +82,7 @@ class _FileLinker:
         for kind, slot, term, line, name in facts.sites:
             try:
                 handlers[kind](slot, term, line, name)
-            except RecursionError:
+            except (RecursionError, LookupError):  # A site that is too much for the resolver is unknown, and no more.
                 handlers[kind](slot, 0, line, name)
         for method, values in overrides(self._resolver, self._source, facts):
             self._override(method.slot, values, method.line, method.name)
