@@ -1,9 +1,11 @@
-"""Which files change together, from the recent commits."""
+"""The recent commits: what each says, and which files change together."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,21 +18,33 @@ _LARGEST_COMMIT = 30
 _LEAST_COMMITS, _LEAST_SHARE = 2, 0.15
 
 
+class Commit(NamedTuple):
+    subject: str
+    files: list[str]
+
+
 class History:
     def __init__(self, git: Git, cache: str) -> None:
         self._git = git
         self._cache = cache
         self._head: list[tuple[str, int]] = []
+        self._commits: list[Commit] = []
         self._commits_of: dict[str, list[list[str]]] = {}
+
+    def commits(self) -> Sequence[Commit]:
+        """Return them newest first. It is the very same list for as long as the head stays where it is."""
+        if not self._head or stamps.changed("", self._head):
+            self._head = [stamps.take("", location)[:2] for location in self._git.head_files()]
+            if (commits := self._read()) != self._commits:
+                self._commits, self._commits_of = commits, {}
+                for _, files in commits:
+                    for path in files:
+                        self._commits_of.setdefault(path, []).append(files)
+        return self._commits
 
     def companions(self, paths: Collection[str]) -> list[tuple[str, int, int]]:
         """Return the files that usually change with one of these: each with in how many of how many commits."""
-        if not self._head or stamps.changed("", self._head):
-            self._head = [stamps.take("", location)[:2] for location in self._git.head_files()]
-            self._commits_of = {}
-            for files in self._read().values():
-                for path in files:
-                    self._commits_of.setdefault(path, []).append(files)
+        self.commits()
         best: dict[str, tuple[int, int]] = {}
         for path in sorted(paths):
             commits = self._commits_of.get(path, [])
@@ -39,24 +53,25 @@ class History:
                     best[other] = max(best.get(other, (0, 0)), (together, len(commits)))
         return sorted(((path, *counts) for path, counts in best.items()), key=lambda row: (-row[1], row[0]))
 
-    def _read(self) -> dict[str, list[str]]:
-        """Return the files of each commit. Git is asked only about commits that the cache lacks."""
+    def _read(self) -> list[Commit]:
+        """Git is asked for the files only of the commits that the cache lacks."""
         known: dict[str, list[str]] = {}
         with suppress(OSError, msgspec.DecodeError), open(self._cache, "rb") as file:
             known = msgspec.msgpack.decode(file.read(), type=dict[str, list[str]])
         try:
-            commits = self._git.run("rev-list", "--no-merges", f"--max-count={_COMMITS}", "HEAD", "--").decode().split()
+            listed = self._git.run("rev-list", "--no-merges", f"--max-count={_COMMITS}", "--format=>%s", "HEAD", "--")
+            commits = dict(re.findall(r"(?m)^commit (\w+)\n>(.*)", listed.decode(errors="replace")))
             new: dict[str, list[str]] = {commit: [] for commit in commits if commit not in known}
             self._fill(new)
         except GitFailure:
-            return {}
+            return []
         known = {commit: known.get(commit) or new.get(commit, []) for commit in commits}
         if new:
             with suppress(OSError):
                 with open(partial := f"{self._cache}.{os.getpid()}", "wb") as file:
                     file.write(msgspec.msgpack.encode(known))
                 os.replace(partial, self._cache)
-        return known
+        return [Commit(subject, known[commit]) for commit, subject in commits.items()]
 
     def _fill(self, commits: dict[str, list[str]]) -> None:
         if not commits:

@@ -12,6 +12,7 @@ SETTINGS_PATH = ".outcrop/settings.toml"
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     redact: tuple[str, ...] = ("**/vcr/**", "**/cassettes/**", "*.har", ".pi/sessions/**", "tests/e2e_results/**")
+    synonyms: dict[str, tuple[str, ...]] = {}
 
     def __post_init__(self) -> None:
         for glob in (*self.exclude, *self.redact):
@@ -29,6 +30,6 @@ def read_settings(root: str) -> Settings:
         with open(location, encoding="utf-8-sig") as file:
             return msgspec.toml.decode(file.read(), type=Settings)
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
-        keys = " and ".join(f"`{key}`" for key in Settings.__struct_fields__)
-        message = f"{SETTINGS_PATH}: {error}. It takes {keys}, each a list of globs."
+        takes = "`exclude` and `redact`, each a list of globs, and `synonyms`, a table of lists of words"
+        message = f"{SETTINGS_PATH}: {error}. It takes {takes}."
         raise OutcropError("bad_settings", message) from error

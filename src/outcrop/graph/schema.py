@@ -35,6 +35,8 @@ CREATE INDEX shared_by_file ON shared (file);
 -- What goes out of each file. `edges` and `open_calls` turn that round, to answer what comes in.
 CREATE TABLE links (file INTEGER PRIMARY KEY, resolved INTEGER, external INTEGER, unknown INTEGER, packed BLOB);
 CREATE TABLE reads (file INTEGER PRIMARY KEY, keys BLOB);
+-- Each file that a file's edges lead to, with how many do.
+CREATE TABLE uses (file INTEGER PRIMARY KEY, pairs BLOB);
 CREATE TABLE edges (
     target INTEGER, kind INTEGER, source INTEGER, line INTEGER, PRIMARY KEY (target, kind, source, line)
 ) WITHOUT ROWID;
@@ -53,6 +55,7 @@ CREATE TABLE groundings (
 CREATE INDEX groundings_by_file ON groundings (file);
 
 CREATE TABLE segments (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER, units BLOB, terms BLOB, ends BLOB, postings BLOB
+    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER, digest BLOB, vocabulary TEXT,
+    units BLOB, terms BLOB, ends BLOB, postings BLOB
 );
 """

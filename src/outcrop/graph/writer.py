@@ -21,6 +21,7 @@ class LinkRows(NamedTuple):
 
     summary: tuple[int, int, int, int, bytes]
     reads: bytes
+    uses: bytes
     edges: set[EdgeRow]
     open_calls: set[tuple[str, int, int]]
 
@@ -28,9 +29,11 @@ class LinkRows(NamedTuple):
     def of(file: int, links: Links, reads: Iterable[int] = ()) -> "LinkRows":
         base = file << SLOT_BITS
         doubtful = Counter([name for _, _, name, _, doubtful in links.open_calls if doubtful])
+        uses = Counter([edge[2] >> SLOT_BITS for edge in links.edges])
         return LinkRows(
             (file, links.resolved, links.external, links.unknown, pack(links)),
             array("I", reads).tobytes(),
+            array("I", [number for pair in uses.items() if pair[0] != file for number in pair]).tobytes(),
             {(target, kind, base | slot, line) for kind, slot, target, line, _ in links.edges},
             {(name, file, count) for name, count in doubtful.items()},
         )
@@ -104,8 +107,9 @@ class Writer(Catalog):
         run("INSERT INTO open_calls VALUES (?, ?, ?)", open_calls)
         self.database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", rows.summary)
         self.database.execute("REPLACE INTO reads VALUES (?, ?)", (file, rows.reads))
+        self.database.execute("REPLACE INTO uses VALUES (?, ?)", (file, rows.uses))
 
     def remove_links(self, file: int) -> None:
         self.set_links(LinkRows.of(file, Links()))
-        self.database.execute("DELETE FROM links WHERE file = ?", (file,))
-        self.database.execute("DELETE FROM reads WHERE file = ?", (file,))
+        for table in ("links", "reads", "uses"):
+            self.database.execute(f"DELETE FROM {table} WHERE file = ?", (file,))

@@ -22,7 +22,7 @@ from outcrop.languages import TEXT, language_for, name_for, readers_of_config, s
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
 from outcrop.languages.language import looks_like_a_test
 from outcrop.search import segments
-from outcrop.search.priors import MEMORY_WEIGHT, weight_of
+from outcrop.search.roles import Role, role_of
 from outcrop.search.segments import Document
 
 
@@ -121,14 +121,14 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     if not (is_test or (language and language.TESTS_ARE_MARKED)):
         _demote_tests(outline)
     searched = (path, text) if not file.outside else ("", "")
-    documents.append(Document(job.file, *searched, outline, weight_of(path, file.language, is_test)))
+    documents.append(Document(job.file, *searched, outline, role_of(path, file.language, is_test)))
     return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared_names(path, facts))
 
 
 def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Document]) -> Extracted:
     rows, outline, words = index_memory(job.file, job.path, text)
     outline[0].name = name_of(job.path)
-    documents.append(Document(job.file, "", words, outline, MEMORY_WEIGHT, is_memory=True))
+    documents.append(Document(job.file, "", words, outline, Role.MEMORY))
     file = File(job.file, job.path, TEXT, contents.digest, True, False, "", None, None, os.path.isabs(job.path))
     return Extracted(file, None, _node_rows(job.file, outline), False, rows)
 

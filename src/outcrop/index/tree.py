@@ -1,19 +1,22 @@
 """What an operation works on: one consistent view of the index, and the working tree that it describes."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from outcrop.files.git import Git
 from outcrop.files.paths import locate
+from outcrop.files.settings import read_settings
 from outcrop.graph.nodes import Graph
 from outcrop.index.barrier import Index
 from outcrop.index.contents import examine, source_and_shown
 from outcrop.index.work import Work
 
 if TYPE_CHECKING:
-    from outcrop.files.history import History
-    from outcrop.search.ranking import Ranker
+    from outcrop.files.history import Commit, History
+    from outcrop.search.corpus import Corpus
+    from outcrop.search.ranking import Scorer
 
 
 class Moved(Exception):
@@ -32,7 +35,8 @@ class Tree:
         self.graph = graph
         self.work = Work()
         """What the barrier had to do before this operation."""
-        self._ranker: Ranker | None = None
+        self._scorer: Scorer | None = None
+        self._generation = 0
         self.derived: dict[str, Any] = {}
         """For what higher layers keep between operations."""
 
@@ -62,13 +66,20 @@ class Tree:
             location.startswith(self.root + os.sep) and os.path.realpath(folder) == folder and os.path.lexists(location)
         )
 
-    def ranker(self) -> "Ranker":
-        from outcrop.search.ranking import Ranker
+    def corpus(self) -> "Corpus":
+        return self.scorer().corpus
 
-        ids = self.graph.column("SELECT id FROM segments ORDER BY id")
-        if self._ranker is None or list(self._ranker.segments) != ids:
-            self._ranker = Ranker(self.graph.database, ids, self._ranker)
-        return self._ranker
+    def scorer(self) -> "Scorer":
+        from outcrop.search.ranking import Scorer
+
+        if self._scorer is None or self._generation != self.graph.generation():
+            self._generation = self.graph.generation()
+            folder, synonyms = os.path.join(self.index.storage.folder, "vectors"), read_settings(self.root).synonyms
+            self._scorer = Scorer(self.graph.database, folder, synonyms, self._commits, self._scorer)
+        return self._scorer
+
+    def _commits(self) -> "Sequence[Commit]":
+        return self.history.commits() if self.git else ()
 
     @cached_property
     def history(self) -> "History":

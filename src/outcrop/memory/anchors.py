@@ -41,7 +41,7 @@ def anchored(tree: Tree, node: Node, line: int | None = None) -> Evidence:
     namesakes = _namesakes(tree, node.file, plain(node.qualified))
     taken = prints.take(node.path, source, namesakes)
     own = taken[[each.key for each in namesakes].index(node.key)]
-    word = tree.ranker().rarest_word(name for name in own.names if name.encode() in shown)
+    word = tree.corpus().rarest_word(name for name in own.names if name.encode() in shown)
     copies = sum(each.fingerprint == own.fingerprint for each in taken)
     return Evidence(target, Anchor(plain(node.qualified), own.fingerprint, file.digest[:_BLOB_DIGITS], word, copies))
 
@@ -92,7 +92,7 @@ def _moved(tree: Tree, anchor: Anchor, path: str, file: int | None) -> Finding:
     candidates = graph.in_file(file) if file else []
     for keys in (
         [node.key for node in graph.named((anchor.symbol or path).rpartition("." if anchor.symbol else "/")[2])],
-        tree.ranker().holders(anchor.word),
+        tree.corpus().holders(anchor.word),
     ):
         if len({key >> SLOT_BITS for key in keys}) <= _MOST_FILES_SEARCHED:
             candidates += _with_containers(tree, keys)

@@ -80,9 +80,11 @@ class Memories:
         """Return up to `count` memories that have these words, the best match first, each with its score."""
         if not self._graph.has_memories():
             return []
+        from outcrop.search.choosing import best_memories
         from outcrop.search.query import parse
 
-        ranked = self.tree.ranker().rank_memories(parse(words))
+        scorer = self.tree.scorer()
+        ranked = best_memories(scorer.corpus, scorer.score(parse(words), among_code=False))
         found = ((each, score) for score, files in ranked for each in self.visible(self._newest_first(files)))
         return list(islice(found, count))
 

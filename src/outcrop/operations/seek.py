@@ -35,6 +35,8 @@ class Hit(Struct):
     """For a file, the line that matches best; for a claim, its freshness, its author and its text."""
     route: str = ""
     """Where the query is a request that it answers: the route by its full path, and where that is registered."""
+    signals: dict[str, float] = {}
+    """With `explain`, each signal's share of the score."""
 
 
 class SeekResult(Result):
@@ -47,6 +49,7 @@ class SeekResult(Result):
         rows = [
             f"{hit.id} :{hit.line}  {clip(hit.signature, 300 if hit.kind == 'claim' else 160)}".rstrip()
             + f"  [{hit.route}]" * bool(hit.route)
+            + ("  = " + ", ".join(f"{name} {share:.0%}" for name, share in hit.signals.items())) * bool(hit.signals)
             for hit in self.results
         ]
         page.entries("matches", rows, self.total, self.offset)
@@ -65,10 +68,12 @@ def seek(
     language: Annotated[str | None, Meta(description="Only this language, such as python.")] = None,
     kind: Annotated[Kind | None, Meta(description="Only this kind.")] = None,
     offset: Offset = 0,
+    explain: Annotated[bool, Meta(description="Show each signal's share.")] = False,
 ) -> SeekResult:
     """Find where something is defined or handled. Better than grep when you do not know the exact spelling, or would
     get many hits: results are ranked definitions, an exact name first."""
-    from outcrop.search.query import best_line, parse  # Importing numpy is left to the commands that need it.
+    from outcrop.search.choosing import best  # Importing numpy is left to the commands that need it.
+    from outcrop.search.query import best_line, parse
 
     graph, files = tree.graph, _files(tree, path, language)
     parsed = parse(query)
@@ -76,19 +81,23 @@ def seek(
     spare = _SPARE if graph.has_memories() else 0
     answers = _answers(tree, query, kind)
     exact = {key: len(answers) - place for place, key in enumerate(answers)} or _exact(tree, query.strip())
-    ranked, total = tree.ranker().rank(parsed, offset + limit + spare, files, kind, exact, regardless=bool(answers))
+    scorer = tree.scorer()
+    scored = scorer.score(parsed, is_name=bool(exact))
+    ranked, total = best(scorer.corpus, scored, offset + limit + spare, files, kind, exact)
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
     memories = quoting.Captions(tree, [nodes[key] for key, _ in ranked] if spare else [])
     shown = (pair for pair in ranked if not memories.hides(nodes[pair[0]]))
-    hits = []
+    hits: list[Hit] = []
+    shares = scorer.explainer(parsed, scored) if explain else None
     for key, score in islice(shown, offset, offset + limit):
         node = nodes[key]
         line, signature = node.line, memories.caption(node) or node.signature
         if node.kind == "file" and not signature:
-            line, signature = best_line(tree.text(node.path), parsed)
+            line, signature = best_line(tree.text(node.path), scored.query)
         hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature, answers.get(key, "")))
-    return SeekResult(hits, total - memories.hidden, offset)
+        hits[-1].signals = shares(key) if shares else {}
+    return SeekResult(hits, total - memories.hidden, offset, bool(hits) and scored.used_meaning)
 
 
 def _answers(tree: Tree, query: str, kind: str | None) -> dict[int, str]:

@@ -53,8 +53,8 @@ class Visits:
         }
 
     def _test_files_with(self, text: str) -> list[tuple[int, str]]:
-        ranker = self._tree.ranker()
-        files = {key >> SLOT_BITS for key in ranker.holders(ranker.rarest_word([text]))}
+        corpus = self._tree.corpus()
+        files = {key >> SLOT_BITS for key in corpus.holders(corpus.rarest_word([text]))}
         return [(file.id, file.path) for file in self._tree.graph.files(f"is_test AND id {IN_LIST}", as_list(files))]
 
     def _read(self, path: str) -> list[_Mention]:

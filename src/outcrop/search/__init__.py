@@ -1,1 +1,1 @@
-"""Lexical search: words, their postings, and the ranking."""
+"""Search: words and their postings, vectors, and the one scorer that blends them with the graph and the history."""

@@ -1,32 +1,48 @@
 """From a query to the terms to look up."""
 
 import re
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from outcrop.search import words
 
-_INFLECTED, _PAIR = 0.7, 0.5
-"""What another form of a word, and two words together, count beside a word as typed."""
+_INFLECTED, _PHRASE, _CHORE = 0.7, 0.4, 0.3
+"""What another form of a word, two words together, and a word of `_CHORES` count beside a word as typed."""
 _MOST_WORDS = 64
 _LINES_TRIED = 50
 _FILLER = re.compile("an?|and|are|as|at|be|by|do|does|for|how|i[nst]|o[fnr]|that|the|this|to|was|wh(at|ere|ich|o)|with")
+_CHORES = re.compile(
+    "add(s|ed)?|fix(e[sd])?|us(es?|ing)|support|updated?|removed?|allow|make|improve|avoid|prevent|ensure|handle"
+    "|refactor|implement|change|better|new|when|not?|should|can|if|instead|without|from|into|only|all|some|more"
+    "|(proper|correct)(ly)?|bug|issue|case|code|don|[st]"
+)
+"""The words of a task that say what to do, and not where."""
+_CODE = re.compile(r"`([^`\n]{1,200})`|([\w.$]+)(\()?")
+_LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|_|\w\.[a-zA-Z_]\w|[A-Z]{2}[a-z]{2}")
 _PLAIN_ENDINGS = ("", "s", "es", "e", "ed", "ing")
 _ENDINGS = (*_PLAIN_ENDINGS, "er", "ers", "or", "ion", "ions", "ation", "y", "ies", "ied")
+Forms = Mapping[str, float]
+"""Spellings in lower case, each with how much it counts."""
+
+
+class Term(NamedTuple):
+    forms: Forms
+    weight: float
 
 
 class Query(NamedTuple):
-    """A term is a word with its other forms, or a pair of words. The first three arrays have an entry for each form."""
-
-    hashes: words.Hashes
-    terms: NDArray[np.intp]
-    strengths: NDArray[np.float64]
-    weights: NDArray[np.float64]
-    """One for each term."""
     words: list[str]
+    terms: list[Term]
+    """One for each word, and then one for each two neighbours."""
+    names: list[str]
+    """What is written as code would be."""
+
+    def widened(self, others: Callable[[str, Forms], Forms]) -> "Query":
+        """Let more spellings stand for each word."""
+        own = zip(self.words, self.terms, strict=False)
+        terms = [Term({**others(word, term.forms), **term.forms}, term.weight) for word, term in own]
+        return self._replace(terms=terms + self.terms[len(terms) :])
 
 
 def parse(text: str) -> Query:
@@ -34,32 +50,28 @@ def parse(text: str) -> Query:
     distinct = list(dict.fromkeys(spelled))
     # In a sentence a filler says nothing. In `is_valid` it is kept by the pair.
     wanted = ([word for word in distinct if not _FILLER.fullmatch(word)] or distinct)[:_MOST_WORDS]
-    # Neighbours in a sentence may be one identifier in the code, and a pair's hash is that of its words run together.
-    pairs = list(dict.fromkeys(map("".join, pairwise(spelled[:_MOST_WORDS]))))
-    groups = [[word, *_inflections(word)] for word in wanted] + [[pair] for pair in pairs]
-    forms = [
-        (term, form, _INFLECTED if rank else 1.0)
-        for term, group in enumerate(groups)
-        for rank, form in enumerate(group)
+    code = [
+        each[1] or each[2] for each in _CODE.finditer(text) if each[1] or each[3] or _LOOKS_LIKE_CODE.search(each[2])
     ]
-    return Query(
-        words.hashes_of([form for _, form, _ in forms]),
-        np.array([term for term, _, _ in forms], np.intp),
-        np.array([strength for _, _, strength in forms]),
-        np.array([1.0] * len(wanted) + [_PAIR] * len(pairs)),
-        wanted,
-    )
-
-
-def of_words(exact: list[str]) -> Query:
-    """Return a query for just these lower-case words."""
-    return Query(words.hashes_of(exact), np.arange(len(exact)), np.ones(len(exact)), np.ones(len(exact)), exact)
+    names = list(dict.fromkeys(re.findall(r"[\w$]+", " ".join(code))))[:_MOST_WORDS]
+    chores = set(filter(_CHORES.fullmatch, wanted))
+    chores = chores.difference(words.spellings(" ".join(names))) if chores and len(wanted) > 2 else set()
+    terms = [
+        Term({**dict.fromkeys(_inflections(word), _INFLECTED), word: 1}, _CHORE if word in chores else 1)
+        for word in wanted
+    ]
+    # Neighbours in a sentence may be one identifier in the code, and a pair's hash is that of its words run together.
+    for pair in dict.fromkeys(map("".join, pairwise(spelled[:_MOST_WORDS]))):
+        terms.append(Term({pair.removesuffix("s"): _INFLECTED, f"{pair}s": _INFLECTED, pair: 1}, _PHRASE))
+    return Query(wanted, terms, names)
 
 
 def best_line(text: str, query: Query) -> tuple[int, str]:
     """Return the number and text of a line that has many of the query's words: one of those with its rarest."""
     folded = text.lower()
     counts = {word: count for word in query.words if (count := folded.count(word))}
+    if not counts:
+        counts = {form: count for term in query.terms for form in term.forms if (count := folded.count(form))}
     if not counts:
         return 1, ""
     rarest, end, best = min(counts, key=counts.__getitem__), 0, (0, 0)

@@ -1,196 +1,196 @@
-"""Ranking units for a query: BM25 over each one's text and name, and over its file's text and path."""
+"""The one scorer, behind `seek`, `context` and `recall`: a weighted sum of signals, times what the file is for.
+
+A unit's score is that of its own signals and of its file's. Only words, or meaning above its floor, make it a match;
+the other signals order the matches. `python -m benchmark.search --fit` gives the weights.
+"""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from outcrop.languages.facts import KINDS, SLOT_BITS
-from outcrop.search import segments, words
-from outcrop.search.query import Query, of_words
-from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, MEMORY, NAME, PATH, UNIT_SHIFT
+from outcrop.files.history import Commit
+from outcrop.search import models, priors, synonyms
+from outcrop.search.corpus import Corpus, Scores
+from outcrop.search.lexical import Lexical, Signals
+from outcrop.search.query import Forms, Query
+from outcrop.search.roles import Role
+from outcrop.search.spelling import Spelling
+from outcrop.search.structure import Structure
+from outcrop.search.subjects import Subjects
+from outcrop.search.vectors import Vectors
 
-Scores = NDArray[np.float64]
-Positions = NDArray[np.intp]
-Ranked = list[tuple[int, float]]
+WEIGHTS = {
+    "words": {"text": 1.5, "name": 0.6, "mention": 1.7, "file_text": 2.5, "names": 0.6, "file_name": 0.7, "path": 0.8},
+    "spelling": {"for_an_unknown_word": 0.9, "for_a_rare_word": 0.25},
+    "synonyms": {"synonym": 0.6},
+    "meaning": {"meaning": 0.3, "file_meaning": 0.3},
+    "structure": {"size": 4.8, "centrality": 0.1, "from_tests": 0.6, "from_users": 0.1},
+    "history": {"subjects": 1.0, "recency": 0.3},
+}
+"""By the families that `explain` shows. For spelling and synonyms: how much another word counts for one typed."""
+_RARE = 5
+_LARGE_FILE = 50_000
 
-# How much each signal counts.
-_TEXT, _NAME, _FILE_TEXT, _PATH = 1.0, 0.8, 1.5, 0.5
-_EACH_FURTHER_RESULT_OF_A_FILE = 0.75
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.6
+
+class Scored(NamedTuple):
+    query: Query
+    """With the other spellings that were looked for."""
+    own: Signals
+    shared: Signals
+    """Those of files."""
+    matches: NDArray[np.bool_]
+    priors: Scores
+
+    @property
+    def used_meaning(self) -> bool:
+        return "meaning" in self.own
+
+    def totals(self, corpus: Corpus, units: NDArray[np.intp]) -> Scores:
+        total = _weighed(self.shared)[corpus.files[units]] + _weighed({k: v[units] for k, v in self.own.items()})
+        return np.asarray((total * self.priors[units]).round(5))
 
 
-class Ranker:
-    """Ranks against one stack of segments. All statistics come from the live units, never from past edits."""
+class Scorer:
+    """Scores against one state of the index. What only some queries need is worked out when the first of them comes."""
 
-    def __init__(self, database: sqlite3.Connection, ids: Sequence[int], earlier: "Ranker | None") -> None:
-        kept = earlier.segments if earlier else {}
-        self.segments: dict[int, segments.Segment] = {id: kept.get(id) or segments.load(database, id) for id in ids}
-        tables = [segment.units for segment in self.segments.values()] or [np.empty(0, segments.UNIT)]
-        self._keys, lengths, name_lengths, self._kinds, weights = (
-            np.concatenate([units[field] for units in tables]) for field in segments.UNIT.names or ()
-        )
-        self._live = segments.current(tables) & (self._kinds != GONE)
-        self._files = self._keys >> SLOT_BITS
-        self._file_units = np.flatnonzero(self._live & ((self._kinds == KINDS.index("file")) | (self._kinds == MEMORY)))
-        self._memories = self._files[self._file_units[self._kinds[self._file_units] == MEMORY]]
-        self._unit_count = int(self._live.sum())
-        lengths = lengths * self._live
-        self._unit_norms = _norms(lengths, self._unit_count)
-        self._file_norms = _norms(np.bincount(self._files, lengths), len(self._file_units))
-        self._name_shares = 1 / np.sqrt(name_lengths.clip(1), dtype=np.float64)
-        self._weights = weights / 100
-
-    def rank(
+    def __init__(
         self,
-        query: Query,
-        count: int,
-        files: Sequence[int] | None,
-        kind: str | None,
-        exact: Mapping[int, int],
-        *,
-        regardless: bool = False,
-    ) -> tuple[Ranked, int]:
-        """Return at least the best `count` node keys with their scores, in no order, and how many match in all.
+        database: sqlite3.Connection,
+        vector_folder: str,
+        own_synonyms: Mapping[str, Sequence[str]],
+        commits: Callable[[], Sequence[Commit]],
+        earlier: "Scorer | None",
+    ) -> None:
+        self.corpus: Corpus = Corpus(database, earlier.corpus if earlier else None)
+        self._lexical = Lexical(self.corpus)
+        self._priors = priors.Priors(self.corpus)
+        self._spelling: Spelling = Spelling(self.corpus, earlier._spelling if earlier else None)
+        self._synonyms = synonyms.table(own_synonyms)
+        self._vector_folder = vector_folder
+        self._vectors: Vectors | None = earlier._vectors if earlier else None
+        self._commits = commits
+        self._subjects: Subjects | None = None
 
-        The nodes in `exact` come before all others, those with a higher number first. With `regardless`, they
-        do so even if they have none of the query's words.
-        """
-        own, shared = self._scores(query)
-        if regardless or not query.words:
-            own[self._live & np.isin(self._keys, list(exact))] += 1e-6
-        if kind == "file":
-            units = self._file_units[shared[self._files[self._file_units]] > 0]
-        else:
-            units = (own > 0).nonzero()[0]
-            units = units[self._kinds[units] == KINDS.index(kind)] if kind else units
-        if files is not None:
-            units = units[np.isin(self._files[units], files)]
-        scores = ((own[units] + shared[self._files[units]]) * self._weights[units]).round(6)
+    def score(self, query: Query, *, is_name: bool = False, among_code: bool = True) -> Scored:
+        """A query that is a definition's name needs no guesswork, and memories have no structure or history."""
+        corpus = self.corpus
+        if not is_name:
+            query = query.widened(self._respelled).widened(self._synonymous)
+        own, shared = self._lexical.signals(query)
+        matches = (own["text"] > 0) | (own["name"] > 0)
+        if not is_name:
+            own["mention"] = self._lexical.mentions(query.names)
+            if among_code and matches.any():
+                shared |= self._by_structure(corpus.best_by_file(_weighed(own)) + _weighed(shared))
+                shared |= self._by_history(query)
+            if query.words and (vectors := self.vectors()) and (cosines := vectors.likeness(query.words)) is not None:
+                matches |= cosines >= vectors.floor
+                own["meaning"], shared["file_meaning"] = self._by_meaning(cosines)
+        if among_code:
+            shared["size"] = self._sizes
+        return Scored(query, own, shared, matches, self._priors.given(query.words))
 
-        named = np.isin(self._keys[units], list(exact))
-        keys, lead = self._keys[units[named]], scores.max(initial=0) + 1
-        ranked = _top(keys, scores[named] + lead * np.array([exact[key] for key in keys.tolist()]), count)
-        return ranked + (self._varied(units[~named], scores[~named], count) if len(ranked) < count else []), len(units)
+    # Other words
 
-    def rank_memories(self, query: Query) -> Iterator[tuple[float, list[int]]]:
-        """Yield each score, from the best, with the memory files that have it: a file's own and its best unit's."""
-        own, shared = self._scores(query)
-        units, best = (own > 0).nonzero()[0], np.zeros(len(shared))
-        np.maximum.at(best, self._files[units], own[units])
-        files = self._memories[best[self._memories] > 0]
-        scores = (best[files] + shared[files]).round(6)
-        while len(files) and (score := float(scores.max())):
-            tied = scores == score
-            scores[tied] = 0
-            yield score, files[tied].tolist()
+    def _respelled(self, word: str, forms: Forms) -> Forms:
+        count = int(self.corpus.frequencies(list(forms)).sum())
+        strength = WEIGHTS["spelling"]["for_a_rare_word" if count else "for_an_unknown_word"]
+        if count > _RARE or not strength:
+            return {}
+        return {other: strength * likeness for other, likeness in self._spelling.similar(word).items()}
 
-    def holders(self, word: str) -> list[int]:
-        """Return the keys of the nodes whose own text has a word."""
-        _, units, fields, _, _ = self._postings(of_words([word.lower()] if word else []))
-        return list(self._keys[units[fields == BODY]].tolist())
+    def _synonymous(self, word: str, forms: Forms) -> Forms:
+        strength = WEIGHTS["synonyms"]["synonym"]
+        others = [other for form in forms for other in self._synonyms.get(form, ())] if strength else []
+        return {**{f"{other}s": 0.7 * strength for other in others}, **dict.fromkeys(others, strength)}
 
-    def rarest_word(self, names: Iterable[str]) -> str:
-        """Return the word, of those in some names, that the fewest nodes have."""
-        candidates = sorted({word for word in words.spellings(" ".join(names)) if len(word) > 2 and word.isalpha()})
-        hashes, counts = words.hashes_of(candidates), np.zeros(len(candidates), np.int64)
-        for _, known, ends, _ in self.segments.values():
-            places = known.searchsorted(hashes)
-            found = known.take(places, mode="clip") == hashes if len(known) else counts < 0
-            counts[found] += ends[places[found] + 1] - ends[places[found]]
-        return candidates[int(counts.argmin())] if candidates else ""
+    # Structure
 
-    def _scores(self, query: Query) -> tuple[Scores, Scores]:
-        """Return the score of each unit, and of each file. Every array below has one entry for each term in a unit."""
-        terms, units, fields, counts, strengths = self._postings(query)
-        own, shared = np.zeros(len(self._keys)), np.zeros(len(self._file_norms))
+    @cached_property
+    def _sizes(self) -> Scores:
+        """More happens in a large file."""
+        return np.asarray(np.log1p(self.corpus.file_lengths.clip(max=_LARGE_FILE)) / 10)
 
-        def rarity(terms: Positions, population: int) -> Scores:
-            holders = np.bincount(terms, minlength=len(query.weights)).clip(1)
-            return np.asarray(query.weights * np.log1p((population - holders + 0.5) / (holders + 0.5)))
+    @cached_property
+    def _structure(self) -> Structure:
+        return Structure(self.corpus.database, len(self.corpus.file_lengths))
 
-        found = fields == BODY
-        term, unit, total = _summed(terms[found], units[found], counts[found])
-        unit_rarity = rarity(term, self._unit_count)
-        np.add.at(own, unit, _TEXT * unit_rarity[term] * total / (total + self._unit_norms[unit]))
+    def _by_structure(self, by_words: Scores) -> Signals:
+        """The files that match best lend their score to those that they use."""
+        best, roles = max(float(by_words.max()), 1e-9), self.corpus.file_roles
+        lent = best * (by_words / best) ** 4
+        return {
+            "centrality": self._structure.centrality,
+            "from_tests": self._structure.lent(lent * (roles == Role.TEST)),
+            "from_users": self._structure.lent(lent * (roles != Role.TEST)),
+        }
 
-        term, file, total = _summed(term, self._files[unit], total)
-        np.add.at(
-            shared,
-            file,
-            _FILE_TEXT * rarity(term, len(self._file_units))[term] * total / (total + self._file_norms[file]),
-        )
+    # History
 
-        found = fields == NAME
-        term, unit, total = _summed(terms[found], units[found], strengths[found])
-        np.add.at(own, unit, _NAME * unit_rarity[term] * np.minimum(total, 1) * self._name_shares[unit])
+    def _by_history(self, query: Query) -> Signals:
+        commits = self._commits()
+        if len(commits) < 2:
+            return {}
+        if self._subjects is None or self._subjects.commits is not commits:
+            ids = dict(self.corpus.database.execute("SELECT path, id FROM files WHERE in_graph"))
+            self._subjects = Subjects(commits, ids, len(self.corpus.file_lengths))
+        return {"subjects": self._subjects.likeness(query), "recency": self._subjects.recency}
 
-        found = fields == PATH
-        term, unit, total = _summed(terms[found], units[found], strengths[found])
-        np.add.at(shared, self._files[unit], _PATH * rarity(term, len(self._file_units))[term] * np.minimum(total, 1))
-        own[unit] += 1e-6  # A file matches by its path alone; its symbols do not.
-        return own, shared
+    # Meaning
 
-    def _postings(self, query: Query) -> tuple[Positions, Positions, NDArray[np.uint32], Scores, Scores]:
-        """Return the term, unit, field, count and strength of each live posting of the query."""
-        found, forms, first_unit = [np.empty(0, np.uint32)], [0], 0
-        for units, known, ends, postings in self.segments.values():
-            places = known.searchsorted(query.hashes)
-            for form in (known.take(places, mode="clip") == query.hashes).nonzero()[0].tolist() if len(known) else ():
-                some = postings[ends[places[form]] : ends[places[form] + 1]]
-                found.append(some + np.uint32(first_unit << UNIT_SHIFT) if first_unit else some)
-                forms.append(form)
-            first_unit += len(units)
-        postings = np.concatenate(found)
-        live = self._live[postings >> UNIT_SHIFT]
-        postings, form_of = postings[live], np.repeat(forms, list(map(len, found)))[live]
-        strengths = query.strengths[form_of]
-        units_of = (postings >> UNIT_SHIFT).astype(np.intp)
-        return (
-            query.terms[form_of],
-            units_of,
-            postings >> FIELD_SHIFT & 3,
-            (postings & COUNT_MASK) * strengths,
-            strengths,
-        )
+    def vectors(self) -> Vectors | None:
+        """Return the units' vectors, working out those that the cache lacks; or None, without a model."""
+        embedder, known = models.current(), self._vectors
+        if embedder is None:
+            return None
+        if known is None or known.corpus is not self.corpus or known.embedder.digest != embedder.digest:
+            self._vectors = Vectors(self.corpus, embedder, self._vector_folder, known)
+        return self._vectors
 
-    def _varied(self, units: Positions, scores: Scores, count: int) -> Ranked:
-        """Let each further result from one file count for less, so that a large file does not fill the page."""
-        if len(units) > count:
-            # Each file's best keeps its score, so nothing below the last of those that fit can get in.
-            best = np.zeros(len(self._file_norms))
-            np.maximum.at(best, self._files[units], scores)
-            contenders = scores >= _lowest_of_best(best[best > 0], count)
-            units, scores = units[contenders], scores[contenders]
-        order = np.lexsort((units, -scores, self._files[units]))
-        files = self._files[units[order]]
-        places = np.arange(len(units)) - files.searchsorted(files)
-        return _top(
-            self._keys[units[order]], scores[order] * _EACH_FURTHER_RESULT_OF_A_FILE ** np.minimum(places, 8), count
-        )
+    def _by_meaning(self, cosines: Scores) -> tuple[Scores, Scores]:
+        """Each model has a scale of its own, so a cosine counts by how far it stands out from the others."""
+        corpus = self.corpus
+        live = cosines[corpus.live]
+        standing = (cosines - live.mean()) / max(float(live.std()), 0.05)
+        sizes = np.sqrt(corpus.lengths, dtype=np.float64)
+        by_file = np.bincount(corpus.files, standing * sizes) / np.bincount(corpus.files, sizes).clip(1)
+        return standing.clip(0), (by_file + 1).clip(0)
 
+    # Explaining
 
-def _top(keys: NDArray[np.int64], scores: Scores, count: int) -> Ranked:
-    """Keep the ties for last place too, for the caller to break by path."""
-    chosen = scores >= _lowest_of_best(scores, count)
-    return list(zip(keys[chosen].tolist(), scores[chosen].tolist(), strict=True))
+    def explainer(self, query: Query, scored: Scored) -> Callable[[int], dict[str, float]]:
+        """Return what gives each family's share of a node's score. That of other words is what they added."""
+        is_widened = scored.query != query
+        steps = [query, query.widened(self._respelled), scored.query] if is_widened else [query] * 3
+        lexical = [self._lexical.signals(step) for step in steps]
+
+        def shares(key: int) -> dict[str, float]:
+            (unit,) = self.corpus.units_of([key])
+            file = self.corpus.files[unit]
+
+            def values(own: Signals, shared: Signals) -> dict[str, float]:
+                return {name: each[unit] for name, each in own.items()} | {
+                    name: each[file] for name, each in shared.items()
+                }
+
+            found = values(scored.own, scored.shared)
+            parts = {name: sum(w * found.get(k, 0) for k, w in family.items()) for name, family in WEIGHTS.items()}
+            plain, respelled, whole = (sum(_weight(k) * v for k, v in values(*step).items()) for step in lexical)
+            parts["spelling"], parts["synonyms"] = max(respelled - plain, 0), max(whole - respelled, 0)
+            parts["words"] = max(parts["words"] - parts["spelling"] - parts["synonyms"], 0)
+            total = sum(parts.values()) or 1
+            return {name: round(float(part / total), 3) for name, part in parts.items() if part / total >= 0.005}
+
+        return shares
 
 
-def _lowest_of_best(scores: Scores, count: int) -> float:
-    return float(np.partition(scores, -count)[-count]) if count < len(scores) else 0
+def _weight(signal: str) -> float:
+    return next(family[signal] for family in WEIGHTS.values() if signal in family)
 
 
-def _summed(terms: Positions, holders: Positions, amounts: Scores) -> tuple[Positions, Positions, Scores]:
-    """Add up the amounts for each term in each holder. They come as sorted runs, which a stable sort merges quickly."""
-    if not len(terms):
-        return terms, holders, amounts
-    keys = terms << 32 | holders
-    order = keys.argsort(kind="stable")
-    starts = segments.starts_of_runs(keys[order])
-    return terms[order[starts]], holders[order[starts]], np.add.reduceat(amounts[order], starts)
-
-
-def _norms(lengths: NDArray[np.number], count: int) -> Scores:
-    mean = max(float(lengths.sum()) / max(count, 1), 1.0)
-    return np.asarray(_SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths / mean), np.float64)
+def _weighed(signals: Signals) -> Scores:
+    return np.asarray(sum(_weight(name) * scores for name, scores in signals.items()))

@@ -6,6 +6,8 @@ the field and the count. While segments are built and merged, it sits below its 
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +17,12 @@ from outcrop.files.paths import name_of
 from outcrop.graph.packing import Damaged
 from outcrop.languages.facts import KINDS, SLOT_BITS, Outline
 from outcrop.languages.routes import decorating
-from outcrop.search.priors import KIND_SHARES
-from outcrop.search.words import split
+from outcrop.search.roles import Role
+from outcrop.search.words import Speller, hashes_of, split
 
 BODY, NAME, PATH = range(3)
 FIELD_SHIFT, UNIT_SHIFT, COUNT_MASK = 6, 8, 63
-UNIT = np.dtype([("key", "<i8"), ("length", "<u4"), ("name_length", "u1"), ("kind", "u1"), ("weight", "u1")])
+UNIT = np.dtype([("key", "<i8"), ("length", "<u4"), ("name_length", "u1"), ("kind", "u1"), ("role", "u1")])
 MEMORY = 254
 """The kind of the unit for a memory's own file."""
 GONE = 255
@@ -34,6 +36,8 @@ class Run(NamedTuple):
 
     units: NDArray[np.void]
     keys: NDArray[np.uint64]
+    vocabulary: frozenset[str] = frozenset()
+    """How their words are spelt, which the hashes do not say."""
 
 
 class Segment(NamedTuple):
@@ -49,29 +53,29 @@ class Document(NamedTuple):
     path: str
     text: str
     outline: Sequence[Outline]
-    weight: int
-    is_memory: bool = False
+    role: Role
 
 
 def runs_of(documents: Iterable[Document]) -> Iterator[Run]:
     """Yield the postings of some files, taking as many at a time as suits the processor's cache."""
     group: list[Document] = []
-    size = 0
+    size, speller = 0, Speller()
     for document in documents:
         group.append(document)
         size += len(document.text)
         if size > _CHARACTERS_AT_A_TIME:
-            yield _run_of(group)
+            yield _run_of(group, speller)
             group, size = [], 0
-    yield _run_of(group)
+    yield _run_of(group, speller)
 
 
-def _run_of(documents: Sequence[Document]) -> Run:
+def _run_of(documents: Sequence[Document], speller: Speller) -> Run:
     """Each line is given its unit and field. A file's path and its symbols' names are split with it, as extra lines."""
     texts: list[str] = []
     owners: list[int] = []
     records: list[tuple[int, int, int, int, int]] = []
-    for file, path, text, outline, weight, is_memory in documents:
+    for file, path, text, outline, role in documents:
+        is_memory = role == Role.MEMORY
         units = range(len(records) << UNIT_SHIFT, len(records) + len(outline) << UNIT_SHIFT, 1 << UNIT_SHIFT)
         lines = [units[0]] * (text.count("\n") + 1)
         decorators = decorating(outline)
@@ -89,28 +93,13 @@ def _run_of(documents: Sequence[Document]) -> Run:
                 extra.append((symbol.doc.partition("\n\n")[0], unit))
         texts += [text, *[line.replace("\n", " ") for line, _ in extra]]
         owners += lines + [owner for _, owner in extra]
-        # What is left of a file around its symbols is mostly imports and comments about them.
-        records.append(
-            (
-                file << SLOT_BITS,
-                0,
-                0,
-                MEMORY if is_memory else KINDS.index("file"),
-                weight if len(outline) == 1 else weight * 4 // 5,
-            )
-        )
+        records.append((file << SLOT_BITS, 0, 0, MEMORY if is_memory else KINDS.index("file"), role))
         records += [
-            (
-                file << SLOT_BITS | each.slot,
-                0,
-                0,
-                KINDS.index(each.kind),
-                weight * KIND_SHARES.get(each.kind, 100) // 100,
-            )
+            (file << SLOT_BITS | each.slot, 0, 0, KINDS.index(each.kind), Role.TEST if each.kind == "test" else role)
             for each in outline[1:]
         ]
 
-    words = split("\n".join(texts))
+    words = split(text := "\n".join(texts))
     places = np.array(owners, np.uint32)[words.lines]
     keys = words.hashes.astype(np.uint64)
     keys <<= 32
@@ -121,7 +110,7 @@ def _run_of(documents: Sequence[Document]) -> Run:
     lengths = np.bincount(places[: words.size] >> FIELD_SHIFT, minlength=4 * len(records)).reshape(-1, 4)
     table = np.array(records, UNIT)
     table["length"], table["name_length"] = lengths[:, BODY], lengths[:, NAME].clip(1, 255)
-    return Run(table, keys[starts] | counts)
+    return Run(table, keys[starts] | counts, speller.new_words(text, words))
 
 
 def starts_of_runs(ordered: NDArray[np.integer]) -> NDArray[np.intp]:
@@ -134,11 +123,12 @@ def removal(files: Iterable[int]) -> Run:
 
 def joined(runs: Sequence[Run]) -> Run:
     keys = np.concatenate([run.keys for run in runs])
+    vocabulary = frozenset[str]().union(*[run.vocabulary for run in runs])
     start = first_unit = 0
     for run in runs:
         keys[start : start + len(run.keys)] += first_unit << UNIT_SHIFT
         start, first_unit = start + len(run.keys), first_unit + len(run.units)
-    return Run(np.concatenate([run.units for run in runs]), keys)
+    return Run(np.concatenate([run.units for run in runs]), keys, vocabulary)
 
 
 def current(tables: Sequence[NDArray[np.void]]) -> NDArray[np.bool_]:
@@ -161,6 +151,14 @@ def load(database: sqlite3.Connection, segment: int) -> Segment:
     return loaded
 
 
+def vocabulary(database: sqlite3.Connection, segment: int) -> list[str]:
+    return str(database.execute("SELECT vocabulary FROM segments WHERE id = ?", (segment,)).fetchone()[0]).split()
+
+
+def digest(database: sqlite3.Connection, segment: int) -> bytes:
+    return bytes(database.execute("SELECT digest FROM segments WHERE id = ?", (segment,)).fetchone()[0])
+
+
 def append(database: sqlite3.Connection, new: list[Run]) -> None:
     """Add a segment, first taking in those before it that are not much larger, so that there are only ever a few."""
     stack = database.execute("SELECT id, size FROM segments ORDER BY id").fetchall()
@@ -170,22 +168,30 @@ def append(database: sqlite3.Connection, new: list[Run]) -> None:
     while stack and stack[-1][1] <= size * _MERGE_RATIO:
         segment, taken = stack.pop()
         units, terms, ends, postings = load(database, segment)
-        runs.insert(0, Run(units, np.repeat(terms.astype(np.uint64) << 32, np.diff(ends)) | postings))
+        keys = np.repeat(terms.astype(np.uint64) << 32, np.diff(ends)) | postings
+        runs.insert(0, Run(units, keys, frozenset(vocabulary(database, segment))))
         database.execute("DELETE FROM segments WHERE id = ?", (segment,))
         size += taken
-    units, keys = _compacted(runs, keep_removals=bool(stack)) if len(runs) > 1 else run
+    units, keys, spelled = _compacted(runs, keep_removals=bool(stack)) if len(runs) > 1 else run
     if len(units):
         keys.sort()
         postings, terms = keys.astype("<u8", copy=False).view("<u4").reshape(-1, 2).T
         starts = starts_of_runs(terms)
         arrays = (units, terms[starts], np.append(starts, len(terms)).astype(np.uint32), postings.copy())
-        row = (len(keys) + len(units), *(array.view(np.uint8).data for array in arrays))
-        database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        blobs = [array.view(np.uint8).data for array in arrays]
+        known = sorted(spelled)
+        if len(runs) > 1:
+            known = list(compress(known, np.isin(hashes_of(known), arrays[1])))
+        contents = blake2b(digest_size=16)
+        for blob in blobs:
+            contents.update(blob)
+        row = (len(keys) + len(units), contents.digest(), " ".join(known), *blobs)
+        database.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def _compacted(runs: Sequence[Run], *, keep_removals: bool) -> Run:
-    units, keys = joined(runs)
+    units, keys, spelled = joined(runs)
     kept = current([run.units for run in runs]) & ((units["kind"] != GONE) | keep_removals)
     owners = keys.astype(np.uint32) >> UNIT_SHIFT
     keys -= (np.cumsum(~kept, dtype=np.uint64) << UNIT_SHIFT)[owners] * kept[owners]
-    return Run(units[kept], keys[kept[owners]])
+    return Run(units[kept], keys[kept[owners]], spelled)

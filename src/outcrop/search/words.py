@@ -5,6 +5,7 @@ of its own. Two words that touch, or have one underscore between them, also make
 and `query_set` meet, and so do runs of characters in scripts without spaces. Words are kept only as hashes.
 """
 
+import re
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,6 +17,9 @@ Hashes = NDArray[np.uint32]
 _OTHER, _LOWER, _UPPER, _DIGIT, _SINGLE = range(5)
 _UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0xFF66, 0xFF9F))
 _BASE = 0x01000193
+LONGEST_WORD = 24
+_SPELLABLE = re.compile(rf"[^\W\d_]{{2,{LONGEST_WORD}}}(?![^\W_])").match
+"""Only letters make a word that can be misspelt, or that means something."""
 
 
 class Words(NamedTuple):
@@ -48,6 +52,22 @@ def split(text: str) -> Words:
     words_by_line = np.diff(np.searchsorted(starts, np.flatnonzero(points == ord("\n"))), prepend=0, append=len(starts))
     lines = np.repeat(np.arange(len(words_by_line)), words_by_line)
     return Words(np.concatenate([hashes, joined]), np.concatenate([lines, lines[pairs]]), starts)
+
+
+class Speller:
+    """Picks out the spellings of words that it has not met yet. Looking at every word in Python would be too slow."""
+
+    def __init__(self) -> None:
+        self._met = np.zeros(2**16, np.uint32)
+
+    def new_words(self, text: str, words: Words) -> frozenset[str]:
+        hashes = words.hashes[: words.size]
+        places = np.flatnonzero(self._met[hashes * np.uint32(_BASE) >> 16] != hashes)
+        new, firsts = np.unique(hashes[places], return_index=True)
+        self._met[new * np.uint32(_BASE) >> 16] = new
+        bounds = np.append(words.starts, len(text))
+        spans = zip(bounds[places[firsts]].tolist(), bounds[places[firsts] + 1].tolist(), strict=True)
+        return frozenset([found[0].lower() for span in spans if (found := _SPELLABLE(text, *span))])
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:

@@ -1,0 +1,90 @@
+"""The weights of the scorer's signals that make the relevant files likeliest, under a softmax over each query's files.
+
+Words and structure are fitted as if there were no model and no history, since they must do without. Those two are then
+fitted on top. The strengths of other spellings and of synonyms are no sums, and are left as they are.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from outcrop import Workspace
+from outcrop.index.tree import Tree
+from outcrop.operations.definition import Effect, Operation, Result
+from outcrop.search.query import parse
+from outcrop.search.ranking import WEIGHTS
+
+_STAGES = (("words", "structure"), ("meaning",), ("history",))
+SIGNALS = {name: weight for stage in _STAGES for family in stage for name, weight in WEIGHTS[family].items()}
+_FILES, _UNITS_OF_A_FILE, _STEPS = 60, 3, 200
+
+
+class Example(NamedTuple):
+    signals: np.ndarray
+    """By file, unit and signal."""
+    relevant: np.ndarray
+
+
+class _Examples(Result):
+    found: list[Example]
+
+
+def fitted(sets: list[tuple[str, list[dict]]]) -> dict[str, float]:
+    examples = [example for folder, queries in sets for example in examples_of(folder, queries)]
+    signals, relevant = (np.array(column) for column in zip(*examples, strict=True))
+    weights = np.zeros(len(SIGNALS))
+    for stage in _STAGES:
+        weights = descend(
+            signals, relevant, weights, np.array([any(name in WEIGHTS[f] for f in stage) for name in SIGNALS])
+        )
+    return dict(zip(SIGNALS, weights.round(2).tolist(), strict=True))
+
+
+def examples_of(folder: str, queries: list[dict]) -> list[Example]:
+    def examples(tree: Tree) -> _Examples:
+        return _Examples([each for query in queries if (each := _example(tree, query)).relevant.any()])
+
+    with Workspace.open(folder) as workspace:
+        return workspace.run(Operation(examples, Effect.NONE), {}).found
+
+
+def _example(tree: Tree, query: dict) -> Example:
+    corpus, scored = tree.corpus(), tree.scorer().score(parse(query["query"]))
+    units = np.flatnonzero(scored.matches)
+    units = units[np.argsort(-scored.totals(corpus, units))]
+    wanted = set(map(tree.graph.file_id, query["relevant"]))
+    example = Example(np.zeros((_FILES, _UNITS_OF_A_FILE, len(SIGNALS)), np.float32), np.zeros(_FILES, np.bool_))
+    for place, file in enumerate(list(dict.fromkeys(corpus.files[units].tolist()))[:_FILES]):
+        own = units[corpus.files[units] == file][:_UNITS_OF_A_FILE]
+        example.relevant[place] = file in wanted
+        for column, name in enumerate(SIGNALS):
+            value = (
+                scored.own[name][own]
+                if name in scored.own
+                else scored.shared[name][file]
+                if name in scored.shared
+                else 0
+            )
+            example.signals[place, : len(own), column] = value * scored.priors[own]
+    return example
+
+
+def descend(signals: np.ndarray, relevant: np.ndarray, weights: np.ndarray, free: np.ndarray) -> np.ndarray:
+    """Adam, with no weight below zero. A file's score is that of its best unit."""
+    weights, speed, spread = np.where(free, 0.5, weights), 0, 0
+    for step in range(1, _STEPS + 1):
+        best = (signals @ weights.astype(np.float32)).argmax(axis=2)
+        chosen = np.take_along_axis(signals, best[..., None, None], axis=2)[:, :, 0]
+        scores = chosen @ weights
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        # Half for finding all the relevant files, and half for finding any.
+        target = (_shares(relevant) + _shares(odds * relevant)) / 2
+        slope = free * np.einsum("qf,qfs->s", _shares(odds) - target, chosen) / len(signals)
+        speed, spread = 0.9 * speed + 0.1 * slope, 0.99 * spread + 0.01 * slope**2
+        move = speed / (1 - 0.9**step) / (np.sqrt(spread / (1 - 0.99**step)) + 1e-9)
+        weights = (weights - 0.1 * (1 - step / _STEPS) * move).clip(0)
+    return weights
+
+
+def _shares(amounts: np.ndarray) -> np.ndarray:
+    return amounts / amounts.sum(axis=1, keepdims=True).clip(1e-30)

@@ -1,0 +1,85 @@
+"""The live units of a stack of segments, and their postings. No statistic here depends on past edits."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outcrop.languages.facts import KINDS, SLOT_BITS
+from outcrop.search import segments, words
+from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, MEMORY, UNIT_SHIFT
+
+Scores = NDArray[np.float64]
+Positions = NDArray[np.intp]
+
+
+class Postings(NamedTuple):
+    """Each array has an entry for each time that a word is in a field of a live unit."""
+
+    words: Positions
+    """Which of the words that were asked for."""
+    units: Positions
+    fields: NDArray[np.integer]
+    counts: NDArray[np.integer]
+
+
+class Corpus:
+    """Arrays are indexed by unit, which is a place in the segments end to end, or by file id."""
+
+    def __init__(self, database: sqlite3.Connection, earlier: "Corpus | None") -> None:
+        self.database = database
+        ids = [id for (id,) in database.execute("SELECT id FROM segments ORDER BY id")]
+        kept = earlier.segments if earlier else {}
+        self.segments: dict[int, segments.Segment] = {id: kept.get(id) or segments.load(database, id) for id in ids}
+        tables = [segment.units for segment in self.segments.values()] or [np.empty(0, segments.UNIT)]
+        self.keys, lengths, self.name_lengths, self.kinds, self.roles = (
+            np.concatenate([units[field] for units in tables]) for field in segments.UNIT.names or ()
+        )
+        self.live = segments.current(tables) & (self.kinds != GONE)
+        self.files: Positions = self.keys >> SLOT_BITS
+        self.file_units = np.flatnonzero(self.live & ((self.kinds == KINDS.index("file")) | (self.kinds == MEMORY)))
+        self.unit_count = int(self.live.sum())
+        self.lengths = lengths * self.live
+        self.file_lengths = np.bincount(self.files, self.lengths)
+        self.file_roles = np.full(len(self.file_lengths), -1)
+        self.file_roles[self.files[self.file_units]] = self.roles[self.file_units]
+
+    def postings(self, hashes: words.Hashes) -> Postings:
+        found, owners, first_unit = [np.empty(0, np.uint32)], [0], 0
+        for units, known, ends, postings in self.segments.values():
+            places = known.searchsorted(hashes)
+            for word in (known.take(places, mode="clip") == hashes).nonzero()[0].tolist() if len(known) else ():
+                some = postings[ends[places[word]] : ends[places[word] + 1]]
+                found.append(some + np.uint32(first_unit << UNIT_SHIFT) if first_unit else some)
+                owners.append(word)
+            first_unit += len(units)
+        postings, owner_of = np.concatenate(found), np.repeat(owners, list(map(len, found)))
+        if self.unit_count < len(self.keys):
+            live = self.live[postings >> UNIT_SHIFT]
+            postings, owner_of = postings[live], owner_of[live]
+        units_of = (postings >> UNIT_SHIFT).astype(np.intp)
+        return Postings(owner_of, units_of, postings >> FIELD_SHIFT & 3, postings & COUNT_MASK)
+
+    def frequencies(self, spelled: list[str]) -> Positions:
+        """Return how many postings each of some lower-case words has."""
+        return np.bincount(self.postings(words.hashes_of(spelled)).words, minlength=len(spelled))
+
+    def holders(self, word: str) -> list[int]:
+        """Return the keys of the nodes whose own text has a word."""
+        found = self.postings(words.hashes_of([word.lower()] if word else []))
+        return list(self.keys[found.units[found.fields == BODY]].tolist())
+
+    def rarest_word(self, names: Iterable[str]) -> str:
+        """Return the word, of those in some names, that the fewest nodes have."""
+        candidates = sorted({word for word in words.spellings(" ".join(names)) if len(word) > 2 and word.isalpha()})
+        return candidates[int(self.frequencies(candidates).argmin())] if candidates else ""
+
+    def units_of(self, keys: Iterable[int]) -> Positions:
+        return np.flatnonzero(np.isin(self.keys, list(keys)) & self.live)
+
+    def best_by_file(self, scores: Scores) -> Scores:
+        units, best = scores.nonzero()[0], np.zeros(len(self.file_lengths))
+        np.maximum.at(best, self.files[units], scores[units])
+        return best

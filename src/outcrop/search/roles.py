@@ -1,0 +1,34 @@
+"""What a file is for, as far as its path shows."""
+
+import re
+from enum import IntEnum
+
+from outcrop.languages import NAMED
+
+_SIDELINE = re.compile(
+    r"(?i)(^|/)(_?examples?|samples?|demos?|bench(marks?|es)?|fixtures?|testdata|vendor(ed)?|third[_-]?party"
+    r"|docs?(_src)?|fuzz|deprecated|legacy|node_modules|dist)/|[._](pb|pb2|gen|generated|designer)\.\w+$"
+)
+_BOOKKEEPING = re.compile(
+    r"(?i)(^|/)(change|history|news|release|authors|licen[cs]e)[^/]*(/|$)|[.-]lock(\.\w+)?$|\.sum$"
+)
+
+
+class Role(IntEnum):
+    PRODUCT = 0
+    MEMORY = 1
+    TEST = 2
+    SIDELINE = 3
+    """Code that is not the product's own: examples, benchmarks, copies, and what a generator wrote."""
+    PROSE = 4
+    """Documents, data and settings."""
+    BOOKKEEPING = 5
+    """Changelogs, licences and lock files, which mention everything and explain nothing."""
+
+
+def role_of(path: str, language: str, is_test: bool) -> Role:
+    if is_test:
+        return Role.TEST
+    if NAMED[language].is_code or language in ("bash", "sql", "notebook"):
+        return Role.SIDELINE if _SIDELINE.search(path) else Role.PRODUCT
+    return Role.BOOKKEEPING if _BOOKKEEPING.search(path) else Role.PROSE

@@ -1,0 +1,66 @@
+"""Words of the corpus that a word may be a slip for, a part of, or made of. Trigrams find them; distance judges."""
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from outcrop.search import segments
+from outcrop.search.corpus import Corpus
+from outcrop.search.words import LONGEST_WORD
+
+_SHORTEST = 4
+_MOST_KEPT = 6
+
+
+class Spelling:
+    def __init__(self, corpus: Corpus, earlier: "Spelling | None") -> None:
+        self._corpus = corpus
+        kept = earlier._vocabularies if earlier else {}
+        self._vocabularies: dict[int, _Trigrams] = {id: kept[id] for id in corpus.segments if id in kept}
+
+    def similar(self, word: str) -> dict[str, float]:
+        """Return the live words that are most like one, each with how like it is, up to 1."""
+        if not _SHORTEST <= len(word) <= 2 * LONGEST_WORD or not word.isalpha():
+            return {}
+        for id in self._corpus.segments.keys() - self._vocabularies.keys():
+            self._vocabularies[id] = _Trigrams(segments.vocabulary(self._corpus.database, id))
+        near = sorted({other for vocabulary in self._vocabularies.values() for other in vocabulary.near(word)} - {word})
+        alike = {other: likeness for other in near if (likeness := _likeness(word, other))}
+        counts = self._corpus.frequencies(list(alike)).tolist()
+        ranked = sorted((-alike[other], -count, other) for other, count in zip(alike, counts, strict=True) if count)
+        return {other: -likeness for likeness, _, other in ranked[:_MOST_KEPT] if likeness <= 0.75 * ranked[0][0]}
+
+
+class _Trigrams:
+    def __init__(self, vocabulary: list[str]) -> None:
+        self._words = vocabulary
+        self._sizes = np.fromiter(map(len, vocabulary), np.intp, len(vocabulary))
+        self._codes = _trigrams("  ".join(vocabulary))
+        self._owners = np.repeat(np.arange(len(vocabulary)), self._sizes + 2)
+
+    def near(self, word: str) -> list[str]:
+        """Return the words that have enough trigrams in common with one. Each slip spoils at most four."""
+        wanted = np.zeros(2**16, np.bool_)
+        wanted[_trigrams(word)] = True
+        shared = np.bincount(self._owners[wanted[self._codes][: len(self._owners)]], minlength=len(self._words))
+        is_close = (abs(self._sizes - len(word)) <= _slips(word)) & (shared >= max(2, len(word) + 2 - 4 * _slips(word)))
+        is_part = (self._sizes >= _SHORTEST - 1) & (shared >= np.minimum(self._sizes, len(word)).clip(4) - 2)
+        return [self._words[place] for place in np.flatnonzero(is_close | is_part).tolist()]
+
+
+def _trigrams(text: str) -> "np.ndarray[tuple[int], np.dtype[np.uint16]]":
+    points = np.frombuffer(f"  {text}  ".encode("utf-32-le", "replace"), np.uint32)
+    return (points[:-2] * 1601 + points[1:-1] * 40 + points[2:]).astype(np.uint16)
+
+
+def _slips(word: str) -> int:
+    return 1 if len(word) < 8 else 2
+
+
+def _likeness(word: str, other: str) -> float:
+    if (slips := OSA.distance(word, other)) <= _slips(word):
+        return 1 - 0.15 * slips
+    shorter, longer = sorted((word, other), key=len)
+    # Inside a word, a few letters are met by chance. At either end they are more likely a part.
+    is_part = len(shorter) >= _SHORTEST and (longer.startswith(shorter) or longer.endswith(shorter))
+    is_part |= len(shorter) >= 6 and shorter in longer
+    return 0.3 + 0.4 * len(shorter) / len(longer) if is_part and 3 * len(shorter) >= len(longer) else 0
