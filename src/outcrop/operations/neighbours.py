@@ -79,6 +79,13 @@ def entry_of(node: Node, depth: int = 0) -> Entry:
     return Entry(node.id, node.kind, node.path, node.line, node.signature, depth)
 
 
+def called_through(graph: Graph, node: Node) -> list[int]:
+    """Return the nodes whose callers are this one's. A class and its constructor share theirs."""
+    if reach.is_constructor(node):
+        return [node.key, *reach.constructed(graph, reach.places(graph, [node.key]))]
+    return [node.key, *graph.constructors(node)]
+
+
 class Neighbours:
     def __init__(self, tree: Tree, node: Node, offset: int, limit: int | None) -> None:
         self._tree = tree
@@ -100,10 +107,7 @@ class Neighbours:
         if name == "possible_callers":
             return self._possible_callers()
         if name == "callers":
-            others = (
-                reach.constructed(graph, reach.places(graph, [key])) if constructs else graph.constructors(self._node)
-            )
-            return self._incoming([key, *others], EdgeKind.CALLS)
+            return self._incoming(called_through(graph, self._node), EdgeKind.CALLS)
         if name == "dispatch_callers":
             return self._incoming([] if constructs else list(reach.overridden(graph, [key])), EdgeKind.CALLS)
         return self._incoming([key], _INCOMING[name]) if name in _INCOMING else self._outgoing(_OUTGOING[name])

@@ -139,7 +139,11 @@ class Page:
         lines = []
         for section, count in zip(self._sections, shown, strict=True):
             lines += [section.heading, *section.rows[:count], section.rest(count)]
-        return _CONTROL.sub("\ufffd", "\n".join(filter(None, lines)))
+        return printable("\n".join(filter(None, lines)))
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
 
 
 def page_of(items: Sequence[T], offset: int, limit: int | None) -> list[T]:

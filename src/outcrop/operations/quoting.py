@@ -62,12 +62,11 @@ class Captions:
 
 
 def write_briefly(page: Page, notes: Sequence[Note], more: bool, target: str) -> None:
-    rows = [
-        f"{named(note.label)} [{_standing(note, claim)}] {note.byline()}: {quoted(claim.text or claim.label, 240)}"
-        for note in notes
-        for claim in note.claims
-    ]
-    page.excerpt(HEADING, rows, more, f"recall {target}")
+    page.excerpt(HEADING, [brief(note, claim) for note in notes for claim in note.claims], more, f"recall {target}")
+
+
+def brief(note: Note, claim: Claim) -> str:
+    return f"{named(note.label)} [{_standing(note, claim)}] {note.byline()}: {quoted(claim.text or claim.label, 240)}"
 
 
 def quoted(text: str, length: int) -> str:

@@ -1,0 +1,84 @@
+"""`context`: what a task needs, within a budget. Sources make offers, and one packer chooses among them."""
+
+from collections import Counter
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from outcrop.errors import OutcropError
+from outcrop.index.tree import Tree
+from outcrop.operations.context.offers import Item
+from outcrop.operations.context.packing import pack
+from outcrop.operations.definition import Result
+from outcrop.operations.page import BYTES_PER_TOKEN, Page, plural
+
+_ROOM_FOR_COUNTS = 40
+"""For the digits that the answer's own numbers gain once it has items."""
+
+
+class Excluded(Struct):
+    """How many items were left out, by cause."""
+
+    budget: int = 0
+    stale: int = 0
+    redacted: int = 0
+
+
+class RedactionSummary(Struct):
+    masked_secrets: int = 0
+    withheld_files: int = 0
+
+
+class ContextResult(Result):
+    items: list[Item]
+    excluded: Excluded
+    redaction_summary: RedactionSummary
+    bytes: int = 0
+    """The size of the JSON form. The text form is smaller."""
+    tokens: int = 0
+
+    def write(self, page: Page) -> None:
+        causes = [f"{count:,} {cause}" for cause, count in msgspec.structs.asdict(self.excluded).items() if count]
+        masked = self.redaction_summary.masked_secrets
+        summary = [
+            f"{self.tokens:,} tokens ({self.bytes:,} bytes)",
+            f"left out: {', '.join(causes)}" * bool(causes),
+            f"{plural(masked, 'secret')} masked" * bool(masked),
+            f"for more, show an id or raise {page.arguments(budget=page.bytes // BYTES_PER_TOKEN)}"
+            * bool(self.excluded.budget),
+        ]
+        ending = "; ".join(filter(None, summary))
+        if not (self.items or causes):
+            ending = "Nothing matches this task. Name a symbol or a path, or try other words."
+        page.verbatim("\n".join([*map(str, self.items), ending]))
+
+
+def context(
+    tree: Tree,
+    task: Annotated[
+        str, Meta(min_length=1, max_length=100_000, description="What you are to do, with any names or stack trace.")
+    ],
+    budget: Annotated[int, Meta(ge=100, le=10**7, description="Size in tokens.")] = 2000,
+) -> ContextResult:
+    """Start a task here, in place of many greps and reads: the source that matters with line numbers, its callers and
+    callees, its tests with their command, and memories about it."""
+    from outcrop.operations.context import code, memories, relations  # Importing numpy is left to those who need it.
+    from outcrop.operations.context.focus import focus_on
+
+    result = ContextResult([], Excluded(), RedactionSummary(), root=tree.root)
+    room = budget * BYTES_PER_TOKEN - len(msgspec.json.encode(result)) - _ROOM_FOR_COUNTS
+    if room < 0:
+        raise OutcropError("bad_argument", f"Even an empty answer takes more than {budget} tokens. Raise the budget.")
+    focus = focus_on(tree, task, budget)
+    sources = (code.excerpts, relations.neighbours, relations.tests, memories.claims)
+    offers = [offer for source in sources for offer in source(tree, focus)]
+    forms, unplaced = pack(offers, room)
+
+    causes = Counter(offer.held_back for offer in offers)
+    result.items = [form.item for form in forms]
+    result.excluded = Excluded(unplaced, causes["stale"], causes["redacted"])
+    result.redaction_summary = RedactionSummary(sum(form.masked for form in forms), causes["redacted"])
+    while result.bytes != (size := len(msgspec.json.encode(result))):  # The size counts its own digits.
+        result.bytes, result.tokens = size, -(-size // BYTES_PER_TOKEN)
+    return result
