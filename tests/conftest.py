@@ -15,10 +15,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
-    """Keep every test away from the user's cache and git config."""
+    """Keep every test away from the user's cache, model and git config, and from the network."""
     monkeypatch.setenv("OUTCROP_HOME", str(tmp_path / "outcrop-home"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("OUTCROP_MODEL", "off")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    for name in ("HF_HOME", "HF_HUB_CACHE", "HF_TOKEN", "HF_TOKEN_PATH"):
+        monkeypatch.delenv(name, raising=False)
     for name in [name for name in os.environ if name.startswith("XDG_")]:
         monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):

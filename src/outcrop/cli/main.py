@@ -26,6 +26,7 @@ def run() -> NoReturn:
 def main(words: Sequence[str]) -> int:
     import msgspec
 
+    from outcrop.cli import model
     from outcrop.cli.parser import option, parse
     from outcrop.cli.progress import Bar
     from outcrop.errors import OutcropError
@@ -39,6 +40,11 @@ def main(words: Sequence[str]) -> int:
 
             gc.enable()
             serve(root, **arguments)
+        if command == "model":
+            gc.enable()
+            ready = model.run(**arguments)
+            _print(msgspec.json.encode(ready) if as_json else str(ready).encode(errors="replace"))
+            return 0
         operation = OPERATIONS[command]
         with Bar() as bar, Workspace.open(root, watch=False, progress=bar) as workspace:
             if as_json:
@@ -58,6 +64,8 @@ def main(words: Sequence[str]) -> int:
             print(f"outcrop: {message}", file=sys.stderr)
         return error.exit_status
     _print(output)
+    if command != "status":  # Its answer says as much.
+        model.hint()
     return result.exit_status
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from outcrop import __version__
-from outcrop.cli import memory
+from outcrop.cli import memory, model
 from outcrop.errors import OutcropError
 from outcrop.operations.arguments import Argument
 from outcrop.workspace import OPERATIONS
@@ -31,6 +31,8 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     parser.description = _commands()[name]
     if name == "serve":
         _add_serve(parser)
+    elif name == "model":
+        model.add_model(parser)
     elif name == "memorize":
         memory.add_memorize(parser)
     elif name in memory.ACTIONS:
@@ -45,7 +47,8 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
 
 def _commands() -> dict[str, str]:
     serve = "Serve the operations as MCP tools, on standard input and output."
-    return {name: operation.description for name, operation in OPERATIONS.items()} | memory.ACTIONS | {"serve": serve}
+    operations = {name: operation.description for name, operation in OPERATIONS.items()}
+    return operations | memory.ACTIONS | {"model": model.DESCRIPTION, "serve": serve}
 
 
 def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:

@@ -5,15 +5,10 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 from outcrop.errors import OutcropError
 from outcrop.files.git import Git
-from outcrop.graph.resolver.project import prelude
-from outcrop.index import workers
-from outcrop.languages import language_named
 from outcrop.workspace import Workspace
 
 _MOST_TREES = 8
@@ -57,8 +52,6 @@ class Trees:
         self._watch = watch
         self._own: Desk | None = None
         self._others: dict[str, Desk] = {}
-        with suppress(OutcropError):  # Each call will give the reason.
-            self.desk(None).submit(_warm_up)
 
     def desk(self, named: str | None) -> Desk:
         """Return the desk of the server's own tree, or of the worktree that holds a named path."""
@@ -83,15 +76,3 @@ class Trees:
             )
             raise OutcropError("bad_root", message, roots)
         return max(holders, key=len)
-
-
-def _warm_up(workspace: Workspace) -> None:
-    """Index, start the watcher, and load all that the first call and the first edit would wait for."""
-    workspace.index()
-    workers.prepare(1)
-    workspace.seek("index")
-    for language in filter(None, map(language_named, workspace.status(limit=1).languages)):
-        prelude(language)
-    import_module("outcrop.index.pipeline")
-    import_module("outcrop.index.update")
-    import_module("filelock")

@@ -4,12 +4,14 @@ from collections import Counter
 
 from msgspec import Struct
 
+from outcrop.errors import OutcropError
 from outcrop.graph.nodes import IN_FILE
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED, Depth
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, page_of, plural
+from outcrop.search import models
 
 _DEPTHS: dict[Depth, str] = {
     "types": "calls by types",
@@ -57,6 +59,13 @@ class SkippedFile(Struct):
     reason: str
 
 
+class Embeddings(Struct):
+    model: str | None
+    """The model that search uses."""
+    reason: str = ""
+    """Why there is none."""
+
+
 class StatusResult(Result):
     languages: dict[str, LanguageCounts]
     calls: Calls
@@ -68,6 +77,7 @@ class StatusResult(Result):
     watching: bool
     """Whether inotify narrows the check that precedes each answer."""
     index: str
+    embeddings: Embeddings
 
     def write(self, page: Page) -> None:
         page.line(f"== {self.root}")
@@ -78,6 +88,7 @@ class StatusResult(Result):
             page.line(f"{name} ({_DEPTHS[counts.depth]}): {', '.join(sizes)}")
         if self.memories:
             page.line(f"memories: {self.memories:,}")
+        page.line(f"embeddings: {self.embeddings.model or 'none. ' + self.embeddings.reason}")
         causes = ", ".join(f"{count:,} {cause}" for cause, count in self.skipped_by_cause.items())
         rows = [f"{file.path}: {file.reason}" for file in self.skipped]
         page.entries(f"skipped or partial: {causes}", rows, sum(self.skipped_by_cause.values()), self.offset)
@@ -86,6 +97,8 @@ class StatusResult(Result):
 def index(tree: Tree) -> IndexResult:
     """Build or update the index now. Every other operation does this first, so it is never required."""
     graph, work = tree.graph, tree.work
+    if models.current():
+        tree.scorer().vectors()
     files = graph.one("SELECT count(*) FROM files WHERE in_graph AND NOT outside")
     skipped = graph.one("SELECT count(*) FROM files WHERE reason != ''")
     return IndexResult(
@@ -125,7 +138,19 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
         graph.one("SELECT count(*) FROM memories CROSS JOIN files ON id = file WHERE NOT outside"),
         tree.index.watching,
         tree.index.location or "",
+        _embeddings(),
     )
+
+
+def _embeddings() -> Embeddings:
+    try:
+        model = models.chosen()
+    except OutcropError as error:
+        return Embeddings(None, error.message)
+    if model is None:
+        return Embeddings(None, "They are switched off, by OUTCROP_MODEL or the user's settings.")
+    fault = models.fault(model)
+    return Embeddings(None if fault else model.name, fault)
 
 
 def _cause(file: SkippedFile) -> str:

@@ -1,0 +1,40 @@
+"""The user's own settings: those that no repository may choose."""
+
+import os
+
+import msgspec
+
+from outcrop.errors import OutcropError
+from outcrop.files.stamps import ABSENT, IN_DOUBT, take
+
+
+class UserSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    model: str = ""
+
+
+_last = ("", ABSENT, UserSettings())
+
+
+def user_settings_location() -> str:
+    if home := os.environ.get("OUTCROP_HOME"):
+        return os.path.join(os.path.abspath(os.path.expanduser(home)), "settings.toml")
+    import platformdirs
+
+    return os.path.join(platformdirs.user_config_dir("outcrop", appauthor=False), "settings.toml")
+
+
+def read_user_settings() -> UserSettings:
+    """Every search asks, so the file is read only when it has changed."""
+    global _last
+    location = user_settings_location()
+    if not os.path.exists(location):
+        return UserSettings()
+    stamp, last = take("", os.path.realpath(location)).stamp, _last
+    if stamp == IN_DOUBT or last[:2] != (location, stamp):
+        try:
+            with open(location, encoding="utf-8-sig") as file:
+                _last = last = (location, stamp, msgspec.toml.decode(file.read(), type=UserSettings))
+        except (OSError, UnicodeError, msgspec.DecodeError) as error:
+            message = f'{location}: {error}. It takes `model`: a hub name, a folder or "off", in quotes.'
+            raise OutcropError("bad_settings", message) from error
+    return last[2]

@@ -1,0 +1,74 @@
+"""What a server does unasked: it loads what calls would wait for, and fetches the embedding model."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from outcrop.errors import OutcropError
+from outcrop.graph.resolver.project import prelude
+from outcrop.index import workers
+from outcrop.languages import language_named
+from outcrop.mcp.trees import Desk
+from outcrop.search import fetching, models
+from outcrop.workspace import Workspace
+
+
+class Warming:
+    """Each step joins the desk's queue only when the last is done, so a call that has come meanwhile goes first."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._indexed = desk.submit(lambda workspace: workspace.status(limit=1))
+        self._download: subprocess.Popen[bytes] | None = None
+        self._starting = threading.Lock()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def stop(self) -> None:
+        self._starting.acquire()  # For good: no download may start after this.
+        if self._download:
+            self._download.kill()
+
+    def _run(self) -> None:
+        with suppress(OutcropError, OSError):  # A call will give the reason.
+            languages = self._indexed.result().languages
+            self._step(workers.prepare, 1)
+            self._warm_search()
+            for language in filter(None, map(language_named, languages)):
+                self._step(prelude, language)
+            for module in ("outcrop.index.pipeline", "outcrop.index.update", "filelock"):
+                self._step(import_module, module)
+            if (model := models.chosen()) and fetching.is_due(model) and self._fetched(model):
+                self._warm_search()
+
+    def _step(self, function: Callable[..., Any], *arguments: object) -> None:
+        self._desk.submit(lambda workspace: function(*arguments)).result()
+
+    def _warm_search(self) -> None:
+        if models.current():
+            # Vectors can take seconds, so they are worked out on this thread. The desk then finds them in the cache.
+            with Workspace.open(self._desk.workspace.root, watch=False) as aside:
+                aside.index()
+        self._step(self._desk.workspace.seek, "where the index is")
+
+    def _fetched(self, model: models.Model) -> bool:
+        """The hub's client is large and cannot be interrupted, so it gets a process of its own."""
+        _say(f"Downloading {model.name} in the background, for search by meaning. OUTCROP_MODEL=off does without it.")
+        command = [sys.executable, "-P", "-m", "outcrop", "model", "fetch", model.name]
+        nowhere = subprocess.DEVNULL
+        with self._starting:
+            self._download = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=subprocess.PIPE)
+        said = self._download.communicate()[1].decode(errors="replace").strip().rpartition("outcrop: ")[2]
+        if self._download.returncode > 0:
+            _say(f"{said} Search goes by words alone; `outcrop model fetch` tries again.")
+        elif self._download.returncode == 0:
+            _say(f"{model.name} is ready.")
+        return self._download.returncode == 0
+
+
+def _say(message: str) -> None:
+    with suppress(OSError):
+        print(f"outcrop: {message}", file=sys.stderr, flush=True)
