@@ -11,10 +11,10 @@ from outcrop.search.roles import Role
 _BY_ROLE = {
     Role.PRODUCT: 1,
     Role.MEMORY: 0.85,
-    Role.TEST: 0.55,
-    Role.SIDELINE: 0.65,
-    Role.PROSE: 0.55,
-    Role.BOOKKEEPING: 0.35,
+    Role.TEST: 0.45,
+    Role.SIDELINE: 0.55,
+    Role.PROSE: 0.45,
+    Role.BOOKKEEPING: 0.3,
 }
 _ASKED_FOR = {
     **dict.fromkeys(("test", "tests", "spec"), Role.TEST),
