@@ -14,7 +14,7 @@ from outcrop.index.barrier import Index
 from outcrop.index.tree import Moved, Tree
 from outcrop.index.work import Progress, no_progress
 from outcrop.memory.journal import withdraw_deleted
-from outcrop.operations import check, export, impact, memorize, recall, revise, seek, show, status, why
+from outcrop.operations import check, context, export, impact, memorize, recall, revise, seek, show, status, why
 from outcrop.operations.definition import Effect, Operation, R, Result
 
 _ATTEMPTS = 20
@@ -23,6 +23,7 @@ _ATTEMPTS = 20
 class Workspace:
     """One working tree. Every method answers about the files as they are on disk at the call. Threads may share it."""
 
+    context = Operation(context.context, Effect.NONE, default_tool=True)
     seek = Operation(seek.seek, Effect.NONE, default_tool=True)
     show = Operation(show.show, Effect.NONE, default_tool=True)
     impact = Operation(impact.impact, Effect.NONE, default_tool=True)

@@ -50,6 +50,7 @@ def test_answers_follow_each_save_under_both_protocol_eras(shop, mode):
     async def conversation(client):
         assert "grep" in client.instructions
         assert "tax.py::round_tax :1" in await ask(client, "seek", query="round tax", limit=None)
+        assert "1 def round_tax(): ..." in await ask(client, "context", task="round the tax", budget=500)
         assert "cart.py::total :3" in await ask(client, "show", target="round_tax")
         shop.write({"till.py": "import tax\ndef ring():\n    tax.round_tax()\n"})
         assert "till.py::ring :3" in await ask(client, "impact", targets=["round_tax"])
@@ -62,12 +63,13 @@ def test_the_default_tools_are_few_and_small(shop):
     async def conversation(client):
         listed = await client.list_tools()
         assert [tool.name for tool in listed.tools] == [
-            *["seek", "show", "impact", "memorize", "recall", "revise", "check"]
+            *["context", "seek", "show", "impact", "memorize", "recall", "revise", "check"]
         ]
-        assert all("grep" in tool.description.lower() for tool in listed.tools[:3])
+        assert all("grep" in tool.description.lower() for tool in listed.tools[:4])
         assert [tool.name for tool in listed.tools if not tool.annotations.read_only_hint] == ["memorize", "revise"]
-        # This leaves room for two more within 8 KB.
-        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 6700
+        # This leaves room for one more within 8 KB.
+        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 7400
+        assert len(listed.tools[0].model_dump_json(by_alias=True, exclude_none=True)) < 900
 
     talk(shop.root, conversation)
 

@@ -20,6 +20,7 @@ from outcrop.operations.definition import Effect, Operation
 
 INSTRUCTIONS = """\
 Outcrop is a code graph of this repository, checked against the files on disk at every call: there is nothing to sync.
+Start a task with `context`. \
 Use `seek` instead of grep to find a definition, or code that you can describe but not name. Use `show` instead of \
 reading a whole file, and for who calls something. Use `impact` before changing shared code, and with no target \
 afterwards to learn which tests to run. Grep is still best for an exact string or a regular expression.

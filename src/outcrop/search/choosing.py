@@ -15,7 +15,13 @@ _EACH_FURTHER_RESULT_OF_A_FILE = 0.75
 
 
 def best(
-    corpus: Corpus, scored: Scored, count: int, files: Sequence[int] | None, kind: str | None, exact: Mapping[int, int]
+    corpus: Corpus,
+    scored: Scored,
+    count: int,
+    files: Sequence[int] | None,
+    kind: str | None,
+    exact: Mapping[int, int],
+    further: float = _EACH_FURTHER_RESULT_OF_A_FILE,
 ) -> tuple[Ranked, int]:
     """Return at least the best `count` node keys with their scores, in no order, and how many match in all.
 
@@ -33,7 +39,8 @@ def best(
     scores, named = scored.totals(corpus, units), is_exact[units]
     keys, lead = corpus.keys[units[named]], scores.max(initial=0) + 1
     ranked = _top(keys, scores[named] + lead * np.array([exact[key] for key in keys.tolist()]), count)
-    return ranked + (_varied(corpus, units[~named], scores[~named], count) if len(ranked) < count else []), len(units)
+    others = _varied(corpus, units[~named], scores[~named], count, further) if len(ranked) < count else []
+    return ranked + others, len(units)
 
 
 def best_memories(corpus: Corpus, scored: Scored) -> Iterator[tuple[float, list[int]]]:
@@ -49,7 +56,7 @@ def best_memories(corpus: Corpus, scored: Scored) -> Iterator[tuple[float, list[
         yield score, files[tied].tolist()
 
 
-def _varied(corpus: Corpus, units: Positions, scores: Scores, count: int) -> Ranked:
+def _varied(corpus: Corpus, units: Positions, scores: Scores, count: int, further: float) -> Ranked:
     """Let each further result from one file count for less, so that a large file does not fill the page."""
     if len(units) > count:
         # Each file's best keeps its score, so nothing below the last of those that fit can get in.
@@ -60,9 +67,7 @@ def _varied(corpus: Corpus, units: Positions, scores: Scores, count: int) -> Ran
     order = np.lexsort((units, -scores, corpus.files[units]))
     files = corpus.files[units[order]]
     places = np.arange(len(units)) - files.searchsorted(files)
-    return _top(
-        corpus.keys[units[order]], scores[order] * _EACH_FURTHER_RESULT_OF_A_FILE ** np.minimum(places, 8), count
-    )
+    return _top(corpus.keys[units[order]], scores[order] * further ** np.minimum(places, 8), count)
 
 
 def _top(keys: NDArray[np.int64], scores: Scores, count: int) -> Ranked:
