@@ -52,7 +52,7 @@ class Warming:
             # Vectors can take seconds, so they are worked out on this thread. The desk then finds them in the cache.
             with Workspace.open(self._desk.workspace.root, watch=False) as aside:
                 aside.index()
-        self._step(self._desk.workspace.seek, "where the index is")
+        self._step(self._desk.workspace.context, "where the index is")
 
     def _fetched(self, model: models.Model) -> bool:
         """The hub's client is large and cannot be interrupted, so it gets a process of its own."""

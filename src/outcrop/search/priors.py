@@ -25,7 +25,7 @@ _ASKED_FOR = {
 _WHEN_ASKED_FOR = 0.85
 _ROUTE = 0.7
 """A route is short and full of its handler's words, and the handler is what people look for."""
-_REMAINDER = 0.9
+_REMAINDER = 0.8
 """What is left of a file around its symbols is mostly imports and comments about them."""
 
 

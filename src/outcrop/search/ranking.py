@@ -78,8 +78,7 @@ class Scorer:
     def score(self, query: Query, *, is_name: bool = False, among_code: bool = True) -> Scored:
         """A query that is a definition's name needs no guesswork, and memories have no structure or history."""
         corpus = self.corpus
-        if not is_name:
-            query = query.widened(self._respelled).widened(self._synonymous)
+        query = (query if is_name else self._respelled(query)).widened(self._synonymous)
         own, shared = self._lexical.signals(query)
         matches = (own["text"] > 0) | (own["name"] > 0)
         if not is_name:
@@ -96,12 +95,20 @@ class Scorer:
 
     # Other words
 
-    def _respelled(self, word: str, forms: Forms) -> Forms:
-        count = int(self.corpus.frequencies(list(forms)).sum())
-        strength = WEIGHTS["spelling"]["for_a_rare_word" if count else "for_an_unknown_word"]
-        if count > _RARE or not strength:
-            return {}
-        return {other: strength * likeness for other, likeness in self._spelling.similar(word).items()}
+    def _respelled(self, query: Query) -> Query:
+        own = dict(zip(query.words, query.terms, strict=False))
+        counts = {word: int(self.corpus.frequencies(list(term.forms)).sum()) for word, term in own.items()}
+        similar = {word: self._spelling.similar(word) for word, count in counts.items() if count <= _RARE}
+        # Among words that are all unknown, one that is near to a known one is so by chance.
+        is_any_known = any(count or word in self._synonyms for word, count in counts.items())
+        if not is_any_known and 2 * sum(map(bool, similar.values())) <= len(similar):
+            return query
+
+        def others(word: str, forms: Forms) -> Forms:
+            strength = WEIGHTS["spelling"]["for_a_rare_word" if counts[word] else "for_an_unknown_word"]
+            return {other: strength * likeness for other, likeness in similar.get(word, {}).items() if strength}
+
+        return query.widened(others)
 
     def _synonymous(self, word: str, forms: Forms) -> Forms:
         strength = WEIGHTS["synonyms"]["synonym"]
@@ -164,8 +171,7 @@ class Scorer:
 
     def explainer(self, query: Query, scored: Scored) -> Callable[[int], dict[str, float]]:
         """Return what gives each family's share of a node's score. That of other words is what they added."""
-        is_widened = scored.query != query
-        steps = [query, query.widened(self._respelled), scored.query] if is_widened else [query] * 3
+        steps = [query, self._respelled(query) if "mention" in scored.own else query, scored.query]
         lexical = [self._lexical.signals(step) for step in steps]
 
         def shares(key: int) -> dict[str, float]:

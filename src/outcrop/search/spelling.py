@@ -7,7 +7,7 @@ from outcrop.search import segments
 from outcrop.search.corpus import Corpus
 from outcrop.search.words import LONGEST_WORD
 
-_SHORTEST = 4
+_SHORTEST, _SHORTEST_INSIDE = 4, 6
 _MOST_KEPT = 6
 
 
@@ -25,6 +25,11 @@ class Spelling:
             self._vocabularies[id] = _Trigrams(segments.vocabulary(self._corpus.database, id))
         near = sorted({other for vocabulary in self._vocabularies.values() for other in vocabulary.near(word)} - {word})
         alike = {other: likeness for other in near if (likeness := _likeness(word, other))}
+        # A word of the corpus inside a longer one is chance, unless the rest of it is a word too.
+        for part in [other for other in alike if other in word and len(word) - len(other) > 2]:
+            rest = [piece for piece in word.split(part, 1) if len(piece) > 2]
+            if not (rest and self._corpus.frequencies(rest).all()):
+                del alike[part]
         counts = self._corpus.frequencies(list(alike)).tolist()
         ranked = sorted((-alike[other], -count, other) for other, count in zip(alike, counts, strict=True) if count)
         return {other: -likeness for likeness, _, other in ranked[:_MOST_KEPT] if likeness <= 0.75 * ranked[0][0]}
@@ -43,7 +48,8 @@ class _Trigrams:
         wanted[_trigrams(word)] = True
         shared = np.bincount(self._owners[wanted[self._codes][: len(self._owners)]], minlength=len(self._words))
         is_close = (abs(self._sizes - len(word)) <= _slips(word)) & (shared >= max(2, len(word) + 2 - 4 * _slips(word)))
-        is_part = (self._sizes >= _SHORTEST - 1) & (shared >= np.minimum(self._sizes, len(word)).clip(4) - 2)
+        shorter = np.minimum(self._sizes, len(word))
+        is_part = (shorter >= _SHORTEST - 1) & (shared >= shorter - 2 * (shorter >= _SHORTEST_INSIDE))
         return [self._words[place] for place in np.flatnonzero(is_close | is_part).tolist()]
 
 
@@ -62,5 +68,5 @@ def _likeness(word: str, other: str) -> float:
     shorter, longer = sorted((word, other), key=len)
     # Inside a word, a few letters are met by chance. At either end they are more likely a part.
     is_part = len(shorter) >= _SHORTEST and (longer.startswith(shorter) or longer.endswith(shorter))
-    is_part |= len(shorter) >= 6 and shorter in longer
+    is_part |= len(shorter) >= _SHORTEST_INSIDE and shorter in longer
     return 0.3 + 0.4 * len(shorter) / len(longer) if is_part and 3 * len(shorter) >= len(longer) else 0

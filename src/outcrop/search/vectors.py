@@ -78,7 +78,10 @@ class Vectors:
                 numbers = np.frombuffer(data, np.float32, 2 * count, 4)
                 rows = np.frombuffer(data, np.int8, offset=4 + 8 * count).reshape(count, -1)
                 return name, _Block(rows, numbers[:count], numbers[count:])
-        block = self._computed(segment, segments.vocabulary(self.corpus.database, id))
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"):  # The products are small, and on a busy machine threads would only wait.
+            block = self._computed(segment, segments.vocabulary(self.corpus.database, id))
         payload = b"".join([block.scales.tobytes(), block.noise.tobytes(), block.rows.tobytes()])
         with suppress(OSError):  # Without the cache, they are only worked out more often.
             os.makedirs(self._folder, exist_ok=True)
