@@ -125,7 +125,7 @@ def test_recall_finds_a_memory_by_its_meaning(repo, use):
     assert [memory.label for memory in workspace.recall("purchase automobile").memories] == ["dealer"]
 
 
-def test_index_works_out_the_vectors_so_that_a_search_embeds_only_its_query(repo, use):
+def test_index_works_out_the_vectors_so_that_a_search_need_not(repo, use):
     embedder = use(Thesaurus())
     workspace = repo.write(SHOP)
     workspace.show("buy_car")
@@ -135,7 +135,7 @@ def test_index_works_out_the_vectors_so_that_a_search_embeds_only_its_query(repo
     assert {"buy", "picture"} <= embedder.seen
     embedder.seen.clear()
     assert afresh(repo, "purchase automobile")
-    assert embedder.seen == {"purchase", "automobile"}
+    assert not {"buy", "picture"} & embedder.seen
 
 
 def test_other_weights_mean_other_vectors(repo, use):

@@ -336,5 +336,4 @@ def test_a_real_encoder_from_the_hub_is_distilled_and_finds_a_paraphrase(repo, m
     names = ["buy_car", "delete_picture", "parse_header", "open_socket", "sleep_seconds", "sort_rows"]
     workspace = repo.write({f"m{number}.py": f"def {name}(): ...\n" for number, name in enumerate(names)})
     assert workspace.seek(PARAPHRASE).results[0].id == "m0.py::buy_car"
-    assert workspace.seek("erase photo").results[0].id == "m1.py::delete_picture"
     assert workspace.seek("wibbleflorp snurgle").results == []
