@@ -263,3 +263,56 @@ def test_tests_are_found_in_any_file_with_the_command_for_each(repo):
         "cargo test --manifest-path ./shop/Cargo.toml --lib -- cart::tests::adds",
         "cargo test --manifest-path ./shop/Cargo.toml --test=whole -- works",
     }
+
+
+def test_impls_for_a_type_and_for_references_to_it_are_told_apart(repo):
+    repo.check("""
+        --- main.rs
+        struct Bag;
+        struct Tag;
+        impl IntoIterator for Bag { fn into_iter(self) {} }
+        impl<'a> IntoIterator for &'a Bag { fn into_iter(self) {} }
+        impl<'a> IntoIterator for &'a mut Bag { fn into_iter(self) {} }
+        impl From<Bag> for Tag { fn from(_: Bag) -> Tag { Tag } }
+        impl From<&Bag> for Tag { fn from(_: &Bag) -> Tag { Tag } }
+        impl Bag {
+            fn all(&self) { self.into_iter(); }    // -> Bag.into_iter#2
+        }
+        fn run(owned: Bag, lent: &Bag, bags: &[Bag]) {
+            owned.into_iter();                     // -> Bag.into_iter
+            lent.into_iter();                      // -> Bag.into_iter#2
+            (&mut owned).into_iter();              // -> Bag.into_iter#3
+            Tag::from(&owned);                     // -> Tag.from#2
+            let tag: Tag = owned.into();           // -> Tag.from
+            for owned in bags {
+                owned.into_iter();                 // -> none
+            }
+        }
+    """)
+
+
+def test_an_impl_comes_before_a_deref_and_an_operator_gives_its_output(repo):
+    repo.check("""
+        --- main.rs
+        use std::ops::{Deref, Mul, Neg};
+        struct Bytes;
+        impl Deref for Bytes { type Target = [u8]; }
+        trait Input { fn len(&self); fn end(&self); }
+        impl Input for Bytes {
+            fn end(&self) { self.len() }           // -> Bytes.len
+            fn len(&self) {}
+        }
+        struct Rate;
+        struct Tax;
+        impl Rate { fn abs(&self) {} }
+        impl Tax { fn abs(&self) {} }
+        impl Mul<Bytes> for Rate { type Output = Tax; fn mul(self, _: Bytes) -> Self::Output { Tax } }
+        impl Mul<Rate> for f64 { type Output = Rate; fn mul(self, rate: Rate) -> Rate { rate } }
+        impl Neg for Rate { type Output = Tax; fn neg(self) -> Tax { Tax } }
+        const SCALE: f64 = 2.0;
+        fn run(rate: Rate, bytes: Bytes) {
+            (rate * bytes).abs();                  // -> Tax.abs
+            (-rate).abs();                         // -> Tax.abs
+            (SCALE * 2.0).abs();                   // -> none
+        }
+    """)

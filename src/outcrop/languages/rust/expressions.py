@@ -11,6 +11,7 @@ from outcrop.languages.expressions import (
     call,
     derived,
     first,
+    instance,
     item,
     labelled,
     member,
@@ -18,7 +19,7 @@ from outcrop.languages.expressions import (
     union,
 )
 from outcrop.languages.facts import AWAITED_MEMBER, DEREFERENCED, RESULT, SURELY, TYPE_ARGUMENT, EdgeKind, Op
-from outcrop.languages.rust import PRIMITIVES
+from outcrop.languages.rust import PRIMITIVES, manners
 from outcrop.languages.rust.modules import STANDARD
 from outcrop.languages.rust.paths import PATHS, SLICE, STR, TUPLE
 from outcrop.languages.rust.patterns import BRANCHING, FIELD, LOCAL, Patterns, element_of, unwrapped
@@ -27,6 +28,19 @@ from outcrop.languages.walker import handles
 SIBLING = "Self."
 """It starts the name, in the scope of an `impl`, of one of its own methods."""
 _GIVES_BOOL = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
+_UNARY = {"-": "Neg", "!": "Not"}
+_BINARY = {
+    "+": "Add",
+    "-": "Sub",
+    "*": "Mul",
+    "/": "Div",
+    "%": "Rem",
+    "&": "BitAnd",
+    "|": "BitOr",
+    "^": "BitXor",
+    "<<": "Shl",
+    ">>": "Shr",
+}
 _STARTS_EMPTY = re.compile(
     r"(Vec|VecDeque|HashSet|BTreeSet|HashMap|BTreeMap)::(new|default|with_capacity)\(|(vec!\[\]|None)$"
 ).match
@@ -75,7 +89,8 @@ class Expressions(Patterns):
         self.visit_field(node, "alternative")
         if declared is UNKNOWN and (right is None or right.end_byte - right.start_byte < 80):
             value = self._awaiting_contents(self.text(right)) or value
-        self.unpack(node.child_by_field_name("pattern"), value if declared is UNKNOWN else declared)
+        manner = manners.of_type(self.text(written)) if written else self.manner_of(right)
+        self.unpack(node.child_by_field_name("pattern"), value if declared is UNKNOWN else declared, manner)
 
     def _awaiting_contents(self, text: str) -> Expr | None:
         if not text:
@@ -149,11 +164,16 @@ class Expressions(Patterns):
         elif self.trait and name == "fmt" and arguments:  # Of the traits that have it, that is the one in scope.
             callee = first(_ours(receiver, f"{self.trait}::fmt"), callee)
         if name in _FORWARDED and not arguments:
-            return self._forwarded(token, receiver, expected)
+            return self._forwarded(token, receiver, self.manner_of(function.child(0)), expected)
         result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
+        self._give_manners(result, function.child(0), arguments)
         if name in _FILLS and receiver in self.holes:
             self._fill(receiver, [*result.arguments])
         return first(expected, result) if name == "collect" else result
+
+    def _give_manners(self, result: Expr, receiver: Node | None, arguments: list[Node]) -> None:
+        if result.subject and (given := "".join(map(self.manner_of, (receiver, *arguments)))).strip():
+            result.subject.name = given
 
     def _unwrapping(self, node: Node | None, expected: Expr) -> Expr:
         return self.visit_expecting(node, UNKNOWN if expected is UNKNOWN else builtin("Result", expected))
@@ -165,11 +185,14 @@ class Expressions(Patterns):
             origin = origin.subject
         own = member(receiver, f"::{name}")
         if name != self.frame.owner.outline.name:
-            return first(own, self.frame.scope.lookup(SIBLING + name), member(receiver, name))
+            sibling = self.frame.scope.lookup(SIBLING + name)
+            # Asking the type, and not the value, keeps what it derefs to from coming before the `impl`.
+            inherent = Expr(Op.PROVIDED, member(derived(Op.CLASS_OF, receiver), f"::{name}"), "", (sibling,))
+            return first(inherent, sibling, member(receiver, name))
         # A method that calls its own name mostly hands the call on: to another `impl`, or to a standard method.
         return own if origin.name in PRIMITIVES or origin.name in STANDARD else first(own, member(receiver, name))
 
-    def _forwarded(self, token: Node, receiver: Expr, expected: Expr) -> Expr:
+    def _forwarded(self, token: Node, receiver: Expr, manner: str, expected: Expr) -> Expr:
         name = self.text(token)
         own, target = member(receiver, name), _FORWARDED[name]
         if name == "to_string":
@@ -178,7 +201,7 @@ class Expressions(Patterns):
             runs, result = member(derived(Op.CLASS_OF, unwrapped(expected)), target), expected
         else:
             made, result = expected if name == "into" else unwrapped(expected), expected
-            runs = Expr(Op.OVERLOAD, member(derived(Op.CLASS_OF, made), target), "", (receiver,), SURELY)
+            runs = Expr(Op.OVERLOAD, member(derived(Op.CLASS_OF, made), target), f" {manner}", (receiver,), SURELY)
         self.site(EdgeKind.CALLS, first(overload(own), runs), token, name)
         return first(call(own), result)
 
@@ -200,9 +223,9 @@ class Expressions(Patterns):
             made = derived(Op.CLASS_OF, expected)
             callee = first(_ours(receiver, f"{outer}.{name}"), _ours(made, f"{outer}::{name}"), callee)
         result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
-        if (
-            name in ("from", "try_from") and len(arguments) == 1 and result.subject
-        ):  # There are always more of these than the source shows.
+        self._give_manners(result, None, arguments)
+        # There are always more of these than the source shows.
+        if name in ("from", "try_from") and len(arguments) == 1 and result.subject:
             result.subject.number = SURELY
         return first(result, made_by_name, expected) if name in ("from", "default") else result
 
@@ -263,14 +286,15 @@ class Expressions(Patterns):
     @handles("unary_expression")
     def unary(self, node: Node) -> Expr:
         operand = self.visit(node.child(node.child_count - 1))
-        return (
-            first(member(operand, DEREFERENCED), operand) if self.source.startswith(b"**", node.start_byte) else operand
-        )
+        if self.source.startswith(b"**", node.start_byte):
+            return first(member(operand, DEREFERENCED), operand)
+        return _operated(_UNARY.get(self.text(node.child(0))), operand)
 
     @handles("binary_expression")
     def binary(self, node: Node) -> Expr:
-        left, _ = self.visit_field(node, "left"), self.visit_field(node, "right")
-        return self.primitive("bool") if self.text(node.child_by_field_name("operator")) in _GIVES_BOOL else left
+        left, right = self.visit_field(node, "left"), self.visit_field(node, "right")
+        operator = self.text(node.child_by_field_name("operator"))
+        return self.primitive("bool") if operator in _GIVES_BOOL else _operated(_BINARY.get(operator), left, right)
 
     @handles("type_cast_expression")
     def cast(self, node: Node) -> Expr:
@@ -324,6 +348,14 @@ class Expressions(Patterns):
 def _ours(subject: Expr, name: str) -> Expr:
     """Return a member that may well not exist, and is then not to be taken for an external one."""
     return derived(Op.INSIDE, member(subject, name))
+
+
+def _operated(trait: str | None, left: Expr, *right: Expr) -> Expr:
+    """Return what an operator gives: the `Output` of the left operand's `impl`, or else that operand's type."""
+    if trait is None:
+        return left
+    ours = derived(Op.INSIDE, instance(derived(Op.CLASS_OF, left)))  # A number's own `impl`s cannot be seen.
+    return first(call(overload(_ours(ours, f"{trait}::{trait.lower()}"), *right)), left)
 
 
 def _is_place(text: str) -> bool:

@@ -8,7 +8,7 @@ from outcrop.languages import routes
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, instance, labelled, member
 from outcrop.languages.facts import CONSTRUCTOR, EXTENSION, TYPE_ARGUMENT, EdgeKind, Op
-from outcrop.languages.rust import attributes
+from outcrop.languages.rust import attributes, manners
 from outcrop.languages.rust.expressions import SIBLING
 from outcrop.languages.rust.paths import SLICE, STR, TUPLE
 from outcrop.languages.rust.patterns import FIELD, LOCAL
@@ -51,26 +51,35 @@ class Extractor(Uses):
             token = node.child_by_field_name("name") or node
             self.site(EdgeKind.OVERRIDES, member(owner.bases[0], draft.outline.name), token, draft.outline.name)
         variables = [(TYPE_ARGUMENT, variable) for variable in self.generics(node, of_function=True)]
-        parameters = self._parameters(node.child_by_field_name("parameters"))
+        parameters, taken = self._parameters(node.child_by_field_name("parameters"))
         returns = frame.returns = self.visit_field(node, "return_type")
         if any(part.type == "function_modifiers" and "async" in self.text(part) for part in node.children[:2]):
             returns = builtin("Future", returns)
-        draft.value.declared.append(self.function_value(returns, variables + parameters, len(parameters)))
+        draft.value.declared.append(signature := self.function_value(returns, variables + parameters, len(parameters)))
+        signature.name = taken if self.trait else ""
         if self.trait and LOCAL + "self" in frame.scope.names:
             owner.field(f"{self.trait}.{draft.outline.name}").declared.append(draft.expr)
         self.visit_expecting(body, frame.returns)
         self.leave()
 
-    def _parameters(self, listed: Node | None) -> list[tuple[str, Expr]]:
-        parameters = []
+    def _parameters(self, listed: Node | None) -> tuple[list[tuple[str, Expr]], str]:
+        """Also return the manners of the receiver and of each parameter."""
+        parameters, receiver, taken = [], manners.UNSURE, ""
+        own = self.frame.scope.binder(manners.MANNER + "Self")
+        own_manner = own.names[manners.MANNER + "Self"].name if own else manners.UNSURE
         for parameter in self.code_children(listed):
             pattern = parameter.child_by_field_name("pattern")
             if parameter.type == "self_parameter":
-                self.frame.scope.names[LOCAL + "self"] = self.frame.receiver
+                receiver = manners.of_type(self.text(parameter), own_manner)
+                self.bind_local("self", self.frame.receiver, receiver)
             elif parameter.type != "attribute_item":
-                self.unpack(pattern, value := self.visit(parameter.child_by_field_name("type") or parameter))
-                parameters += [("", value)] * (self.text(pattern) != "self")
-        return parameters
+                written = parameter.child_by_field_name("type") or parameter
+                manner = manners.of_type(self.text(written), own_manner)
+                self.unpack(pattern, value := self.visit(written), manner)
+                if self.text(pattern) != "self":
+                    parameters.append(("", value))
+                    taken += manner
+        return parameters, receiver + taken
 
     @handles("const_item", "static_item")
     def constant(self, node: Node) -> None:
@@ -181,6 +190,7 @@ class Extractor(Uses):
     @handles("impl_item")
     def implementation(self, node: Node) -> None:
         written, trait, body = (node.child_by_field_name(field) for field in ("type", "trait", "body"))
+        manner = manners.of_type(self.text(written))
         while written and written.type in _AROUND_A_TYPE:
             written = written.child_by_field_name(_AROUND_A_TYPE[written.type])
         draft = self.builder.extension(self.frame.owner, self._extended_name(node, written))
@@ -190,6 +200,7 @@ class Extractor(Uses):
         self.generics(node)
         frame.receiver = self.visit(written)
         frame.scope.names["Self"] = derived(Op.CLASS_OF, frame.receiver)
+        frame.scope.names[manners.MANNER + "Self"] = Expr(Op.UNKNOWN, None, manner)
         draft.value.declared.append(frame.receiver)
         associated = []
         for part in self.code_children(body) if trait else ():

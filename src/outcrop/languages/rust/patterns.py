@@ -3,6 +3,9 @@
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, first, instance, item, member, union
+from outcrop.languages.facts import Op
+from outcrop.languages.rust import manners
+from outcrop.languages.rust.manners import MANNER, OWNED, UNSURE
 from outcrop.languages.rust.paths import PATHS, Paths
 from outcrop.languages.walker import handles
 
@@ -25,12 +28,29 @@ def unwrapped(value: Expr) -> Expr:
 
 
 class Patterns(Paths):
-    def unpack(self, pattern: Node | None, value: Expr) -> None:
+    def bind_local(self, name: str, value: Expr, manner: str = UNSURE) -> None:
+        names = self.frame.scope.names
+        names[LOCAL + name] = value
+        if manner != UNSURE or MANNER + name in names:
+            names[MANNER + name] = Expr(Op.UNKNOWN, None, manner)
+
+    def manner_of(self, node: Node | None) -> str:
+        """Return whether an expression is owned or borrowed."""
+        kind = node.type if node else ""
+        if kind in ("identifier", "self"):
+            return self.frame.scope.names.get(MANNER + self.text(node), UNKNOWN).name or UNSURE
+        if node and kind in ("parenthesized_expression", "reference_expression") and node.named_child_count:
+            inner = self.manner_of(node.named_children[-1])
+            is_mutable = node.named_children[0].type == "mutable_specifier"
+            return manners.borrowed(inner, is_mutable) if kind == "reference_expression" else inner
+        return OWNED if kind == "struct_expression" else UNSURE
+
+    def unpack(self, pattern: Node | None, value: Expr, manner: str = UNSURE) -> None:
         if pattern is None:
             return
         match pattern.type:
             case "identifier" | "self" if not self.text(pattern)[:1].isupper():
-                self.frame.scope.names[LOCAL + self.text(pattern)] = value
+                self.bind_local(self.text(pattern), value, manner)
             case "identifier" | "scoped_identifier":
                 self.refer(self.path(pattern), self.last_token(pattern))
             case "tuple_pattern":
@@ -52,7 +72,7 @@ class Patterns(Paths):
                         if inner := part.child_by_field_name("pattern"):
                             self.unpack(inner, field)
                         else:
-                            self.frame.scope.names[LOCAL + self.text(token)] = field
+                            self.bind_local(self.text(token), field)
             case "mut_pattern" | "ref_pattern" | "reference_pattern" | "captured_pattern" | "or_pattern":
                 for part in reversed(pattern.named_children):
                     self.unpack(part, value)

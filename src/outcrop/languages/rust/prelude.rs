@@ -19,6 +19,9 @@ fn take<T>(from: T) -> T {}
 fn replace<T>(place: T, with: T) -> T {}
 fn min<T>(one: T, other: T) -> T {}
 fn max<T>(one: T, other: T) -> T {}
+fn spawn<T>(work: fn() -> T) -> JoinHandle<T> {}
+fn channel<T>() -> (_Sender, Receiver<T>) {}
+fn sync_channel<T>(bound: usize) -> (_Sender, Receiver<T>) {}
 fn once<T>(value: T) -> _Items<T> {}
 fn repeat<T>(value: T) -> _Items<T> {}
 struct _Tuple<T>;
@@ -67,10 +70,10 @@ impl<T> Box<T> {
 }
 struct Rc<T>;
 impl<T> Deref for Rc<T> { type Target = T; }
-impl<T> Rc<T> { fn new(value: T) -> Rc<T> {} fn clone(this: Rc<T>) -> Rc<T> {} fn as_ref(self) -> T {} fn make_mut(this: Rc<T>) -> T {} }
+impl<T> Rc<T> { fn new(value: T) -> Rc<T> {} fn clone(this: Rc<T>) -> Rc<T> {} fn as_ref(self) -> T {} fn make_mut(this: Rc<T>) -> T {} fn downgrade(this: Rc<T>) -> Weak<T> {} }
 struct Arc<T>;
 impl<T> Deref for Arc<T> { type Target = T; }
-impl<T> Arc<T> { fn new(value: T) -> Arc<T> {} fn clone(this: Arc<T>) -> Arc<T> {} fn as_ref(self) -> T {} fn make_mut(this: Arc<T>) -> T {} }
+impl<T> Arc<T> { fn new(value: T) -> Arc<T> {} fn clone(this: Arc<T>) -> Arc<T> {} fn as_ref(self) -> T {} fn make_mut(this: Arc<T>) -> T {} fn downgrade(this: Arc<T>) -> Weak<T> {} }
 struct Weak<T>;
 impl<T> Weak<T> { fn upgrade(self) -> Option<Arc<T>> {} fn clone(self) -> Self {} }
 struct Pin<T>;
@@ -99,6 +102,9 @@ struct OnceCell<T>;
 impl<T> OnceCell<T> { fn get(self) -> Option<T> {} fn get_or_init(self, make: fn() -> T) -> T {} }
 struct NonNull<T>;
 impl<T> NonNull<T> { fn as_ref(self) -> T {} fn as_mut(self) -> T {} fn as_ptr(self) -> T {} }
+struct JoinHandle<T>;
+impl<T> JoinHandle<T> { fn join(self) -> Result<T> {} }
+struct _Sender;
 struct Receiver<T>;
 impl<T> Receiver<T> { fn recv(self) -> Result<T> {} fn try_recv(self) -> Result<T> {} fn iter(self) -> _Items<T> {} fn into_iter(self) -> _Items<T> {} }
 
