@@ -265,3 +265,35 @@ def test_mapping_annotations_are_routes_to_their_methods(repo):
             ("DELETE /orders/old", "drop"),
         ]
     }
+
+
+def test_the_types_of_operators_switches_patterns_and_multi_catches(repo):
+    repo.check("""
+        --- A.java
+        class A {
+            static class Failure extends RuntimeException { void code() {} }
+            static class Gone extends Failure {}
+            static class Late extends Failure {}
+            static class Cash { void pay() {} }
+            static class Card { void pay() {} }
+            Cash means;
+            void put(int x) {}
+            void put(long x) {}
+            void put(char x) {}
+            void start() {}
+            void run(boolean b, char c, Object o, int n) {
+                put(b ? 2L : 1);                                 // -> A.put#2
+                put(b ? c : 'x');                                // -> A.put#3
+                put(-c);                                         // -> A.put
+                var picked = switch (n) { case 1 -> means; default -> null; };
+                picked.pay();                                    // -> A.Cash.pay
+                if (o instanceof Card means) means.pay();        // -> A.Card.pay
+                else means.pay();                                // -> A.Cash.pay
+                means.pay();                                     // -> A.Cash.pay
+                if (!(o instanceof Card means)) return;
+                means.pay();                                     // -> A.Card.pay
+                try {} catch (Gone | Late e) { e.code(); }       // -> A.Failure.code
+                new Thread() { void go() { start(); } };         // -> none
+            }
+        }
+    """)

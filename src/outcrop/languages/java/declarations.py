@@ -17,7 +17,7 @@ Parameters = list[tuple[str, Expr]]
 
 class Extractor(Annotations):
     def walk_file(self, root: Node) -> None:
-        self._package = ""
+        self._package, self.arms, self.alternatives = "", [], {}
         self._around: dict[str, Node] = {}
         """The annotations of the class that is being walked."""
         self._components: Parameters = []

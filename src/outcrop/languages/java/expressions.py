@@ -15,18 +15,24 @@ from outcrop.languages.expressions import (
     overload,
     union,
 )
-from outcrop.languages.facts import CALLED, CONSTRUCTOR, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.facts import CALLED, CONSTRUCTOR, SURELY, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.java.types import Types
 from outcrop.languages.walker import handles
 
 _OF_EVERY_OBJECT = frozenset(("toString", "hashCode", "equals", "getClass", "clone", "wait", "notify", "notifyAll"))
 _GIVES_BOOLEAN = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _IN_FULL = re.compile(r"([a-z]\w*\.){2,}[A-Z]\w*").fullmatch
+_NEGATED_TEST = re.compile(rb"!\s*\(|[=!]= *(false|true)").search
 _RETURNS_A_VALUE = re.compile(rb"\breturn\s*[^\s;]|\bthrow\b").search
 
 
 class Expressions(Types):
     CONTEXTUAL = frozenset(("lambda_expression",))
+
+    arms: list[Expr]
+    """What the rules of the `switch` that is being walked give."""
+    alternatives: dict[Expr, Expr]
+    """For the parameter of a multi-catch, its types. As an argument it is only an exception."""
 
     def anonymous_class(self, whole: Node, token: Node, base: Expr, body: Node) -> Expr:
         raise NotImplementedError
@@ -84,7 +90,7 @@ class Expressions(Types):
                     receiver = self.instance_of(receiver)
                 elif part.type == "type_arguments":
                     extra = [labelled(TYPE_ARGUMENT, self.visit(each)) for each in self.code_children(part)]
-            callee = member(receiver, name + CALLED)
+            callee = member(self.alternatives.get(receiver, receiver), name + CALLED)
         result = self.invoke(callee, token, parts[-1].named_children, overloaded=True, name=name, extra=extra)
         return self.standard("String") if name == "toString" else result
 
@@ -156,7 +162,10 @@ class Expressions(Types):
 
     @handles("unary_expression")
     def unary(self, node: Node) -> Expr:
-        return self.visit_field(node, "operand")
+        operand = self.visit_field(node, "operand")
+        if self.source[node.start_byte] == ord("!") or operand is self.primitive("int"):
+            return operand
+        return self._applied("-", operand, operand)
 
     @handles("binary_expression")
     def binary(self, node: Node) -> Expr:
@@ -185,7 +194,28 @@ class Expressions(Types):
         choices = self.wanted_as(node, UNKNOWN)
         if choices.op != Op.UNION or not choices.arguments:
             return choices
-        return first(*(choice for choice in reversed(choices.arguments) if choice is not self.primitive("null")))
+        # Of two numbers, the wider type is that of both.
+        either = member(self.primitive("operators"), "either" + CALLED)
+        widest = call(Expr(Op.OVERLOAD, either, "", choices.arguments, SURELY), *choices.arguments)
+        return first(widest, *(each for each in reversed(choices.arguments) if each is not self.primitive("null")))
+
+    @handles("switch_expression")
+    def switch(self, node: Node) -> Expr:
+        """Its type is taken from the rules that are one expression, where they agree."""
+        outer, self.arms = self.arms, []
+        self.visit_children(node)
+        value, self.arms = union(self.arms[:8]), outer
+        return value
+
+    @handles("switch_rule")
+    def switch_rule(self, node: Node) -> None:
+        def walk(rule: Node) -> None:
+            for part in rule.named_children:
+                value = self.visit(part.child(0) if part.type == "expression_statement" else part)
+                if part.type == "expression_statement" and value is not self.primitive("null"):
+                    self.arms.append(value)
+
+        self.scoped(walk, node)
 
     @handles("assignment_expression")
     def assignment(self, node: Node) -> Expr:
@@ -263,9 +293,19 @@ class Expressions(Types):
     def declared_or(self, written: Node | None, inferred: Expr) -> Expr:
         return inferred if written is None or self.text(written) == "var" else self.visit(written)
 
+    @handles("if_statement", "while_statement")
+    def conditional(self, node: Node) -> None:
+        """A pattern's variable is in scope where the test has held: after the statement only if it is negated."""
+        condition, otherwise = node.child_by_field_name("condition") or node, node.child_by_field_name("alternative")
+        text = self.source[condition.start_byte : condition.end_byte]
+        if b"instanceof" not in text or _NEGATED_TEST(text):
+            self.visit_children(node)
+            return
+        self.scoped(lambda node: union(self.visit(part) for part in node.named_children if part != otherwise), node)
+        self.visit(otherwise)
+
     @handles(
-        *("block", "for_statement", "catch_clause", "try_with_resources_statement"),
-        *("switch_block", "switch_rule", "constructor_body"),
+        "block", "for_statement", "catch_clause", "try_with_resources_statement", "switch_block", "constructor_body"
     )
     def block(self, node: Node) -> None:
         self.scoped(self.visit_children, node)
@@ -293,7 +333,10 @@ class Expressions(Types):
             if part.type == "catch_type"
             for each in part.named_children
         ]
-        self.bind_local(node.child_by_field_name("name"), types[0] if len(types) == 1 else self.standard("Exception"))
+        value = types[0] if len(types) == 1 else Expr(Op.UNION, None, "", (self.standard("Exception"),))
+        if len(types) > 1:
+            self.alternatives[value] = union(types)
+        self.bind_local(node.child_by_field_name("name"), value)
 
     @handles("enhanced_for_statement")
     def each(self, node: Node) -> None:

@@ -14,6 +14,8 @@ class _Array<T> { T element; int length; T[] clone(); Iterator<T> iterator(); }
 class _operators {
     int promote(int a, int b); long promote(long a, long b); float promote(float a, float b);
     double promote(double a, double b); boolean promote(boolean a, boolean b);
+    byte either(byte a, byte b); short either(short a, short b); char either(char a, char b); int either(int a, int b);
+    long either(long a, long b); float either(float a, float b); double either(double a, double b);
     String promote(String a, Object b); String promote(Object a, String b);
 }
 
@@ -54,7 +56,12 @@ class Math {
     int abs(int a); long abs(long a); double abs(double a);
 }
 class System { long nanoTime(); long currentTimeMillis(); String getProperty(String... any); String lineSeparator(); }
-class Thread implements Runnable { Thread currentThread(); String getName(); }
+class Void {}
+class Thread implements Runnable {
+    Thread currentThread(); String getName(); void setName(String name); void start(); void interrupt(); void join(long... wait);
+    boolean isInterrupted(); boolean isAlive();
+}
+class TimerTask implements Runnable { boolean cancel(); }
 class ThreadLocal<T> { T get(); <S> ThreadLocal<S> withInitial(Supplier<S> supplier); }
 class Reference<T> { T get(); }
 class WeakReference<T> extends Reference<T> {} class SoftReference<T> extends Reference<T> {}
@@ -77,7 +84,9 @@ interface Callable<V> { V call(); }
 interface Supplier<T> { T get(); }
 interface Consumer<T> { void accept(T value); }
 interface BiConsumer<T, U> { void accept(T first, U second); }
-interface Function<T, R> { R apply(T value); static <S> Function<S, S> identity() {} }
+interface Function<T, R> {
+    R apply(T value); static <S> Function<S, S> identity() {} default <V> Function<T, V> andThen(Function<R, V> next) {}
+}
 interface BiFunction<T, U, R> { R apply(T first, U second); }
 interface UnaryOperator<T> extends Function<T, T> {}
 interface BinaryOperator<T> extends BiFunction<T, T, T> {}
@@ -104,7 +113,8 @@ interface ListIterator<E> extends Iterator<E> { E previous(); int nextIndex(); }
 interface Enumeration<E> { E nextElement(); boolean hasMoreElements(); }
 interface Iterable<E> { Iterator<E> iterator(); void forEach(Consumer<E> action); }
 interface Collection<E> extends Iterable<E> {
-    int size(); boolean isEmpty(); boolean add(E element); boolean removeIf(Predicate<E> test);
+    int size(); boolean isEmpty(); boolean add(E element); boolean remove(Object element); boolean contains(Object element);
+    void clear(); boolean removeIf(Predicate<E> test);
     Stream<E> stream(); Stream<E> parallelStream(); Object[] toArray(); <T> T[] toArray(T[] into);
 }
 interface List<E> extends Collection<E> {
@@ -198,6 +208,10 @@ class AtomicLong extends Number { long get(); long incrementAndGet(); long getAn
 class AtomicBoolean { boolean get(); }
 interface Executor { void execute(Runnable task); }
 interface ExecutorService extends Executor { <T> Future<T> submit(Callable<T> task); void shutdown(); }
+class Executors {
+    ExecutorService newCachedThreadPool(Object... any); ExecutorService newFixedThreadPool(Object... any);
+    ExecutorService newSingleThreadExecutor(Object... any); ExecutorService newVirtualThreadPerTaskExecutor();
+}
 interface Future<V> { V get(Object... wait); boolean isDone(); }
 interface CompletionStage<T> {
     <U> CompletableFuture<U> thenApply(Function<T, U> change); <U> CompletableFuture<U> thenApplyAsync(Function<T, U> change, Object... on);
