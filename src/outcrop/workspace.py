@@ -14,7 +14,20 @@ from outcrop.index.barrier import Index
 from outcrop.index.tree import Moved, Tree
 from outcrop.index.work import Progress, no_progress
 from outcrop.memory.journal import withdraw_deleted
-from outcrop.operations import check, context, export, impact, memorize, recall, revise, seek, show, status, why
+from outcrop.operations import (
+    check,
+    context,
+    export,
+    impact,
+    memorize,
+    recall,
+    related,
+    revise,
+    seek,
+    show,
+    status,
+    why,
+)
 from outcrop.operations.definition import Effect, Operation, R, Result
 
 _ATTEMPTS = 20
@@ -34,6 +47,7 @@ class Workspace:
     revise = Operation(revise.revise, Effect.WRITES, default_tool=True)
     check = Operation(check.check, Effect.NONE, default_tool=True)
     why = Operation(why.why, Effect.NONE)
+    related = Operation(related.related, Effect.NONE)
     index = Operation(status.index, Effect.NONE)
     status = Operation(status.status, Effect.NONE)
     export = Operation(export.export, Effect.NONE)
