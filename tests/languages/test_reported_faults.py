@@ -298,3 +298,33 @@ def test_ts_source_dir_named_like_output(repo):
         }
     """)
     assert repo.edges("imports") >= {("site/src/panel.ts", "site/src/deploy/rollout.ts")}
+
+
+def test_an_overload_of_ours_leaves_a_call_to_one_that_is_inherited_from_a_library(repo):
+    repo.check("""
+        --- A.java
+        import java.util.ArrayList;
+        import lib.*;
+        class A extends Scanner {
+            void scan(Tree tree, TreePath path) {}
+            void run(Tree tree, TreePath path, Void nothing) {
+                scan(tree.body(), path);                         // -> A.scan
+                scan(tree.body(), nothing);                      // -> none
+            }
+        }
+        class Bag extends ArrayList<Bag> {
+            void remove(A a) {}
+            void run(Tree tree, A a) {
+                remove(a);                                       // -> Bag.remove
+                remove(tree.body());                             // -> none
+            }
+        }
+    """)
+
+
+def test_a_bare_name_means_the_class_and_not_its_constructor(repo):
+    workspace = repo.write(
+        {"Cart.java": "class Cart { Cart() {} }\nclass Shop { Object open() { return new Cart(); } }"}
+    )
+    assert [each.id for each in workspace.impact(["Cart"]).dependents] == ["Cart.java::Shop.open"]
+    assert workspace.impact(["Cart.java::Cart.Cart"]).targets == ["Cart.java::Cart.Cart"]

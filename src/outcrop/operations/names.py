@@ -19,6 +19,9 @@ def named(graph: Graph, text: str) -> list[Node]:
     matches = [node for node in graph.named(text) if node.name == text and node.kind not in _NOT_CODE]
     # A suite is usually titled after what it tests, and a key after what it sets.
     matches = [node for node in matches if node.kind not in ("test", "key")] or matches
+    # A constructor is named after its class, which is what the bare name means.
+    keys = {node.key for node in matches}
+    matches = [node for node in matches if node.kind != "constructor" or node.parent_key not in keys]
     dotted = _SEPARATOR.sub(".", _GO_RECEIVER.sub(r"\1", text))
     outer, _, last = dotted.rpartition(".")
     name = re.sub(r"#\d+$", "", last)

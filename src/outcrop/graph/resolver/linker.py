@@ -170,7 +170,8 @@ class _FileLinker:
             targets, has_variants = targets[:1], True
         if targets:
             # Where the types allow several targets, the edge goes to one, and the site stays possible for the rest.
-            return _Callee(self._node(targets[0]), through, "", len(targets) > 1, has_variants)
+            has_rivals = len(targets) > 1 or (bool(external) and not doubtful and self._source.language.HAS_OVERLOADS)
+            return _Callee(self._node(targets[0]), through, "", has_rivals, has_variants)
         return _Callee(variable, through, "", False) if variable else _Callee(0, through, external, doubtful)
 
     def _runs(self, value: Value) -> Values:

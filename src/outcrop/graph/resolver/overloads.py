@@ -84,7 +84,8 @@ class Overloads(Costs):
         if surely:
             candidates = [each for each in candidates if each.cost < 2 * UNSURE and not each.guessed]
         best = min(candidates, key=attrgetter("cost"), default=None)
-        if best is None or (must_fit and best.cost >= MISFIT):
+        # An argument that is unlikely to fit ours was meant for an overload that is inherited from outside.
+        if best is None or (must_fit and best.cost >= 2 * UNLIKELY):
             return ()
         return tuple([each.callee for each in candidates if each is best or _is_rival(each, best)])
 
