@@ -4,12 +4,14 @@ import asyncio
 import hashlib
 import json
 import os
+import random
 import subprocess
 import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from string import ascii_lowercase
 
 import model2vec
 import numpy as np
@@ -336,4 +338,7 @@ def test_a_real_encoder_from_the_hub_is_distilled_and_finds_a_paraphrase(repo, m
     names = ["buy_car", "delete_picture", "parse_header", "open_socket", "sleep_seconds", "sort_rows"]
     workspace = repo.write({f"m{number}.py": f"def {name}(): ...\n" for number, name in enumerate(names)})
     assert workspace.seek(PARAPHRASE).results[0].id == "m0.py::buy_car"
-    assert workspace.seek("wibbleflorp snurgle").results == []
+    repo.write({"odd.py": "def xmlq(): ...\ndef bzq_fxj(): ...\n"})
+    chance = random.Random(0)
+    nonsense = ["wibbleflorp snurgle", *("".join(chance.choices(ascii_lowercase, k=12)) for _ in range(30))]
+    assert [query for query in nonsense if workspace.seek(query).results] == []

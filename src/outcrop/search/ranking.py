@@ -87,7 +87,7 @@ class Scorer:
                 shared |= self._by_structure(corpus.best_by_file(_weighed(own)) + _weighed(shared))
                 shared |= self._by_history(query)
             if query.words and (vectors := self.vectors()) and (cosines := vectors.likeness(query.words)) is not None:
-                matches |= cosines >= vectors.floor
+                matches |= cosines >= vectors.floor(query.words)
                 own["meaning"], shared["file_meaning"] = self._by_meaning(cosines)
         if among_code:
             shared["size"] = self._sizes

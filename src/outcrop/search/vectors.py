@@ -18,7 +18,7 @@ from outcrop.search.corpus import Corpus, Scores
 from outcrop.search.segments import COUNT_MASK, FIELD_SHIFT, UNIT_SHIFT
 
 Floats = NDArray[np.float32]
-_LOWEST_FLOOR, _ABOVE_NOISE = 0.40, 0.02
+_LOWEST_FLOOR, _ABOVE_NONSENSE = 0.40, 0.25
 _NONSENSE = (
     *("zzyzx", "qwfp arst", "blorft snazzle", "xkcdq wubwub glorp", "asdfgh jklzxc", "fnord plugh xyzzy"),
     *("vrexl omquat dibbly", "hjkl uiop", "gzornenplatz", "mimsy borogoves outgrabe", "aaaaaa bbbbb", "thrump oogle"),
@@ -40,19 +40,16 @@ class _Block(NamedTuple):
 
     rows: NDArray[np.int8]
     scales: Floats
-    noise: Floats
-    """How like each unit the nearest nonsense is."""
 
 
 class Vectors:
     def __init__(self, corpus: Corpus, embedder: Embedder, folder: str, earlier: "Vectors | None") -> None:
         self.corpus, self.embedder = corpus, embedder
         self._folder = folder
+        nonsense = np.sum([self._query(text.split()) for text in _NONSENSE], axis=0)
+        self._nonsense = nonsense / (np.linalg.norm(nonsense) or 1)
         kept = earlier._blocks if earlier and earlier.embedder.digest == embedder.digest else {}
         self._blocks: dict[int, tuple[str, _Block]] = {id: kept.get(id) or self._load(id) for id in corpus.segments}
-        noise = np.concatenate([np.empty(0, np.float32), *(block.noise for _, block in self._blocks.values())])
-        self.floor = max(_LOWEST_FLOOR, float(noise[corpus.live].max(initial=0)) + _ABOVE_NOISE)
-        """How like a query a unit must be to match by that alone."""
         self._prune()
 
     def likeness(self, spelled: Sequence[str]) -> Scores | None:
@@ -62,6 +59,13 @@ class Vectors:
             return None
         cosines = np.concatenate([_cosines(block.rows, block.scales, query) for _, block in self._blocks.values()])
         return np.asarray(cosines.round(4) * self.corpus.live, np.float64)
+
+    def floor(self, spelled: Sequence[str]) -> float:
+        """Return how like some words a unit must be to match by that alone: far more so than nonsense is.
+
+        A model breaks words that it does not know into the same few pieces, so all nonsense points one way.
+        """
+        return max(_LOWEST_FLOOR, float(self._query(spelled) @ self._nonsense) + _ABOVE_NONSENSE)
 
     def _query(self, spelled: Sequence[str]) -> Floats:
         total = self.embedder.embed(spelled).sum(axis=0, dtype=np.float32)
@@ -75,14 +79,14 @@ class Vectors:
         with suppress(OSError, ValueError), open(os.path.join(self._folder, name), "rb", buffering=0) as file:
             data = memoryview(file.readall())
             if data[:4] == crc32(data[4:], crc32(name.encode())).to_bytes(4):
-                numbers = np.frombuffer(data, np.float32, 2 * count, 4)
-                rows = np.frombuffer(data, np.int8, offset=4 + 8 * count).reshape(count, -1)
-                return name, _Block(rows, numbers[:count], numbers[count:])
+                scales = np.frombuffer(data, np.float32, count, 4)
+                rows = np.frombuffer(data, np.int8, offset=4 + 4 * count).reshape(count, -1)
+                return name, _Block(rows, scales)
         from threadpoolctl import threadpool_limits
 
         with threadpool_limits(1, "blas"):  # The products are small, and on a busy machine threads would only wait.
             block = self._computed(segment, segments.vocabulary(self.corpus.database, id))
-        payload = b"".join([block.scales.tobytes(), block.noise.tobytes(), block.rows.tobytes()])
+        payload = block.scales.tobytes() + block.rows.tobytes()
         with suppress(OSError):  # Without the cache, they are only worked out more often.
             os.makedirs(self._folder, exist_ok=True)
             with open(os.path.join(self._folder, name), "wb") as file:  # One that is torn fails its checksum.
@@ -90,11 +94,10 @@ class Vectors:
         return name, block
 
     def _computed(self, segment: segments.Segment, vocabulary: list[str]) -> _Block:
-        nonsense = np.array([self._query(text.split()) for text in _NONSENSE]).T
-        table = self.embedder.embed(vocabulary) if vocabulary else nonsense.T[:0]
+        table = self.embedder.embed(vocabulary) if vocabulary else self._nonsense[None][:0]
         units, columns, weights = _entries(segment, vocabulary)
         count = len(segment.units)
-        rows = np.zeros((count, len(nonsense)), np.int8)
+        rows = np.zeros((count, len(self._nonsense)), np.int8)
         bounds = units.searchsorted(np.arange(0, count + _UNITS_AT_A_TIME, _UNITS_AT_A_TIME))
         # Neighbours use the same few words, so a dense product over just those is quick.
         for first, start, end in zip(range(0, count, _UNITS_AT_A_TIME), bounds, bounds[1:], strict=False):
@@ -106,7 +109,7 @@ class Vectors:
             rows[first : first + size] = np.rint(sums)
         lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=np.int32)).astype(np.float32)
         scales = (lengths > 0) / lengths.clip(1)
-        return _Block(rows, scales, _cosines(rows, scales[:, None], nonsense).max(axis=1))
+        return _Block(rows, scales)
 
     def _prune(self) -> None:
         wanted = {name for name, _ in self._blocks.values()}
