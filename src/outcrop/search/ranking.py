@@ -24,12 +24,20 @@ from outcrop.search.subjects import Subjects
 from outcrop.search.vectors import Vectors
 
 WEIGHTS = {
-    "words": {"text": 1.8, "name": 0.8, "mention": 1.6, "file_text": 2.4, "names": 0.5, "file_name": 1.4, "path": 0.25},
-    "spelling": {"for_an_unknown_word": 0.9, "for_a_rare_word": 0.25},
+    "words": {
+        "text": 1.4,
+        "name": 0.9,
+        "mention": 1.7,
+        "file_text": 2.8,
+        "names": 0.35,
+        "file_name": 1.45,
+        "path": 0.3,
+    },
+    "spelling": {"for_an_unknown_word": 0.7, "for_a_rare_word": 0.25},
     "synonyms": {"synonym": 0.6},
-    "meaning": {"meaning": 0.1, "file_meaning": 0.4},
-    "structure": {"size": 4.1, "centrality": 0.15, "from_tests": 0.35, "from_users": 0.1},
-    "history": {"subjects": 0.6, "recency": 0.2},
+    "meaning": {"meaning": 0.1, "file_meaning": 0.35},
+    "structure": {"size": 3.5, "centrality": 0.4, "from_tests": 0.35, "from_users": 0.1},
+    "history": {"subjects": 0.65, "recency": 0.15},
 }
 """By the families that `explain` shows. For spelling and synonyms: how much another word counts for one typed."""
 _RARE = 5
