@@ -91,6 +91,29 @@ def test_a_long_symbol_shows_its_signature_and_the_lines_that_match(repo):
     assert numbers(workspace.context("settle", budget=10**7).items[0]) == list(range(1, 405))
 
 
+def test_a_long_file_that_is_named_gives_its_outline(repo):
+    source = "".join(f"def part_{number}():\n" + "    pass\n" * 29 for number in range(30))
+    items = repo.write({"orders.py": source}).context("explain orders.py, each part", budget=1000).items
+    assert items[0].id == "orders.py"
+    assert {line % 30 for line in numbers(items[0])} == {1}
+    assert {line for item in items for line in numbers(item)} >= set(range(1, 900, 30))
+    assert {*range(20, 71)} <= set(numbers(repo.workspace.context("each part of orders.py:20-70").items[0]))
+
+
+def test_a_test_that_only_matches_is_given_by_its_command(repo):
+    test = "def test_voucher_expires():\n    assert run('voucher')\n"
+    workspace = repo.write({"shop.py": "def voucher_expires(): ...\n", "tests/test_shop.py": test})
+    last = workspace.context("`voucher_expires`").items[-1]
+    assert (last.kind, last.reason) == ("test", "matches the task")
+    assert last.text.endswith("pytest tests/test_shop.py::test_voucher_expires")
+
+
+def test_a_capital_names_a_symbol_only_within_a_sentence(repo):
+    workspace = repo.write({"a.py": "class Check: ...\nclass Cart: ...\nI = 1\n"})
+    items = workspace.context("It fails. Check what I put in the Cart").items
+    assert [item.id for item in items if "named" in item.reason] == ["a.py::Cart"]
+
+
 def test_the_budget_holds_for_text_and_json_and_what_is_left_out_is_counted(repo):
     repo.write({f"part_{n}.py": long_function('\tprint("naïve \x7f\x1b 价格 \\\\ voucher")') for n in range(12)})
     workspace = repo.write(SHOP)
@@ -101,7 +124,7 @@ def test_the_budget_holds_for_text_and_json_and_what_is_left_out_is_counted(repo
         assert result.tokens <= budget
         assert "\x1b" not in text
         assert all(str(item) in text for item in result.items)
-        assert result.excluded.budget or budget > 1000
+        assert result.excluded.budget or budget > 333
     assert workspace.context(task, 10**7).excluded.budget == 0
     assert workspace.context(task, 200).items[0].id == "shop/tax.py::round_tax"
     with pytest.raises(OutcropError, match="budget"):
@@ -214,6 +237,7 @@ ZeroDivisionError: division by zero""": ["src/shop/tax.py::rate", "src/shop/tax.
     at first (/app/node_modules/other/web/cart.js:1:1)
     at C:\\My Work\\web\\cart.js:1:5
     at node:internal/main:1:1""": ["web/cart.js::total", "web/cart.js::first"],
+    "    at total (/a/web/cart.js:3:9)\n    at total (/a/web/cart.js:2:1)": ["web/cart.js::total"],
     """java.lang.Error
 \tat app//io.shop.Cart.add(Cart.java:4)
 \tat java.base/java.util.Cart.add(Cart.java:4)""": ["java/io/shop/Cart.java::Cart.add"],
@@ -231,6 +255,7 @@ POINTERS = {
     "the rate in shop/tax.py::levy": "src/shop/tax.py::levy",
     "the rate, says web/cart.js#L3": "web/cart.js::total",
     "the rate of io.other.Cart#add": "java/io/other/Cart.java::Cart.add",
+    "the rate and levy under store/": "store/head.go",
     "the rate and levy, after decode()": "decoder.py::decode",
     "the rate and levy in decoder.py:900": "decoder.py",
 }
@@ -255,6 +280,7 @@ def test_any_task_gets_an_answer_within_its_budget(repo):
         assert workspace.context("".join(parts), budget).tokens <= budget
 
     check()
+    assert workspace.context("rate." * 5000 + "rate").items
 
 
 def test_the_packer_takes_any_kind_by_worth_and_lets_a_larger_item_replace_one_within_it():

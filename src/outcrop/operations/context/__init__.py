@@ -77,7 +77,7 @@ def context(
 
     causes = Counter(offer.held_back for offer in offers)
     result.items = [form.item for form in forms]
-    result.excluded = Excluded(unplaced, causes["stale"], causes["redacted"])
+    result.excluded = Excluded(unplaced + sum(offer.untried for offer in offers), causes["stale"], causes["redacted"])
     result.redaction_summary = RedactionSummary(sum(form.masked for form in forms), causes["redacted"])
     while result.bytes != (size := len(msgspec.json.encode(result))):  # The size counts its own digits.
         result.bytes, result.tokens = size, -(-size // BYTES_PER_TOKEN)

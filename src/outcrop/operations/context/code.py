@@ -1,8 +1,10 @@
 """The source of the subjects: whole if short, else the signature and the windows around the lines that match."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from outcrop.graph.nodes import SLOT_MASK, Node
@@ -25,17 +27,29 @@ class _File(NamedTuple):
     source: bytes
     shown: bytes
 
+    def at(self, numbers: Sequence[int]) -> list[str]:
+        return [self.lines[number - 1][:_LONGEST_LINE] for number in numbers]
+
     def masked(self, numbers: Sequence[int]) -> int:
         """Return how many secrets are masked on some lines. One that fills several lines counts once."""
         if self.source == self.shown:
             return 0
-        source, shown = self.source.split(b"\n"), self.shown.split(b"\n")
+        source, shown, among = self.source.split(b"\n"), self.shown.split(b"\n"), set(numbers)
         return sum(
             run[0] != source[number - 1][run.start() : run.end()]
-            and not (run.start() == 0 and number - 1 in numbers and shown[number - 2] != source[number - 2])
+            and not (run.start() == 0 and number - 1 in among and shown[number - 2] != source[number - 2])
             for number in numbers
             for run in _MASK.finditer(shown[number - 1])
         )
+
+
+class _Lines(NamedTuple):
+    numbers: list[int]
+    wanted: set[int]
+    """Those that come before any that only match."""
+
+    def places(self, some: set[int]) -> list[int]:
+        return [place for place, number in enumerate(self.numbers) if number in some] if some else []
 
 
 def excerpts(tree: Tree, focus: Focus) -> Iterator[Offer]:
@@ -44,17 +58,18 @@ def excerpts(tree: Tree, focus: Focus) -> Iterator[Offer]:
         source, shown = tree.read(path)
         return _File(shown.decode(errors="replace").removesuffix("\n").split("\n") if shown else [], source, shown)
 
-    subjects = _distinct(focus.subjects)
-    numbers = [_own_lines(tree, each, subjects, len(read(each.node.path).lines)) for each in subjects]
-    texts = [[read(each.node.path).lines[n - 1] for n in own] for each, own in zip(subjects, numbers, strict=True)]
+    subjects = _distinct(focus)
+    lines = [_own_lines(tree, each, subjects, len(read(each.node.path).lines)) for each in subjects]
+    texts = [read(each.node.path).at(own.numbers) for each, own in zip(subjects, lines, strict=True)]
     interests = Matcher(tree.corpus(), focus.query).interests(texts)
-    for subject, own, interest in zip(subjects, numbers, interests, strict=True):
+    for subject, own, interest in zip(subjects, lines, interests, strict=True):
         path, is_due = subject.node.path, bool(subject.reason) or subject is subjects[0]
-        if own:
+        if own.numbers:
             yield Offer(_forms(subject, read(path), own, interest, is_due=is_due), is_due)
         elif not read(path).lines and (file := tree.graph.file(path)) and file.reason:
             notice = Form(Item(path, path, "withheld", file.reason, ""), subject.worth, [0])
             yield Offer([notice], bool(subject.reason), "redacted")
+    yield Offer([], untried=focus.beyond)
 
 
 def _length(node: Node) -> int:
@@ -65,45 +80,60 @@ def _holds(outer: Node, inner: Node) -> bool:
     return outer.file == inner.file and outer.start_line <= inner.start_line and inner.end_line <= outer.end_line
 
 
-def _distinct(subjects: list[Subject]) -> list[Subject]:
-    """Leave out a match that lies within something short which matters more."""
+def _distinct(focus: Focus) -> list[Subject]:
+    """Leave out a match that is shown with something that matters more.
+
+    The later matches within an outline are left to it too, or it would have holes where they find no room.
+    """
     kept: list[Subject] = []
-    for each in subjects:
-        if each.reason or not any(_length(o.node) <= _SHORT_HOLDER and _holds(o.node, each.node) for o in kept):
+    within: Counter[int] = Counter()
+    for each in focus.subjects:
+        holders = [] if each.reason else [other for other in kept if _holds(other.node, each.node)]
+        within.update(other.node.key for other in holders if _is_outlined(other))
+        if not any(_covers(other, each.node) or within[other.node.key] > focus.breadth // 3 for other in holders):
             kept.append(each)
     return kept
 
 
-def _own_lines(tree: Tree, subject: Subject, subjects: list[Subject], count: int) -> list[int]:
+def _covers(holder: Subject, inner: Node) -> bool:
+    is_pointed_at = any(span.start <= inner.end_line and inner.start_line < span.stop for span in holder.spans)
+    return is_pointed_at or _length(holder.node) <= _SHORT_HOLDER
+
+
+def _is_outlined(subject: Subject) -> bool:
+    return bool(subject.reason) and not subject.spans and subject.node.kind in _HOLDERS
+
+
+def _own_lines(tree: Tree, subject: Subject, subjects: list[Subject], count: int) -> _Lines:
     """Return the lines that a subject may show. Those of another subject within it are that one's."""
     node = subject.node
     lines = set(range(max(node.start_line, 1), min(node.end_line, count) + 1))
-    pointed_at = {line for line in lines if line in subject.lines} if subject.lines else set()
+    wanted = {line for span in subject.spans for line in lines if line in span}
     if node.kind in _HOLDERS and len(lines) > _SHORT_HOLDER:
         members = tree.graph.database.execute(
             "SELECT start_line, line, end_line FROM nodes WHERE key > ? AND key <= ? AND parent = ?",
             (node.key & ~SLOT_MASK, node.key | SLOT_MASK, node.key & SLOT_MASK),
         )
         for first, line, last in members:
+            if _is_outlined(subject) and line in lines:
+                wanted.add(line)
             lines.difference_update(range(first, last + 1))
-            if subject.reason and line <= count:  # One that is asked for comes with its outline.
-                lines.add(line)
-    lines |= pointed_at
+    lines |= wanted
     for other in subjects:
         if _holds(node, other.node) and _length(other.node) < _length(node):
             lines.difference_update(range(other.node.start_line, other.node.end_line + 1))
-    return sorted(lines)
+    return _Lines(sorted(lines), wanted)
 
 
-def _forms(subject: Subject, file: _File, own: list[int], interest: Interest, *, is_due: bool) -> Iterator[Form]:
-    node, signature = subject.node, _signature(subject.node, file.lines)
+def _forms(subject: Subject, file: _File, own: _Lines, interest: Interest, *, is_due: bool) -> Iterator[Form]:
+    node = subject.node
     reason = subject.reason or (f"matches {', '.join(interest.words)}" if interest.words else "close to the task")
-    fixed = [place for place, line in enumerate(own) if line in signature or line == subject.lines.start]
-    pointed_at = [place for place, line in enumerate(own) if line in subject.lines] if subject.lines else []
-    for places, share in interest.windows(fixed, pointed_at, from_least=is_due):
-        numbers = [own[place] for place in places]
-        item = Item(node.id, node.path, "source", reason, _numbered(node, file.lines, numbers))
-        yield Form(item, subject.worth * share, numbers, file.masked(numbers))
+    always = {*_signature(node, file.lines), *(span.start for span in subject.spans)}
+    for places, share in interest.windows(own.places(always), own.places(own.wanted), from_least=is_due):
+        numbers = [own.numbers[place] for place in places]
+        if text := _numbered(node, file.lines, numbers):
+            item = Item(node.id, node.path, "source", reason, text)
+            yield Form(item, subject.worth * share, numbers, file.masked(numbers))
 
 
 def _signature(node: Node, lines: list[str]) -> range:
@@ -119,8 +149,10 @@ def _signature(node: Node, lines: list[str]) -> range:
 
 
 def _numbered(node: Node, lines: list[str], numbers: list[int]) -> str:
-    rows = []
-    for before, number in zip([numbers[0] - 1, *numbers], numbers, strict=False):
-        rows += ["…"] * (number > before + 1)
-        rows.append(f"{number} {clip(lines[number - 1], _LONGEST_LINE)}".rstrip())
-    return "\n".join(rows + [f"… to {node.end_line}"] * (numbers[-1] < min(node.end_line, len(lines))))
+    windows = []
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        written = [number for _, number in run if lines[number - 1].strip()]
+        window = range(written[0], written[-1] + 1) if written else ()
+        windows.append("\n".join(f"{number} {clip(lines[number - 1], _LONGEST_LINE)}".rstrip() for number in window))
+    rest = f"\n… to {node.end_line}" * (numbers[-1] < min(node.end_line, len(lines)))
+    return "\n…\n".join(filter(None, windows)) + rest if any(windows) else ""

@@ -6,54 +6,74 @@ from typing import NamedTuple
 from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
 from outcrop.operations.context.mentions import Mention, mentions
-from outcrop.search.choosing import best
+from outcrop.search.choosing import Ranked, best
 from outcrop.search.corpus import Corpus
 from outcrop.search.query import Query, parse
 from outcrop.search.ranking import Scored
 from outcrop.search.roles import Role
 
-_TOKENS_FOR_A_MATCH, _FEWEST_MATCHES, _MOST_MATCHES = 80, 8, 200
+_TOKENS_FOR_A_MATCH, _FEWEST_MATCHES, _MOST_MATCHES = 100, 12, 200
 _MEANINGS_OF_A_NAME = 2
 _LONGEST_QUERY = 4000
-_SHARPNESS = 8.0
+_EACH_FURTHER_MATCH_OF_A_FILE = 0.97
+_SHARPNESS = 10.0
 """How fast worth falls with the score."""
-_LENGTH = 0.3
-"""How fast it grows with the number of lines: more happens in a long symbol."""
+_LENGTH = 0.45
+"""How fast it grows with the number of words: more happens in a long symbol."""
 _LEAST_WORTH = 0.01
-_NAMED = 1.5
+_LEAST_FOR_A_TEST = 0.25
+"""Of the best score. The scorer holds tests down, so they are ranked apart."""
+_NAMED = 1.2
 
 
 class Subject(NamedTuple):
     node: Node
     worth: float
-    reason: str = ""
+    reason: str
     """Empty for one that only matches."""
-    lines: range = range(0)
-    """Those that the task points at."""
+    spans: list[range]
+    """The lines that the task points at."""
 
 
 class Focus(NamedTuple):
     query: Query
     subjects: list[Subject]
     """From the one that matters most."""
+    tests: list[Subject]
+    """The tests that match. One is a subject too only if it is named, or the best match of all."""
     claims: list[Subject]
     """The memories that match."""
     breadth: int
     """How long a list it is worth offering within the budget."""
+    beyond: int
+    """How many matches lie beyond that."""
 
 
 def focus_on(tree: Tree, task: str, budget: int) -> Focus:
     scorer = tree.scorer()
-    corpus, scored = scorer.corpus, scorer.score(parse(task[:_LONGEST_QUERY]))
-    breadth = min(max(budget // _TOKENS_FOR_A_MATCH, _FEWEST_MATCHES), _MOST_MATCHES)
+    mentioned, words = mentions(tree, task)
+    corpus, scored = scorer.corpus, scorer.score(parse(words[:_LONGEST_QUERY]))
+    breadth = max(budget // _TOKENS_FOR_A_MATCH, _FEWEST_MATCHES)
     subjects: dict[int, Subject] = {}
-    for place, mention in enumerate(mentions(tree, task)[:breadth], 1):
-        for node in _meant(corpus, scored, mention):
-            subjects.setdefault(node.key, Subject(node, _NAMED / place, mention.reason, mention.lines))
-    for match in _matches(tree, corpus, scored, breadth):
+    for place, mention in enumerate(mentioned, 1):
+        reason = mention.reason + f", one of {len(mention.nodes):,}" * (len(mention.nodes) > 1)
+        for turn, node in enumerate(_meant(corpus, scored, mention), 1):
+            subject = subjects.setdefault(node.key, Subject(node, _NAMED / place / turn, reason, []))
+            subject.spans.extend(filter(None, [mention.lines]))
+    ranked, _ = best(corpus, scored, _MOST_MATCHES, None, None, {}, _EACH_FURTHER_MATCH_OF_A_FILE)
+    top = max((score for _, score in ranked), default=0) or 1
+    matches = _matches(tree, corpus, ranked, top)
+    for match in matches[:breadth]:
         subjects.setdefault(match.node.key, match)
-    claims = [each for each in subjects.values() if corpus.file_roles[each.node.file] == Role.MEMORY]
-    return Focus(scored.query, [each for each in subjects.values() if each not in claims], claims, breadth)
+    ranked, _ = best(corpus, scored, breadth // 8, None, "test", {})
+    tests = _in_order(tree, {key: score / top for key, score in ranked if score / top >= _LEAST_FOR_A_TEST})
+    focus = Focus(scored.query, [], tests, [], breadth, sum(each.node.key not in subjects for each in matches))
+    for subject in subjects.values():
+        if corpus.file_roles[subject.node.file] == Role.MEMORY:
+            focus.claims.append(subject)
+        elif subject.node.kind != "test" or subject.reason or not focus.subjects:
+            focus.subjects.append(subject)
+    return focus
 
 
 def _meant(corpus: Corpus, scored: Scored, mention: Mention) -> list[Node]:
@@ -66,12 +86,14 @@ def _meant(corpus: Corpus, scored: Scored, mention: Mention) -> list[Node]:
     return nodes[:_MEANINGS_OF_A_NAME]
 
 
-def _matches(tree: Tree, corpus: Corpus, scored: Scored, count: int) -> list[Subject]:
-    ranked, _ = best(corpus, scored, count, None, None, {})
-    nodes = tree.graph.nodes(key for key, _ in ranked)
-    top = max((score for _, score in ranked), default=0) or 1
-    lengths = dict(zip(corpus.keys[(u := corpus.units_of(nodes))].tolist(), corpus.lengths[u].tolist(), strict=True))
+def _matches(tree: Tree, corpus: Corpus, ranked: Ranked, top: float) -> list[Subject]:
+    units = corpus.units_of(key for key, _ in ranked)
+    lengths = dict(zip(corpus.keys[units].tolist(), corpus.lengths[units].tolist(), strict=True))
     worths = {key: math.exp(_SHARPNESS * (score / top - 1)) * (1 + lengths[key]) ** _LENGTH for key, score in ranked}
     most = max(worths.values(), default=1)
-    matches = [Subject(nodes[key], worth / most) for key, worth in worths.items() if worth / most >= _LEAST_WORTH]
-    return sorted(matches, key=lambda each: (-each.worth, each.node.path, each.node.line, each.node.qualified))[:count]
+    return _in_order(tree, {key: worth / most for key, worth in worths.items() if worth / most >= _LEAST_WORTH})
+
+
+def _in_order(tree: Tree, worths: dict[int, float]) -> list[Subject]:
+    matches = [Subject(node, worths[key], "", []) for key, node in tree.graph.nodes(worths).items()]
+    return sorted(matches, key=lambda each: (-each.worth, each.node.path, each.node.line, each.node.qualified))

@@ -3,34 +3,21 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from outcrop.graph.nodes import Graph, Node
 from outcrop.index.tree import Tree
 from outcrop.languages.facts import SLOT_BITS
+from outcrop.operations.context.traces import Frame, split_traces
 from outcrop.operations.names import named, prototypes
+from outcrop.operations.targets import find_if_any
 
 _MOST_OF_EACH = 40
-_FRAME = re.compile(
-    "|".join(
-        [
-            # Python. The line of source that follows is part of the frame.
-            r'^(?P<indent>[ \t|]*)File "(?P<path1>[^"\n]+)", line (?P<line1>\d{1,9})(?:, in (?P<name1>\S+))?.*'
-            r"(?:\n(?P=indent)  .*)*",
-            # Java, whose frames may begin with a module.
-            r"^[ \t]*at (?:\S*/)?(?P<name2>[\w.$<>]+)\((?P<path2>[\w$]+\.\w+):(?P<line2>\d{1,9})\).*",
-            # C#
-            r"^[ \t]*at (?P<name3>[^\s(]+)\([^)\n]*\) in (?P<path3>.+):line (?P<line3>\d{1,9})",
-            # Go and Rust have the function on the line before.
-            r"^(?:created by )?(?P<name4>\S+).*\n[ \t]+(?P<path4>\S.*\.go):(?P<line4>\d{1,9})(?: \+0x.*)?$",
-            r"^[ \t]*\d+: (?P<name5>.+)\n[ \t]+at (?P<path5>.+):(?P<line5>\d{1,9}):\d+",
-            # Node
-            r"^[ \t]*at (?:(?P<name6>[^(\n]+) \()?(?P<path6>.+):(?P<line6>\d{1,9}):\d+.*",
-        ]
-    ),
-    re.MULTILINE,
-)
-_PYTHON, _JAVA = "1", "2"
+_LONGEST_WORD = 400
+_NAMED = "named in the task"
+_MID_SENTENCE = re.compile(r"[\w,] ")
 _TOKEN = re.compile(r"[^\s\"'`<>,;()\[\]{}=|]+(?:\((?:\d+,\d+\))?)?")
 _PLACE = re.compile(r"(.+?)(?:(?::|#L|\()(\d{1,9})(?:-L?(\d{1,9})|[:,]\d+\)?)?|::(.+))?")
 _NAME = re.compile(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
@@ -47,35 +34,24 @@ class Mention(NamedTuple):
     lines: range = range(0)
 
 
-def mentions(tree: Tree, task: str) -> list[Mention]:
-    """Return a trace's frames from the innermost, and then the rest in the order written."""
-    task = task.replace("\r", "")
-    frames = [(str(frame.lastgroup)[-1], frame) for frame in _FRAME.finditer(task)]
-    if frames and frames[0][0] == _PYTHON:
-        frames.reverse()
-    written = dict.fromkeys(
-        (style, *frame.group(f"path{style}", f"line{style}", f"name{style}")) for style, frame in frames
-    )
-    found = [_frame(tree, style, path, int(line), name or "") for style, path, line, name in written]
-    found += _in_prose(tree, _FRAME.sub("", task))
-    return [mention for mention in found if mention.nodes]
+def mentions(tree: Tree, task: str) -> tuple[list[Mention], str]:
+    """Return a trace's frames and then the rest in the order written; and the task's words, without a trace's noise."""
+    frames, prose = split_traces(task)
+    traced = list(islice(filter(attrgetter("nodes"), (_traced(tree, frame) for frame in frames)), _MOST_OF_EACH))
+    written = [mention for mention in _in_prose(tree, prose) if mention.nodes]
+    return traced + written, " ".join([prose, *(mention.nodes[0].name for mention in traced)])
 
 
-def _frame(tree: Tree, style: str, path: str, line: int, function: str) -> Mention:
-    graph, reason = tree.graph, "in the stack trace"
-    if style == _JAVA:
-        path = "/".join([*function.split(".")[:-2], path])
-    if not (files := _files(tree, path)):
-        # A package need not be in a folder of its name.
-        symbols = named(graph, function.replace("$", ".")) if style == _JAVA else []
-        files = [graph.node(node.file << SLOT_BITS) for node in symbols[:1]]
-    if not files:
-        return Mention([], reason)
+def _traced(tree: Tree, frame: Frame) -> Mention:
+    graph, line, reason = tree.graph, frame.line, "in the stack trace"
+    files = _files(tree, frame.path)
+    if not files and frame.is_from_package:
+        files = [graph.node(node.file << SLOT_BITS) for node in named(graph, frame.function.replace("$", "."))[:1]]
     holders = [graph.around(file.file, line, line) for file in files if line <= file.end_line]
-    words = re.findall(r"\w+", re.sub(r"\([^()]*\)$|::h[\da-f]{16}$", "", function))
+    words = re.findall(r"\w+", frame.function)
     exact = [node for node in holders if words and words[-1] in re.findall(r"\w+", node.qualified)]
     # The trace may come from another version of the file, in which case its function says more than its line.
-    if words and not exact:
+    if files and words and not exact:
         ids = {file.file for file in files}
         moved = [n for n in graph.named(words[-1]) if n.file in ids and n.name == words[-1] and n.kind != "file"]
         if moved:
@@ -88,10 +64,14 @@ def _in_prose(tree: Tree, text: str) -> Iterator[Mention]:
     for token in _TOKEN.finditer(text):
         word = token[0].rstrip(".:!?(*").lstrip("*@")
         is_marked = token[0].endswith("(") or text[token.start() - 1 : token.start()] == "`" or word == text.strip()
-        is_capitalised = word[:1].isupper() and token.start() > 0
-        if word not in seen and (is_marked or is_capitalised or "/" in word or _LIKE_CODE.search(word)):
+        if word in seen or len(word) > _LONGEST_WORD:
+            continue
+        if is_marked or "/" in word or _LIKE_CODE.search(word):
             seen.add(word)
-            yield _place(tree, word) or Mention(_symbols(tree.graph, word), "named in the task")
+            yield _place(tree, word) or _folder(tree, word) or Mention(_symbols(tree.graph, word), _NAMED)
+        elif len(word) > 2 and word.istitle() and _MID_SENTENCE.fullmatch(text, token.start() - 2, token.start()):
+            seen.add(word)
+            yield Mention([node for node in _symbols(tree.graph, word) if not node.in_tests], _NAMED)
         if len(seen) == _MOST_OF_EACH:
             return
 
@@ -105,9 +85,15 @@ def _place(tree: Tree, word: str) -> Mention | None:
         files = [node for file in files for node in graph.in_file(file.file) if node.qualified == qualified] or files
     first, last = int(place[2] or 0), int(place[3] or place[2] or 0)
     if not (long_enough := [file for file in files if 1 <= first <= min(last, file.end_line)]):
-        return Mention(files, "named in the task")
+        return Mention(files, _NAMED)
     holders = [graph.around(file.file, first, min(last, file.end_line)) for file in long_enough]
-    return Mention(holders, f"line {first} is named in the task", range(first, last + 1))
+    return Mention(holders, f"line {first} is {_NAMED}", range(first, last + 1))
+
+
+def _folder(tree: Tree, word: str) -> Mention | None:
+    folder = word.removeprefix("./").rstrip("/") + "/"
+    is_folder = "/" in word and tree.graph.has_folder(folder)
+    return Mention(find_if_any(tree, folder), f"its folder is {_NAMED}") if is_folder else None
 
 
 def _symbols(graph: Graph, word: str) -> list[Node]:

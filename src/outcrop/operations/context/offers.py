@@ -44,3 +44,5 @@ class Offer(NamedTuple):
     """Whether its smallest form is served before anything is weighed."""
     held_back: Literal["stale", "redacted"] | None = None
     """Why its content is left out. Its form then only says so."""
+    untried: int = 0
+    """How many more its source has, which the budget makes it pointless to describe."""

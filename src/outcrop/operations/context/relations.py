@@ -9,11 +9,12 @@ from outcrop.operations.context.focus import Focus, Subject
 from outcrop.operations.context.offers import Form, Item, Offer
 from outcrop.operations.neighbours import called_through
 from outcrop.operations.page import clip
+from outcrop.operations.tests import Test, Tests
 from outcrop.operations.walk import ENOUGH, Walk
 
 _FOREMOST = 3
-_NEIGHBOUR, _TEST = 0.06, 0.15
-"""What the first of each is worth beside its subject's source. The second is worth half of that, and so on."""
+_NEIGHBOUR, _TEST = 0.08, 0.15
+"""What the first of each is worth beside its subject's source. Later ones are worth less."""
 _FARTHEST_TEST = 4
 _LONGEST_SIGNATURE = 140
 
@@ -27,7 +28,9 @@ def neighbours(tree: Tree, focus: Focus) -> Iterator[Offer]:
     for node, worth, *_ in _foremost(focus):
         edges, sites = graph.page_of_edges_to(called_through(graph, node), EdgeKind.CALLS, 0, limit)
         callers = {edge.source: edge.line for edge in reversed(edges)}
-        callees = graph.targets_of(node.key, EdgeKind.CALLS)[:limit]
+        all_callees = graph.targets_of(node.key, EdgeKind.CALLS)
+        callees = all_callees[:limit]
+        yield Offer([], untried=len(all_callees) - len(callees))
         nodes = graph.nodes([*callers, *callees])
         among = f", one of {sites:,} calls" * (sites > 1)
         lists = {
@@ -44,15 +47,29 @@ def neighbours(tree: Tree, focus: Focus) -> Iterator[Offer]:
 
 
 def tests(tree: Tree, focus: Focus) -> Iterator[Offer]:
-    """Offer the nearest tests of the first subject that has any."""
+    """Offer the nearest tests of the first subject that has any, and the tests that match the task."""
+    limit, matching = focus.breadth // 6, {each.node.key for each in focus.tests}
+    found: list[tuple[Test, str, float]] = []
     for node, worth, *_ in _foremost(focus):
-        walk = _walked(tree, tree.graph.within(node) if node.kind == "class" else [node.key])
-        for place, test in enumerate(walk.tests.describe(walk.tests.ranked()[: focus.breadth // 6]), 1):
+        if node.kind == "test":
+            continue
+        reached = _walked(tree, tree.graph.within(node) if node.kind == "class" else [node.key]).tests
+        nearest = sorted(reached.ranked(), key=lambda test: test[1].key not in matching)[:limit]
+        for place, test in enumerate(reached.describe(nearest), 1):
             reason = f"tests {node.name}" + f" at distance {test.distance}" * (test.distance > 1)
-            item = Item(test.id, test.path, "test", reason if test.distance else "to run it", test.command)
-            yield Offer([Form(item, worth * _TEST / place**2, [test.line])])
-        if walk.tests.count:
-            return
+            found.append((test, reason, worth / place**2))
+        if nearest:
+            yield Offer([], untried=reached.count - len(nearest))
+            break
+    for node, worth, *_ in focus.tests[:limit]:
+        own = Tests(tree)
+        own.add(0, reach.places(tree.graph, [node.key]))
+        found += [(test, "matches the task", worth) for test in own.describe(own.ranked()[:1])]
+    commands: set[str] = set()
+    for test, reason, worth in found:
+        if test.command not in commands:
+            commands.add(test.command)
+            yield Offer([Form(Item(test.id, test.path, "test", reason, test.command), worth * _TEST, [test.line])])
 
 
 def _walked(tree: Tree, keys: list[int]) -> Walk:

@@ -5,6 +5,7 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from outcrop.search import words
 from outcrop.search.corpus import Corpus, Scores
@@ -13,9 +14,8 @@ from outcrop.search.query import Query
 _AROUND = np.array([0.35, 0.55, 0.8, 1, 0.85, 0.65, 0.45])
 """What a match lends to the lines before and after it."""
 _ANY_LINE = 0.1
-_POINTED_AT = 10
-_FIRST_WINDOW, _GROWTH = 6, 1.6
-_WHOLE_UP_TO = 12
+_FIRST_WINDOW, _GROWTH = 6, 2
+_NOT_WORTH_HIDING = 6
 _NARROWEST_GAP = 2
 _FIRST_LINES = 0.7
 """Below 1, the first lines that are shown of a symbol tell more than the later ones."""
@@ -29,21 +29,20 @@ class Interest(NamedTuple):
     words: list[str]
     """The task's words that it has, from the rarest."""
 
-    def windows(
-        self, fixed: list[int], pointed_at: list[int], *, from_least: bool
-    ) -> Iterator[tuple[list[int], float]]:
+    def windows(self, fixed: list[int], wanted: list[int], *, from_least: bool) -> Iterator[tuple[list[int], float]]:
         """Yield ever more of the lines, by their places, with the share of the text's worth that they hold."""
         count, scores = len(self.scores), self.scores / (self.scores.max() or 1)
-        scores[pointed_at] = _POINTED_AT
+        scores[wanted] += 1
         weights = np.convolve(scores, _AROUND)[len(_AROUND) // 2 :][:count] + _ANY_LINE
+        weights[wanted] += 2 * _AROUND.sum()  # More than any line can be lent.
         order, total = (-weights).argsort(kind="stable").tolist(), weights.sum()
         if from_least:
             yield fixed or order[:1], 0
         size = _FIRST_WINDOW
-        while count > max(_WHOLE_UP_TO, size * _GROWTH):
+        while count > size + _NOT_WORTH_HIDING:
             places = _bridged(sorted({*fixed, *order[:size]}))
             yield places, float(weights[places].sum() / total) ** _FIRST_LINES
-            size = int(size * _GROWTH)
+            size *= _GROWTH
         yield list(range(count)), 1
 
 
@@ -69,7 +68,7 @@ class Matcher:
     def interests(self, texts: Sequence[list[str]]) -> list[Interest]:
         """All the texts are split at once, which costs little more than one would."""
         ends = [0, *accumulate(map(len, texts))]
-        found = np.zeros((ends[-1], len(self._weights)))
+        found = np.zeros((ends[-1], len(self._weights)), np.float32)
         if len(self._hashes):
             split = words.split("\n".join(chain.from_iterable(texts)))
             forms = self._hashes.searchsorted(split.hashes).clip(max=len(self._hashes) - 1)
@@ -77,7 +76,7 @@ class Matcher:
             np.maximum.at(found, (split.lines[hits], self._terms[forms[hits]]), self._strengths[forms[hits]])
         return [self._interest(found[start:end]) for start, end in pairwise(ends)]
 
-    def _interest(self, found: Scores) -> Interest:
+    def _interest(self, found: NDArray[np.float32]) -> Interest:
         # A word that is on every line of a text does not tell its lines apart.
         counts = found.sum(axis=0)
         present = (self._weights * (counts > 0))[: len(self._words)].tolist()
