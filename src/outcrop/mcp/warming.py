@@ -16,6 +16,8 @@ from outcrop.mcp.trees import Desk
 from outcrop.search import fetching, models
 from outcrop.workspace import Workspace
 
+_ANY_TASK = "where the index is"
+
 
 class Warming:
     """Each step joins the desk's queue only when the last is done, so a call that has come meanwhile goes first."""
@@ -48,11 +50,10 @@ class Warming:
         self._desk.submit(lambda workspace: function(*arguments)).result()
 
     def _warm_search(self) -> None:
-        if models.current():
-            # Vectors can take seconds, so they are worked out on this thread. The desk then finds them in the cache.
-            with Workspace.open(self._desk.workspace.root, watch=False) as aside:
-                aside.index()
-        self._step(self._desk.workspace.context, "where the index is")
+        """Vectors and history can take seconds, so this thread works them out. The desk finds them in the cache."""
+        with Workspace.open(self._desk.workspace.root, watch=False) as aside:
+            aside.context(_ANY_TASK)
+        self._step(self._desk.workspace.context, _ANY_TASK)
 
     def _fetched(self, model: models.Model) -> bool:
         """The hub's client is large and cannot be interrupted, so it gets a process of its own."""
