@@ -63,7 +63,7 @@ def outcrop(scratch: Path) -> Tool:
         name="Outcrop",
         # Without -P, a module of the repository could be imported in place of one of Outcrop's.
         command=[sys.executable, "-P", "-m", "outcrop"],
-        environment={**os.environ, "OUTCROP_HOME": str(scratch / "home")},
+        environment={"OUTCROP_MODEL": "off", **os.environ, "OUTCROP_HOME": str(scratch / "home")},
         repository=scratch / "repository",
         store=scratch / "home",
         index_arguments=["index"],
