@@ -18,7 +18,7 @@ _OTHER, _LOWER, _UPPER, _DIGIT, _SINGLE = range(5)
 _UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0xFF66, 0xFF9F))
 _BASE = 0x01000193
 LONGEST_WORD = 24
-_SPELLABLE = re.compile(rf"[^\W\d_]{{2,{LONGEST_WORD}}}(?![^\W_])").match
+_SPELLABLE = re.compile(rf"(?m)^[^\W\d_]{{2,{LONGEST_WORD}}}(?![^\W_])").findall
 """Only letters make a word that can be misspelt, or that means something."""
 
 
@@ -67,7 +67,7 @@ class Speller:
         self._met[new * np.uint32(_BASE) >> 16] = new
         bounds = np.append(words.starts, len(text))
         spans = zip(bounds[places[firsts]].tolist(), bounds[places[firsts] + 1].tolist(), strict=True)
-        return frozenset([found[0].lower() for span in spans if (found := _SPELLABLE(text, *span))])
+        return frozenset(_SPELLABLE("\n".join([text[start:end] for start, end in spans]).lower()))
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:
