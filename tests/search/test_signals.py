@@ -67,6 +67,13 @@ def test_a_name_that_a_sentence_spells_out_outranks_its_words(repo):
     assert [found(repo, query)[0] for query in ("timeout in retry", "timeout in `retry`")] == ["send", "retry"]
 
 
+def test_words_in_their_order_outrank_the_same_words_apart(repo):
+    repo.write(
+        {"a.py": "def one(): 'empty list, not be a cart'", "b.py": "def two(): 'a cart must not be empty, list'"}
+    )
+    assert [found(repo, query)[0] for query in ("not be empty", 'error "empty list not"')] == ["two", "one"]
+
+
 TWINS = {f"{name}.py": f"def {name}_parser(): ..." for name in ("first", "other")}
 
 

@@ -75,8 +75,15 @@ class Tree:
         if self._scorer is None or self._generation != self.graph.generation():
             self._generation = self.graph.generation()
             folder, synonyms = os.path.join(self.index.storage.folder, "vectors"), read_settings(self.root).synonyms
-            self._scorer = Scorer(self.graph.database, folder, synonyms, self._commits, self._scorer)
+            self._scorer = Scorer(self.graph.database, folder, synonyms, self._commits, self._texts, self._scorer)
         return self._scorer
+
+    def _texts(self, keys: list[int]) -> list[str]:
+        """Return the doc and the lines of each of some nodes."""
+        nodes = self.graph.nodes(keys)
+        lines = {path: self.text(path).split("\n") for path in {node.path for node in nodes.values()}}
+        spans = map(nodes.__getitem__, keys)
+        return ["\n".join([each.doc, *lines[each.path][each.start_line - 1 : each.end_line]]) for each in spans]
 
     def _commits(self) -> "Sequence[Commit]":
         return self.history.commits() if self.git else ()

@@ -1,5 +1,8 @@
 """The signals that come from words: BM25 over each unit's text and name, and over its file's text, names and path."""
 
+import re
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +15,10 @@ from outcrop.search.segments import BODY, NAME, PATH
 
 # How soon repeating a word stops counting, and how much a long text is held against it.
 _IN_A_UNIT, _IN_A_FILE = (1.2, 0.6), (2.5, 0.7)
+_MOST_READ = 8
 Signals = dict[str, Scores]
+Reader = Callable[[list[int]], list[str]]
+"""It gives the text of each of some nodes."""
 
 
 class Lexical:
@@ -78,6 +84,21 @@ class Lexical:
             if keys := [key for (key,) in corpus.database.execute(query, (name,))]:
                 units = corpus.units_of(keys)
                 scores[units] += max(len(set(corpus.files[units].tolist())), 1) ** -0.5
+        return scores
+
+    def phrases(self, phrases: list[list[str]], likely: Scores, read: Reader) -> Scores:
+        """Score the units that hold a phrase. Postings keep no order, so the likeliest with all its words are read."""
+        corpus, scores = self._corpus, np.zeros(len(self._unit_norms))
+        for phrase in phrases:
+            distinct = list(set(phrase))
+            found = corpus.postings(words.hashes_of(distinct))
+            units = np.flatnonzero(np.bincount(found.units[found.fields == BODY]) == len(distinct))
+            # The last of those that are read must not win its place by the order of past edits.
+            ranks = likely[units].round(5)
+            units = units[ranks > np.sort(ranks)[-_MOST_READ - 1]] if len(units) > _MOST_READ else units
+            holds = re.compile(r"[\W_]*".join(map(re.escape, phrase))).search
+            for unit, text in zip(units, read(corpus.keys[units].tolist()), strict=True):
+                scores[unit] += min(len(phrase) - 1, 3) * bool(holds(text.lower()))
         return scores
 
 

@@ -9,7 +9,7 @@ from outcrop.search import words
 
 _INFLECTED, _PHRASE, _CHORE = 0.7, 0.4, 0.3
 """What another form of a word, two words together, and a word of `_CHORES` count beside a word as typed."""
-_MOST_WORDS = 64
+_MOST_WORDS, _MOST_PHRASES = 64, 4
 _LINES_TRIED = 50
 _FILLER = re.compile("an?|and|are|as|at|be|by|do|does|for|how|i[nst]|o[fnr]|that|the|this|to|was|wh(at|ere|ich|o)|with")
 _CHORES = re.compile(
@@ -37,6 +37,8 @@ class Query(NamedTuple):
     """One for each word, and then one for each two neighbours."""
     names: list[str]
     """What is written as code would be."""
+    phrases: list[list[str]]
+    """The words of each quoted part, or else of the whole."""
 
     def widened(self, others: Callable[[str, Forms], Forms]) -> "Query":
         """Let more spellings stand for each word."""
@@ -63,7 +65,8 @@ def parse(text: str) -> Query:
     # Neighbours in a sentence may be one identifier in the code, and a pair's hash is that of its words run together.
     for pair in dict.fromkeys(map("".join, pairwise(spelled[:_MOST_WORDS]))):
         terms.append(Term({pair.removesuffix("s"): _INFLECTED, f"{pair}s": _INFLECTED, pair: 1}, _PHRASE))
-    return Query(wanted, terms, names)
+    phrases = [words.spellings(quoted) for quoted in re.findall(r'"([^"]+)"', text)[:_MOST_PHRASES]] or [spelled]
+    return Query(wanted, terms, names, [phrase for phrase in phrases if 1 < len(phrase) <= _MOST_WORDS])
 
 
 def best_line(text: str, query: Query) -> tuple[int, str]:

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outcrop.files.history import Commit
-from outcrop.search import models, priors, synonyms
+from outcrop.search import models, synonyms
 from outcrop.search.corpus import Corpus, Scores
-from outcrop.search.lexical import Lexical, Signals
+from outcrop.search.lexical import Lexical, Reader, Signals
+from outcrop.search.priors import Priors
 from outcrop.search.query import Forms, Query
 from outcrop.search.roles import Role
 from outcrop.search.spelling import Spelling
@@ -28,6 +29,7 @@ WEIGHTS = {
         "text": 1.4,
         "name": 0.9,
         "mention": 1.7,
+        "phrase": 0.7,
         "file_text": 2.8,
         "names": 0.35,
         "file_name": 1.45,
@@ -71,16 +73,17 @@ class Scorer:
         vector_folder: str,
         own_synonyms: Mapping[str, Sequence[str]],
         commits: Callable[[], Sequence[Commit]],
+        read: Reader,
         earlier: "Scorer | None",
     ) -> None:
         self.corpus: Corpus = Corpus(database, earlier.corpus if earlier else None)
         self._lexical = Lexical(self.corpus)
-        self._priors = priors.Priors(self.corpus)
+        self._priors = Priors(self.corpus)
         self._spelling: Spelling = Spelling(self.corpus, earlier._spelling if earlier else None)
         self._synonyms = synonyms.table(own_synonyms)
         self._vector_folder = vector_folder
         self._vectors: Vectors | None = earlier._vectors if earlier else None
-        self._commits = commits
+        self._commits, self._read = commits, read
         self._subjects: Subjects | None = None
 
     def score(self, query: Query, *, is_name: bool = False, among_code: bool = True) -> Scored:
@@ -88,9 +91,12 @@ class Scorer:
         corpus = self.corpus
         query = (query if is_name else self._respelled(query)).widened(self._synonymous)
         own, shared = self._lexical.signals(query)
+        priors = self._priors.given(query.words)
         matches = (own["text"] > 0) | (own["name"] > 0)
         if not is_name:
             own["mention"] = self._lexical.mentions(query.names)
+            if among_code:
+                own["phrase"] = self._lexical.phrases(query.phrases, _weighed(own) * priors, self._read)
             if among_code and matches.any():
                 shared |= self._by_structure(corpus.best_by_file(_weighed(own)) + _weighed(shared))
                 shared |= self._by_history(query)
@@ -99,7 +105,7 @@ class Scorer:
                 own["meaning"], shared["file_meaning"] = self._by_meaning(cosines)
         if among_code:
             shared["size"] = self._sizes
-        return Scored(query, own, shared, matches, self._priors.given(query.words))
+        return Scored(query, own, shared, matches, priors)
 
     # Other words
 
