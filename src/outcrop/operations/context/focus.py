@@ -12,7 +12,7 @@ from outcrop.search.query import Query, parse
 from outcrop.search.ranking import Scored
 from outcrop.search.roles import Role
 
-_TOKENS_FOR_A_MATCH, _FEWEST_MATCHES, _MOST_MATCHES = 100, 12, 200
+_TOKENS_FOR_A_MATCH, _FEWEST_MATCHES, _MOST_MATCHES = 125, 12, 200
 _MEANINGS_OF_A_NAME = 2
 _LONGEST_QUERY = 4000
 _EACH_FURTHER_MATCH_OF_A_FILE = 0.97
