@@ -34,7 +34,7 @@ def shop(repo):
         ("index", {"files"}),
         ("status", {"skipped"}),
         ("context tax --budget 500", {"items", "excluded", "redaction_summary"}),
-        ("seek tax --limit 1", {"results", "embeddings_used"}),
+        ("seek --explain tax --limit 1", {"results", "embeddings_used"}),
         ("show round_tax", {"id", "source", "callers", "possible_callers", "callees"}),
         ("impact round_tax Cart", {"dependents", "tests"}),
         ("impact", {"dependents", "tests"}),

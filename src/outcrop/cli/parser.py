@@ -76,6 +76,8 @@ def _add_arguments(parser: argparse.ArgumentParser, arguments: Sequence[Argument
         settings: dict[str, Any] = {"help": argument.description + choices, "metavar": argument.name.upper()}
         if argument.is_number:
             settings |= {"type": int, "metavar": "N"}
+        elif argument.is_flag:
+            settings = {"help": argument.description, "action": "store_true", "default": argparse.SUPPRESS}
         if argument.positional:
             nargs = ("+" if argument.required else "*") if argument.many else None if argument.required else "?"
             parser.add_argument(argument.name, nargs=nargs, **settings)

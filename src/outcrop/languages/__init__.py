@@ -73,13 +73,7 @@ LISTED = (
 NAMED = {listed.name: listed for listed in LISTED}
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 """The methods that run when a class is called, in the languages where they are not a kind of their own."""
-_HERE = os.path.dirname(__file__)
-_BY_SUFFIX = {
-    suffix: listed
-    for listed in LISTED
-    for suffix in listed.suffixes.split()
-    if any(os.path.exists(f"{_HERE}/{listed.module.replace('.', '/')}{end}") for end in (".py", "/__init__.py"))
-}
+_BY_SUFFIX = {suffix: listed for listed in LISTED for suffix in listed.suffixes.split()}
 
 
 def suffix_of(path: str) -> str:
@@ -119,7 +113,7 @@ def language_for(path: str) -> "Language | None":
 
 
 def readers_of_config(name: str) -> "list[Language]":
-    readers = (language_named(listed.name) for listed in _BY_SUFFIX.values() if name.endswith(listed.configs))
+    readers = (language_named(listed.name) for listed in LISTED if name.endswith(listed.configs))
     return list(filter(None, dict.fromkeys(readers)))
 
 

@@ -32,7 +32,7 @@ class Argument:
         self.fields: tuple[str, ...] = next(
             (part.__struct_fields__ for part in parts if hasattr(part, "__struct_fields__")), ()
         )
-        self.is_number = int in parts
+        self.is_number, self.is_flag = int in parts, bool in parts
         self.choices: tuple[str, ...] = next((get_args(part) for part in parts if get_origin(part) is Literal), ())
         self.description = next((part.description for part in parts if isinstance(part, Meta) and part.description), "")
 
