@@ -316,3 +316,26 @@ def test_an_impl_comes_before_a_deref_and_an_operator_gives_its_output(repo):
             (SCALE * 2.0).abs();                   // -> none
         }
     """)
+
+
+def test_a_boxed_closure_is_called_and_a_nameless_export_brings_its_trait(repo):
+    repo.write({"Cargo.toml": CARGO})
+    repo.check("""
+        --- src/lib.rs
+        mod cart;
+        pub mod prelude { pub use crate::cash::Priced as _; }
+        pub mod cash {
+            pub struct Cash;
+            impl Cash { pub fn pay(&self) {} }
+            pub trait Priced { fn price(&self); }
+            impl<T> Priced for Vec<T> { fn price(&self) {} }
+        }
+        --- src/cart.rs
+        use crate::{cash::Cash, prelude::*};
+        struct Till { open: Box<dyn Fn() -> Cash> }
+        fn run(till: Till, make: Box<dyn Fn() -> Cash>, all: Vec<Cash>) {
+            (till.open)().pay();                   // -> src/lib.rs::cash.Cash.pay
+            make().pay();                          // -> src/lib.rs::cash.Cash.pay
+            all.price();                           // -> src/lib.rs::cash.Vec.price
+        }
+    """)

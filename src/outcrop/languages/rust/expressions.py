@@ -143,7 +143,7 @@ class Expressions(Patterns):
             )
         if function.type not in ("identifier", "scoped_identifier"):
             callee = self.visit(function)
-            return call(callee, *map(self.visit, arguments))
+            return call(first(_ours(callee, DEREFERENCED), callee), *map(self.visit, arguments))
         token = self.last_token(function) or function
         name = self.text(token)
         callee = (function == token and self.frame.scope.names.get(LOCAL + name)) or self.path(function)
@@ -152,7 +152,9 @@ class Expressions(Patterns):
             return self.invoke(callee, token, arguments, name=name, extra=extra)
         if function.type in PATHS:
             return self._associated(function, callee, arguments, extra, expected)
-        return self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
+        result = self.invoke(callee, token, arguments, overloaded=True, name=name, extra=extra)
+        is_variable = LOCAL + name in self.frame.scope.names  # It may hold a `Box<dyn Fn>`.
+        return first(result, call(_ours(callee, DEREFERENCED))) if is_variable else result
 
     def _method(self, function: Node, arguments: list[Node], extra: list[Expr], expected: Expr) -> Expr:
         token = function.child_by_field_name("field") or function

@@ -173,7 +173,10 @@ class Uses(Macros):
             value = self.along(parts)
             if parts[-1][:1].isupper():  # It may be a trait, whose methods are then in scope.
                 self.builder.file.field(parts[-1], static=True)
-            if alias != "*":
+            if alias == "_" and node.children[0].type == "visibility_modifier":
+                # A glob of this module brings the trait into scope, and a trait is looked for by its name.
+                self._fields.setdefault(parts[-1], Field([], [])).assigned.append(value)
+            elif alias != "*":
                 self.bind_item(alias, value)
             elif self._fields is self.modules[-1][0].members:
                 self.modules[-1][0].bases.append(value)
