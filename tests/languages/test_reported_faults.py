@@ -328,3 +328,49 @@ def test_a_bare_name_means_the_class_and_not_its_constructor(repo):
     )
     assert [each.id for each in workspace.impact(["Cart"]).dependents] == ["Cart.java::Shop.open"]
     assert workspace.impact(["Cart.java::Cart.Cart"]).targets == ["Cart.java::Cart.Cart"]
+
+
+def test_the_arguments_of_an_associated_function_give_its_type_its_parameters(repo):
+    repo.check("""
+        --- main.rs
+        use std::sync::{Arc, Mutex};
+        struct Cash;
+        impl Cash { fn pay(&self) {} }
+        struct Purse<T>(T);
+        impl<T> Purse<T> { fn new(held: T) -> Self { todo!() } fn held(&self) -> &T { &self.0 } }
+        fn run(cash: Cash, shared: Arc<Mutex<Cash>>) {
+            Box::new(cash).pay();                          // -> Cash.pay
+            Some(cash).unwrap().pay();                     // -> Cash.pay
+            Arc::clone(&shared).lock().unwrap().pay();     // -> Cash.pay
+            Purse::new(cash).held().pay();                 // -> Purse.new, Purse.held, Cash.pay
+        }
+    """)
+
+
+def test_an_operator_gives_what_its_overload_returns_and_a_choice_the_wider_number(repo):
+    repo.check("""
+        --- a.cs
+        class Tax { public void Pay() {} }
+        class Rate {
+            public static Tax operator -(Rate rate) => null;
+            void Pay() {}
+            void Put(int x) {}
+            void Put(long x) {}
+            void Run(Rate rate, bool b) {
+                (-rate).Pay();                             // -> Tax.Pay
+                Put(b ? 1 : 2L);                           // -> Rate.Put#2
+            }
+        }
+        --- a.cc
+        struct Tax { void pay() {} };
+        struct Rate { void pay() {} Tax operator-() { return {}; } Tax operator+(Rate other) { return {}; } };
+        Tax operator*(const Rate& rate, int times) { return {}; }
+        void put(int x) {}
+        void put(long x) {}
+        void run(Rate rate, bool b) {
+            (-rate).pay();                                 // -> Tax.pay
+            (rate + rate).pay();                           // -> Tax.pay
+            (rate * 2).pay();                              // -> Tax.pay
+            put(b ? 1 : 2L);                               // -> put#2
+        }
+    """)

@@ -218,7 +218,9 @@ class Lookup(Units):
         values = self.inherited(symbol, name, static, instance.is_super)
         if not values or (type(values[0]) is External and len(values) == 1):
             return values
-        bindings = self.bindings(symbol, instance.arguments)
+        # The arguments of `Wrapper::new(x)` say what the type parameters are.
+        are_open = static and not instance.arguments and symbol.source.language.HAS_EXTENSIONS
+        bindings = {} if are_open else self.bindings(symbol, instance.arguments)
         if symbol.source.language.HAS_SELF_TYPES:
             bindings[SELF] = (replace(instance, is_super=False) if instance.is_super else instance,)
         return substituted(values, bindings) if bindings else values

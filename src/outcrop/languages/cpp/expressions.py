@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from outcrop.languages.cpp.types import STARRED, TARGET, Types, path_of, pointed_at, pointer
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, labelled, member, overload
-from outcrop.languages.facts import CONSTRUCTOR, TEMPORARY, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.facts import CONSTRUCTOR, SURELY, TEMPORARY, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.walker import handles
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
@@ -175,7 +175,10 @@ class Expressions(Types):
     @handles("unary_expression")
     def unary(self, node: Node) -> Expr:
         value = self.visit(node.child(node.child_count - 1))
-        return self.primitive("bool") if self.source[node.start_byte] in b"!n" else value
+        if self.source[node.start_byte] in b"!n":
+            return self.primitive("bool")
+        operator = f"operator{self.text(node.child(0))}"
+        return first(_given_by(member(value, operator)), value) if self.is_cpp else value
 
     @handles("pointer_expression")
     def indirection(self, node: Node) -> Expr:
@@ -208,14 +211,21 @@ class Expressions(Types):
     def _applied(self, operator: str, left: Expr, right: Expr) -> Expr:
         if operator in _GIVES_BOOL:
             return self.primitive("bool")
-        if operator in ("<<", ">>") or left is right:
+        if operator in ("<<", ">>") or left is UNKNOWN:
             return left
         combine = member(builtin("_operators"), "minus" if operator == "-" else "plus")
-        return UNKNOWN if left is UNKNOWN else call(overload(combine, left, right), left, right)
+        usual = left if left is right else call(overload(combine, left, right), left, right)
+        if left.op == Op.BUILTIN:
+            return usual
+        name = f"operator{operator}"
+        return first(_given_by(member(left, name), right), _given_by(self.lookup(name), left, right), usual)
 
     @handles("conditional_expression")
     def conditional(self, node: Node) -> Expr:
         _, *choices = map(self.visit, node.named_children)
+        choices.sort(
+            key=lambda choice: choice is self.primitive("int")
+        )  # The wider of two numbers is the type of both.
         return first(*(choice for choice in choices if choice is not self.primitive("nullptr_t")))
 
     @handles("assignment_expression")
@@ -253,3 +263,8 @@ class Expressions(Types):
     @handles("attribute_specifier", "attribute_declaration", "ms_declspec_modifier", "field_designator")
     def ignored(self, node: Node) -> None:
         """Nothing in these names a definition."""
+
+
+def _given_by(operator: Expr, *operands: Expr) -> Expr:
+    """Return what an overloaded operator gives, if the operands are known to fit one of ours."""
+    return call(Expr(Op.OVERLOAD, derived(Op.INSIDE, operator), "", operands, SURELY), *operands)

@@ -50,6 +50,10 @@ class Expressions(Calls):
         value, operator = self.same_as_operand(node), node.children[0].type
         if operator in ("!", "^"):
             return self.standard("Boolean" if operator == "!" else "Index")
+        if operator in ("-", "+", "~") and value is not self.standard("Int32"):
+            own = overload(held(value, f"operator {operator}"), value)
+            self.site(EdgeKind.REFERENCES, own, node, f"operator {operator}")
+            return first(call(own, value), call(overload(held(value, "__promote"), value, value), value, value), value)
         return held(value, "__element") if operator == "*" else array_of(value) if operator == "&" else value
 
     @handles("await_expression")
@@ -89,7 +93,10 @@ class Expressions(Calls):
     def conditional(self, node: Node) -> Expr:
         expected = self.take_expected()
         self.visit_field(node, "condition")
-        return self.common([self.wanted_as(node.child_by_field_name(side), expected) for side in _SIDES])
+        one, other = (self.wanted_as(node.child_by_field_name(side), expected) for side in _SIDES)
+        if one is self.standard("Int32") and other is not one:  # The wider of two numbers is the type of both.
+            one, other = other, one
+        return self.common([one, other])
 
     @handles("cast_expression")
     def cast(self, node: Node) -> Expr:
