@@ -12,6 +12,8 @@ _NOT_CODE = ("file", "section", "claim")
 _SEPARATOR = re.compile(r"::|#(?!\d)(?<=\w#)")
 _GO_RECEIVER = re.compile(r"\(\*?([\w.]+)\)(?=\.)")
 _RELATIVE = ("crate", "self", "super", "global", "")
+_LONGEST_OWNER = 300
+"""Each part of a name is one more level of recursion."""
 
 
 def named(graph: Graph, text: str) -> list[Node]:
@@ -44,7 +46,7 @@ def named(graph: Graph, text: str) -> list[Node]:
             and NAMED[node.language].is_code
         ]
         or [node for node in nodes if _lies_in(graph, node, dotted)]
-        or inherited(graph, named(graph, outer) if nodes and outer else [], nodes)
+        or inherited(graph, named(graph, outer) if nodes and 0 < len(outer) < _LONGEST_OWNER else [], nodes)
         # As a package offers it: `flask.Flask`.
         or [node for node in nodes if not node.parent and f"/{outer.replace('.', '/')}/" in f"/{node.path}"]
     )
