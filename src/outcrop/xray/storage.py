@@ -1,0 +1,81 @@
+"""Where tags and the ledger are kept, and the lock that writers of them take."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from outcrop.errors import Refusal
+from outcrop.files import writing
+from outcrop.files.git import Git
+
+
+def folder(root: str) -> str:
+    """Return the folder to read. One from before `git init` serves until the next write."""
+    own, local = _own(root), _local(root)
+    return local if not os.path.isdir(own) and _is_left_over(local) else own
+
+
+@contextmanager
+def locked(root: str, name: str) -> Iterator[str]:
+    """Hold one of the locks that all worktrees share, and give the folder to write in."""
+    own, local = _own(root), _local(root)
+    if folder(root) != own:
+        _move(local, own)
+    with writing.locked(os.path.join(own, f"{name}.lock")):
+        if own == local and not os.path.exists(ignore := os.path.join(own, ".gitignore")):
+            writing.write_atomically(ignore, "*\n")
+        yield own
+
+
+def contents(location: str) -> bytes:
+    """Return a file's bytes, or none if nothing has been written yet."""
+    try:
+        with open(location, "rb", opener=_open_no_link) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+    except OSError as error:
+        raise Refusal("storage", f"{location} cannot be read: {error.strerror}. Repair or remove it.") from error
+
+
+def append(location: str, data: bytes) -> None:
+    with writing._changing(location), open(location, "ab", opener=_open_no_link) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+        writing._sync(os.path.dirname(location))
+
+
+def _open_no_link(location: str, flags: int) -> int:
+    return os.open(location, flags | getattr(os, "O_NOFOLLOW", 0), 0o666)
+
+
+def _own(root: str) -> str:
+    """Git's own folder outlasts `git clean`, any one worktree, the cache, and a move of the repository."""
+    git = Git.around(root)
+    if git is None:
+        return _local(root)
+    part = os.fsencode(os.path.relpath(root, git.top))
+    name = "xray" if root == git.top else f"xray-{hashlib.sha256(part).hexdigest()[:16]}"
+    return os.path.join(git.common, "outcrop", name)
+
+
+def _local(root: str) -> str:
+    """Without git, only what is inside a folder moves with it."""
+    return os.path.join(root, ".outcrop", "xray")
+
+
+def _is_left_over(local: str) -> bool:
+    return os.path.isdir(local) and os.path.realpath(local) == local
+
+
+def _move(local: str, own: str) -> None:
+    import shutil
+
+    with writing.locked(f"{own}.lock"):
+        try:
+            if not os.path.isdir(own):
+                shutil.move(local, own)
+        except OSError as error:
+            raise Refusal("write_failed", f"{local} could not be moved to {own}: {error}. Move it by hand.") from error

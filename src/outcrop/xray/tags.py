@@ -1,0 +1,163 @@
+"""Tags on nodes. They are kept by path, name and signature, so they outlast the index and the edits around them."""
+
+import os
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, TypeVar
+
+import msgspec
+
+from outcrop.errors import Refusal
+from outcrop.files import writing
+from outcrop.graph.nodes import Node
+from outcrop.index.tree import Tree
+from outcrop.memory.anchors import plain
+from outcrop.xray import storage
+
+STATE = "xray:state:"
+_NAME = "tags.json"
+T = TypeVar("T")
+
+Reference = tuple[str, int, int]
+"""A qualified name, a checksum of the signature, and 0 if it had no namesake, else its place among exact twins."""
+FileTags = dict[str, list[Reference]]
+
+
+class _Stored(msgspec.Struct):
+    format: Literal[1]
+    files: dict[str, msgspec.Raw]
+    """Each path's `FileTags`, left unread until it is needed."""
+
+
+class References:
+    """The durable names of one file's nodes."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        """The nodes are in source order."""
+        names = [plain(node.qualified) if "#" in node.qualified else node.qualified for node in nodes]
+        namesakes, twins = Counter(names), Counter[tuple[str, int]]()
+        checksums: dict[int, int] = {}
+        self.of: dict[int, Reference] = {}
+        self._exact: dict[Reference, int] = {}
+        self._sole: dict[str, int] = {}
+        for node, name in zip(nodes, names, strict=True):
+            # What is inside an overload is told apart by that overload's signature.
+            checksum = zlib.crc32("".join(node.signature.split()).encode(), checksums.get(node.parent_key, 0))
+            checksums[node.key] = checksum
+            twins[name, checksum] += 1
+            self._exact[name, checksum, twins[name, checksum]] = node.key
+            self.of[node.key] = (name, checksum, twins[name, checksum] if namesakes[name] > 1 else 0)
+            if namesakes[name] == 1:
+                self._sole[name] = node.key
+
+    def key(self, reference: Reference) -> int | None:
+        """A symbol that never had a namesake keeps its tags when its signature changes."""
+        name, checksum, place = reference
+        return self._exact.get((name, checksum, place or 1)) or (None if place else self._sole.get(name))
+
+
+class Tags:
+    """The tags as they were when this was made, on one generation of the graph."""
+
+    def __init__(self, tree: Tree, location: str) -> None:
+        self._graph = tree.graph
+        self._location = location
+        data = storage.contents(location).removeprefix(b"\xef\xbb\xbf")
+        self._files = self._decoded(data, _Stored).files if data else {}
+        self._by_file: dict[str, dict[int, set[str]]] = {}
+        self._references: dict[str, References] = {}
+        self._tagged: dict[str, set[int]] = {}
+
+    def of(self, node: Node) -> set[str]:
+        return self._in_file(node.path).get(node.key, set())
+
+    def tagged(self, pattern: str) -> set[int]:
+        if pattern not in self._tagged:
+            fits, spelled = fitting(pattern), msgspec.json.encode(pattern.removesuffix("*"))[:-1]
+            paths = [path for path, raw in self._files.items() if spelled in bytes(raw) or not pattern.isascii()]
+            self._tagged[pattern] = {
+                key for path in paths for key, tags in self._in_file(path).items() if any(map(fits, tags))
+            }
+        return self._tagged[pattern]
+
+    def save(self, changed: Iterable[tuple[Node, set[str]]], *, sweep: str = "") -> None:
+        """Give nodes their new tags. The caller holds the lock under which these tags were read.
+
+        Tags whose symbol is gone stay, since another branch may have it, unless they start with `sweep`.
+        """
+        by_path: dict[str, dict[int, set[str]]] = {path: {} for path in self._files} if sweep else {}
+        for node, tags in changed:
+            by_path.setdefault(node.path, {})[node.key] = tags
+        files = self._files | {path: self._rewritten(path, new, sweep) for path, new in by_path.items()}
+        kept = {path: raw for path, raw in sorted(files.items()) if len(raw) > len("{}")}
+        writing.write_atomically(self._location, msgspec.json.encode(_Stored(1, kept)).decode())
+
+    def _rewritten(self, path: str, new: Mapping[int, set[str]], sweep: str) -> msgspec.Raw:
+        references, stored = self._references_in(path), FileTags()
+        for tag, each in self._stored(path).items():
+            if not (sweep and tag.startswith(sweep)) and (gone := [one for one in each if not references.key(one)]):
+                stored[tag] = gone
+        for key, tags in {**self._in_file(path), **new}.items():
+            for tag in tags:
+                stored.setdefault(tag, []).append(references.of[key])
+        return msgspec.Raw(msgspec.json.encode({tag: sorted(stored[tag]) for tag in sorted(stored)}))
+
+    def _in_file(self, path: str) -> dict[int, set[str]]:
+        if path not in self._by_file:
+            found: dict[int, set[str]] = {}
+            for tag, each in self._stored(path).items():
+                for key in filter(None, map(self._references_in(path).key, each)):
+                    found.setdefault(key, set()).add(tag)
+            self._by_file[path] = found
+        return self._by_file[path]
+
+    def _references_in(self, path: str) -> References:
+        if path not in self._references:
+            file = self._graph.file_id(path)
+            self._references[path] = References(self._graph.in_file(file) if file else [])
+        return self._references[path]
+
+    def _stored(self, path: str) -> FileTags:
+        return self._decoded(self._files[path], FileTags) if path in self._files else {}
+
+    def _decoded(self, data: bytes | msgspec.Raw, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(data, type=kind)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            way_out = "Repair it, upgrade Outcrop if a newer one wrote it, or move it away to start with no tags."
+            raise Refusal("damaged_tags", f"The tags in {self._location} cannot be read: {error}. {way_out}") from None
+
+
+def fitting(pattern: str) -> Callable[[str], bool]:
+    """Return the test for an exact tag, or for a prefix that ends in `*`."""
+    return (lambda tag: tag.startswith(pattern[:-1])) if pattern.endswith("*") else pattern.__eq__
+
+
+def fresh(tree: Tree) -> Tags:
+    """Read the tags from disk, as a writer must once it has the lock."""
+    return Tags(tree, os.path.join(storage.folder(tree.root), _NAME))
+
+
+def current(tree: Tree) -> Tags | None:
+    """Return the tags, if any were ever written, reading them again only after they or the graph have changed."""
+    try:
+        status = os.stat(os.path.join(storage.folder(tree.root), _NAME))
+    except OSError:
+        return None
+    stamp = (tree.graph.generation(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    if tree.derived.get("tags", (None,))[0] != stamp:
+        tree.derived["tags"] = stamp, fresh(tree)
+    tags: Tags = tree.derived["tags"][1]
+    return tags
+
+
+def tagged(tree: Tree, tag: str) -> set[int]:
+    """Return the keys of the nodes that have a tag, or any tag with a prefix that ends in `*`."""
+    tags = current(tree)
+    return tags.tagged(tag) if tags else set()
+
+
+def tags_of(tree: Tree, node: Node) -> list[str]:
+    tags = current(tree)
+    return sorted(tags.of(node)) if tags else []
