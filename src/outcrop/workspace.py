@@ -76,7 +76,7 @@ class Workspace:
 
     def run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
         """Pass the barrier, and run an operation with checked arguments on one snapshot of the index."""
-        if operation.effect is Effect.WRITES and not self._is_a_project():
+        if operation.effect is not Effect.NONE and not self._is_a_project():
             fix = shlex.join(["mkdir", os.path.join(self.root, ".outcrop")])
             raise Refusal("no_project", f"{self.root} is not a project, so nothing was written. To make it one: {fix}")
         with self._turn:

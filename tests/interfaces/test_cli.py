@@ -1,12 +1,13 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from outcrop.workspace import OPERATIONS
+from outcrop.cli.parser import COMMANDS, parse
 from support import Repo
 
 SHOP = {
@@ -145,11 +146,13 @@ def test_a_progress_bar_is_drawn_only_on_a_terminal(repo):
     assert outcrop(repo.root, "index").stderr == ""
 
 
-@pytest.mark.parametrize("name", [*OPERATIONS, "serve"])
-def test_the_reference_has_every_command_and_option(name, tmp_path):
-    reference = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    section = reference.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
-    usage = outcrop(tmp_path, name, "--help").stdout.partition("\n\n")[0]
+@pytest.mark.parametrize("name", [*COMMANDS, "model", "serve"])
+def test_the_manual_has_every_command_and_option(name, capsys):
+    manual = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    section = "".join(re.findall(rf"(?ms)^## {name}\n.*?(?=^#{{1,2}} |\Z)", manual))
+    with pytest.raises(SystemExit):
+        parse([*name.split(), "--help"])
+    usage = capsys.readouterr().out.partition("\n\n")[0]
     options = {word.strip("[]") for word in usage.split() if word.startswith("[--")} - {"--root", "--json"}
     assert section
     assert {option for option in options if option not in section} == set()

@@ -27,10 +27,10 @@ def main(words: Sequence[str]) -> int:
     import msgspec
 
     from outcrop.cli import model
-    from outcrop.cli.parser import option, parse
+    from outcrop.cli.parser import COMMANDS, parse, spell
     from outcrop.cli.progress import Bar
     from outcrop.errors import OutcropError
-    from outcrop.workspace import OPERATIONS, Workspace
+    from outcrop.workspace import Workspace
 
     try:
         arguments = parse(words)
@@ -45,13 +45,13 @@ def main(words: Sequence[str]) -> int:
             ready = model.run(**arguments)
             _print(msgspec.json.encode(ready) if as_json else str(ready).encode(errors="replace"))
             return 0
-        operation = OPERATIONS[command]
+        operation = COMMANDS[command]
         with Bar() as bar, Workspace.open(root, watch=False, progress=bar) as workspace:
             if as_json:
                 result = workspace.run(operation, operation.arguments.checked(arguments))
                 output = msgspec.json.encode(result)
             else:
-                text, result = operation.read_out(workspace, arguments, lambda name, value: f"{option(name)} {value}")
+                text, result = operation.read_out(workspace, arguments, spell)
                 output = text.encode(errors="replace")
     except OutcropError as error:
         message = error.message.encode(errors="backslashreplace").decode()

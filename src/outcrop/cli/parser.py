@@ -1,6 +1,7 @@
 """From an operation's signature to its command's arguments."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -9,6 +10,9 @@ from outcrop.cli import memory, model
 from outcrop.errors import OutcropError
 from outcrop.operations.arguments import Argument
 from outcrop.workspace import OPERATIONS
+
+COMMANDS = {operation.command: operation for operation in OPERATIONS.values()}
+_GROUPS = {"xray": "Hold the code to its owner's architecture."}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,9 +28,9 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     )
     shared.add_argument("--json", action="store_true", help="Print one JSON object.")
     options, rest = shared.parse_known_args(words)
-    name = rest[0] if rest else ""
+    name = " ".join(rest[: 2 if rest[:1] and rest[0] in _GROUPS else 1])
     if name not in _commands():
-        _overview(shared).parse_args(rest or ["--help"])
+        _overview(shared).parse_args(rest if rest[1:] or name not in ("", *_GROUPS) else [*rest, "--help"])
     parser = _Parser(f"outcrop {name}", parents=[shared], argument_default=argparse.SUPPRESS, allow_abbrev=False)
     parser.description = _commands()[name]
     if name == "serve":
@@ -38,8 +42,8 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     elif name in memory.ACTIONS:
         _add_arguments(parser, [each for each in OPERATIONS["revise"].arguments.each if each.name != "action"])
     else:
-        _add_arguments(parser, OPERATIONS[name].arguments.each)
-    given = vars((parser.parse_args if "--" in rest else parser.parse_intermixed_args)(rest[1:]))
+        _add_arguments(parser, COMMANDS[name].arguments.each)
+    given = vars((parser.parse_args if "--" in rest else parser.parse_intermixed_args)(rest[len(name.split()) :]))
     if name in memory.ACTIONS:
         name, given = "revise", given | {"action": name}
     return {**(memory.memorize_arguments(given) if name == "memorize" else given), **vars(options), "command": name}
@@ -47,7 +51,7 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
 
 def _commands() -> dict[str, str]:
     serve = "Serve the operations as MCP tools, on standard input and output."
-    operations = {name: operation.description for name, operation in OPERATIONS.items()}
+    operations = {name: operation.description for name, operation in COMMANDS.items()}
     return operations | memory.ACTIONS | {"model": model.DESCRIPTION, "serve": serve}
 
 
@@ -57,8 +61,13 @@ def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"outcrop {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    groups = {"": commands}
     for name, description in _commands().items():
-        commands.add_parser(name, help=description.partition(". ")[0].removesuffix(".") + ".")
+        group, _, verb = name.rpartition(" ")
+        if group not in groups:
+            inner = commands.add_parser(group, help=_GROUPS[group], description=_GROUPS[group])
+            groups[group] = inner.add_subparsers(metavar="COMMAND", required=True)
+        groups[group].add_parser(verb, help=description.partition(". ")[0].removesuffix(".") + ".")
     return parser
 
 
@@ -76,14 +85,20 @@ def _add_arguments(parser: argparse.ArgumentParser, arguments: Sequence[Argument
         settings: dict[str, Any] = {"help": argument.description + choices, "metavar": argument.name.upper()}
         if argument.is_number:
             settings |= {"type": int, "metavar": "N"}
+        elif argument.is_local_path:
+            settings["type"] = os.path.abspath
         elif argument.is_flag:
-            settings = {"help": argument.description, "action": "store_true", "default": argparse.SUPPRESS}
+            action = argparse.BooleanOptionalAction if argument.default is True else "store_true"
+            settings = {"help": argument.description, "action": action, "default": argparse.SUPPRESS}
         if argument.positional:
             nargs = ("+" if argument.required else "*") if argument.many else None if argument.required else "?"
             parser.add_argument(argument.name, nargs=nargs, **settings)
         else:
-            parser.add_argument(option(argument.name), dest=argument.name, required=argument.required, **settings)
+            settings |= {"action": "append"} if argument.many else {}
+            parser.add_argument(argument.option, dest=argument.name, required=argument.required, **settings)
 
 
-def option(name: str) -> str:
-    return f"--{name.removesuffix('_id').replace('_', '-')}"
+def spell(name: str, value: object) -> str:
+    """Write an argument as it is typed."""
+    option = f"--{name.removesuffix('_id').replace('_', '-')}"
+    return option if value is True else f"{option} {value}"

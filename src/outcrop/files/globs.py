@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 _PART = (
     r"(?P<folders>(?<![^/])\*\*+/)|(?P<rest>(?<![^/])\*\*+$)|(?P<name>\*+)|(?P<letter>\?)|(?P<slash>\\?/)"
@@ -21,28 +22,49 @@ _WILDCARDS = {
 
 def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
     """Return a test of whether any of the globs fits a whole path. As in git, a malformed glob fits nothing."""
+    fitting = _compile(list(enumerate(globs)))
+    return lambda path: bool(fitting(path))
+
+
+def covered_by(globs: Sequence[str]) -> Callable[[str], bool]:
+    """Match as users expect of a setting: a glob without a slash fits at any depth, and a folder covers its files."""
+    fitting = covering(globs)
+    return lambda path: bool(fitting(path))
+
+
+def covering(globs: Sequence[str]) -> Callable[[str], list[int]]:
+    """Like `covered_by`, but return the positions of the globs that cover a path."""
+    patterns = []
+    for position, glob in enumerate(globs):
+        stem = _stem(glob)
+        forms = [f"{stem}/", f"{stem}/**"] if glob.endswith("/") else [stem, f"{stem}/", f"{stem}/**"]
+        patterns += [(position, form) for form in forms if glob]
+    return _compile(patterns) if patterns else lambda path: []
+
+
+def literal_start(glob: str) -> str:
+    """Return what every path that a setting's glob covers starts with."""
+    return re.split(r"[*?[\\]", _stem(glob), maxsplit=1)[0]
+
+
+def _stem(glob: str) -> str:
+    return glob.removeprefix("./").strip("/") if "/" in glob[:-1] else "**/" + glob.rstrip("/")
+
+
+def _compile(globs: Sequence[tuple[int, str]]) -> Callable[[str], list[int]]:
     import re2
 
     options = re2.Options()
     options.log_errors = False
     options.encoding = re2.Options.Encoding.LATIN1  # To git, a wildcard's letter is one byte.
     patterns = re2.Set.FullMatchSet(options)
-    for glob in globs:
-        try:
+    labels = []
+    for label, glob in globs:
+        with suppress(re2.error):
             patterns.Add(f"(?s){re.sub(_PART, _translate, glob.encode().decode('latin-1'))}".encode("latin-1"))
-        except re2.error:
-            continue
+            labels.append(label)
     patterns.Compile()
-    return lambda path: bool(patterns.Match(path.replace("/", "\0").encode()))
-
-
-def covered_by(globs: Sequence[str]) -> Callable[[str], bool]:
-    """Match as users expect of a setting: a glob without a slash fits at any depth, and a folder covers its files."""
-    patterns = []
-    for glob in filter(None, globs):
-        stem = glob.removeprefix("./").strip("/") if "/" in glob[:-1] else "**/" + glob.rstrip("/")
-        patterns += [f"{stem}/", f"{stem}/**"] if glob.endswith("/") else [stem, f"{stem}/", f"{stem}/**"]
-    return compile_globs(patterns) if patterns else lambda path: False
+    return lambda path: [labels[each] for each in patterns.Match(path.replace("/", "\0").encode()) or ()]
 
 
 def _translate(part: re.Match[str]) -> str:

@@ -1,9 +1,9 @@
 """What an operation works on: one consistent view of the index, and the working tree that it describes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from outcrop.files.git import Git
 from outcrop.files.paths import locate
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from outcrop.files.history import Commit, History
     from outcrop.search.corpus import Corpus
     from outcrop.search.ranking import Scorer
+
+T = TypeVar("T")
 
 
 class Moved(Exception):
@@ -43,6 +45,14 @@ class Tree:
     @property
     def git(self) -> Git | None:
         return Git.around(self.root)
+
+    def remembered(self, name: str, work: Callable[[], T], *inputs: object, lasting: bool = False) -> T:
+        """Return what `work` gave last time, unless the inputs or, if it is not `lasting`, any file have changed."""
+        key = (*inputs, lasting or self.graph.generation())
+        if self.derived.get(name, (None,))[0] != key:
+            self.derived[name] = key, work()
+        value: T = self.derived[name][1]
+        return value
 
     def read(self, path: str) -> tuple[bytes, bytes]:
         """Return a file's source and its masked twin, from disk, having matched it to the indexed digest."""

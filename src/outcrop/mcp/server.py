@@ -74,6 +74,7 @@ class Tools:
         root = arguments.pop("root", None)
         operation.arguments.checked(arguments)
         desk = self._trees.desk(root and str(root))
+        operation.arguments.confine(arguments, desk.workspace.root)
         answer = desk.submit(lambda workspace: operation.read_out(workspace, arguments, _spell)[0])
         return f"tree: {desk.workspace.root}\n{await self._awaited(context, desk, answer)}"
 
@@ -107,7 +108,7 @@ def _describe(desk: Desk) -> str:
 
 
 def _spell(name: str, value: object) -> str:
-    return f"{name}={value}"
+    return f"{name}={'true' if value is True else value}"
 
 
 def _tool(operation: Operation[..., Any]) -> types.Tool:
@@ -115,8 +116,9 @@ def _tool(operation: Operation[..., Any]) -> types.Tool:
     schema = _trimmed(schemas[operation.name], schemas)
     schema["properties"] = schema.get("properties", {}) | {"root": _ROOT}
     hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    if operation.effect is Effect.WRITES:  # Nothing is lost by a write: the old version goes to the history.
-        hints = types.ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+    if operation.effect is not Effect.NONE:  # Of Outcrop's own files, the history or the ledger keeps what was there.
+        edits = operation.effect is Effect.EDITS
+        hints = types.ToolAnnotations(read_only_hint=False, destructive_hint=edits, open_world_hint=False)
     return types.Tool(name=operation.name, description=operation.description, input_schema=schema, annotations=hints)
 
 

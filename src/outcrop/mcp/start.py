@@ -26,7 +26,7 @@ def serve(root: str | None, tools: str = "default", read_only: bool = False, no_
     offered = [
         operation
         for operation in OPERATIONS.values()
-        if (tools == "all" or operation.default_tool) and not (read_only and operation.effect is Effect.WRITES)
+        if (tools == "all" or operation.default_tool) and not (read_only and operation.effect is not Effect.NONE)
     ]
     try:
         asyncio.run(run(Tools(trees, offered).server(), host))

@@ -1,13 +1,14 @@
 """An operation's arguments, as its function's signature declares them."""
 
 import inspect
+import os
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
 
-from outcrop.errors import OutcropError
+from outcrop.errors import OutcropError, Refusal
 
 _MOST = 10**9
 
@@ -16,6 +17,14 @@ Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip, for t
 Target = Annotated[str, Meta(min_length=1, max_length=4096)]
 Label = Annotated[str, Meta(max_length=200, pattern=r"\S")]
 Agent = Annotated[Label | None, Meta(description="Who you are, if you have a name.")]
+
+LOCAL_PATH = Meta(extra={"local_path": True})
+"""Marks a file to be read. A command takes it from the current folder, and a server only from inside the root."""
+
+
+def spelt(option: str) -> Meta:
+    """Marks an argument that is this option on the command line."""
+    return Meta(extra={"option": option})
 
 
 class Argument:
@@ -26,9 +35,15 @@ class Argument:
         self.name = parameter.name
         self.required = parameter.default is parameter.empty
         self.many = any(get_origin(part) is Sequence for part in parts)
-        self.positional = parameter.kind is not parameter.KEYWORD_ONLY and (
-            self.required or parameter.default in ((), "")
+        marks = {key: value for part in parts if isinstance(part, Meta) for key, value in (part.extra or {}).items()}
+        self.is_local_path = "local_path" in marks
+        self.option: str = marks.get("option") or f"--{self.name.removesuffix('_id').replace('_', '-')}"
+        self.positional = (
+            parameter.kind is not parameter.KEYWORD_ONLY
+            and (self.required or parameter.default in ((), ""))
+            and "option" not in marks
         )
+        self.default = parameter.default
         self.fields: tuple[str, ...] = next(
             (part.__struct_fields__ for part in parts if hasattr(part, "__struct_fields__")), ()
         )
@@ -61,6 +76,14 @@ class Arguments:
             problem = str(error).replace("`$.", "`").replace("Object contains unknown field", "Unknown argument")
             problem = problem.replace("Object missing required field", "Missing argument")
             raise OutcropError("bad_argument", f"{problem}. {self._way_out(problem)}.") from None
+
+    def confine(self, given: Mapping[str, object], root: str) -> None:
+        """Refuse a path that leads out of the root. A server's callers have fewer rights than its user."""
+        for argument in self.each:
+            if argument.is_local_path and (path := str(given.get(argument.name, "")).replace("\0", "")):
+                location = os.path.realpath(os.path.join(root, path))
+                if not (location + os.sep).startswith(root + os.sep):
+                    raise Refusal("outside_root", f"{path} is outside {root}. Only the command can read it there.")
 
     def _way_out(self, problem: str) -> str:
         for argument in self.each:

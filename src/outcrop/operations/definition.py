@@ -18,6 +18,8 @@ _ONE_LIST, _EACH_OF_MANY_LISTS = 100, 15
 class Result(msgspec.Struct, kw_only=True):
     root: str = ""
     """The tree that this answer is about."""
+    notices: list[str] = []
+    """What the reader should know whatever was asked, such as that a write was left unfinished."""
 
     @property
     def exit_status(self) -> int:
@@ -33,6 +35,9 @@ class Effect(Enum):
 
     NONE = "none"
     WRITES = "writes"
+    """Memories, tags or other things of Outcrop's own."""
+    EDITS = "edits"
+    """The user's source."""
 
 
 P = ParamSpec("P")
@@ -48,12 +53,19 @@ class Operation(Generic[P, R_co]):
     """A function of a `Tree`. As an attribute of `Workspace`, it is a method of the same name and arguments."""
 
     def __init__(
-        self, function: Callable[Concatenate[Tree, P], R_co], effect: Effect, *, default_tool: bool = False
+        self,
+        function: Callable[Concatenate[Tree, P], R_co],
+        effect: Effect,
+        *,
+        default_tool: bool = False,
+        command: str = "",
     ) -> None:
         self.function: Callable[..., R_co] = function
         self.effect = effect
         self.default_tool = default_tool
         self.name: str = function.__name__
+        self.command = command or self.name.replace("_", " ", 1)
+        """Its words on the command line."""
         self.description = " ".join((function.__doc__ or "").split())
 
     @cached_property
@@ -76,6 +88,8 @@ class Operation(Generic[P, R_co]):
         if checked.get("limit", 0) is None:
             checked["limit"] = DefaultLimit(_ONE_LIST if checked.get("only") else _EACH_OF_MANY_LISTS)
         result = runner.run(self, checked)
+        for notice in result.notices:
+            page.line(notice)
         result.write(page)
         return page.text(), result
 

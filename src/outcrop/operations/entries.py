@@ -62,11 +62,7 @@ def _is_implied(mark: EntryPoint, ways: list[EntryPoint]) -> bool:
 
 
 def outside_of(tree: Tree) -> "Outside":
-    generation = tree.graph.generation()
-    if tree.derived.get("outside", (None,))[0] != generation:
-        tree.derived["outside"] = generation, Outside(tree.graph)
-    outside: Outside = tree.derived["outside"][1]
-    return outside
+    return tree.remembered("outside", lambda: Outside(tree.graph))
 
 
 class Outside:

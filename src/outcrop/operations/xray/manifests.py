@@ -1,0 +1,80 @@
+"""Finding the manifest that an operation is to use."""
+
+import json
+import os
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from outcrop.files.globs import covered_by, literal_start
+from outcrop.files.paths import locate
+from outcrop.files.reading import Skipped, read_bytes
+from outcrop.files.shelves import path_from
+from outcrop.graph.catalog import below
+from outcrop.index.tree import Tree
+from outcrop.operations.arguments import LOCAL_PATH, Target
+from outcrop.xray.manifest import MANIFEST_PATH, Document, Manifest, bad_manifest
+from outcrop.xray.rules import Rules
+
+Inline = Annotated[dict[str, Any] | str | None, Meta(description="Rules to use, as JSON.")]
+ManifestPath = Annotated[Target | None, Meta(description="A file of them."), LOCAL_PATH]
+NO_MANIFEST = "none"
+
+
+def rules_for(tree: Tree, manifest: Inline = None, manifest_path: ManifestPath = None) -> Rules:
+    """Return the inline manifest's rules, else the named file's, else the root's, else none."""
+    return _load(tree, manifest, manifest_path)[1]
+
+
+def unmatched_globs(tree: Tree, manifest: Inline, manifest_path: ManifestPath) -> list[tuple[int, str]]:
+    """Return a line of the manifest and a message for each glob that fits no file."""
+    document, rules = _load(tree, manifest, manifest_path)
+
+    def fits_nothing(glob: str) -> bool:
+        query = "SELECT path FROM files WHERE path BETWEEN ? AND ? AND NOT outside"
+        fits = covered_by([glob])
+        return not any(fits(path) for (path,) in tree.graph.database.execute(query, below(literal_start(glob))))
+
+    def find() -> list[tuple[int, str]]:
+        return [
+            (document.line_of("modules", name, glob), f"glob `{glob}` of module `{name}` matches no file")
+            for name, glob in rules.manifest.globs()
+            if document and fits_nothing(glob)
+        ]
+
+    return tree.remembered("unmatched globs", find, rules)
+
+
+def module_names(tree: Tree, rules: Rules) -> list[str]:
+    if rules.manifest.modules is not None:
+        return list(rules.manifest.modules)
+    # Git keeps no empty folder, so one that holds no file is no module in any other clone.
+    query = "SELECT DISTINCT substr(path, 1, instr(path || '/', '/') - 1) FROM files WHERE NOT outside"
+    return tree.remembered("top level", lambda: tree.graph.column(query))
+
+
+def _load(tree: Tree, manifest: Inline, manifest_path: ManifestPath) -> tuple[Document | None, Rules]:
+    if manifest is not None:
+        text = manifest if isinstance(manifest, str) else json.dumps(manifest)
+        source, data = "inline", text.encode()
+    else:
+        source = path_from(tree.root, os.path.normpath(locate(tree.root, manifest_path or MANIFEST_PATH)))
+        try:
+            data = read_bytes(tree.root, source)
+        except FileNotFoundError:
+            if manifest_path is None:
+                return None, _NO_RULES
+            raise bad_manifest(source, "there is no such file") from None
+        except (Skipped, ValueError) as error:
+            raise bad_manifest(source, f"it cannot be read ({error})") from None
+
+    def read() -> tuple[Document, Rules]:
+        document = Document(source, data)
+        return document, Rules(document.manifest, source)
+
+    document, rules = tree.remembered("manifest", read, source, data, lasting=True)
+    document.check_names(module_names(tree, rules))
+    return document, rules
+
+
+_NO_RULES = Rules(Manifest(), NO_MANIFEST)
