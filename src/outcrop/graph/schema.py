@@ -37,6 +37,8 @@ CREATE TABLE links (file INTEGER PRIMARY KEY, resolved INTEGER, external INTEGER
 CREATE TABLE reads (file INTEGER PRIMARY KEY, keys BLOB);
 -- Each file that a file's edges lead to, with how many do.
 CREATE TABLE uses (file INTEGER PRIMARY KEY, pairs BLOB);
+-- The files and packages that a file imports or names, if any.
+CREATE TABLE dependencies (file INTEGER PRIMARY KEY, packed BLOB);
 CREATE TABLE edges (
     target INTEGER, kind INTEGER, source INTEGER, line INTEGER, PRIMARY KEY (target, kind, source, line)
 ) WITHOUT ROWID;

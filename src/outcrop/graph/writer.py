@@ -2,13 +2,13 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from outcrop.files.paths import folder_of, name_of
 from outcrop.files.stamps import Entry
 from outcrop.graph.catalog import Catalog, File
-from outcrop.graph.links import Links
+from outcrop.graph.links import Dependency, Links
 from outcrop.graph.packing import pack, unpack
 from outcrop.languages.facts import SLOT_BITS
 
@@ -22,11 +22,12 @@ class LinkRows(NamedTuple):
     summary: tuple[int, int, int, int, bytes]
     reads: bytes
     uses: bytes
+    dependencies: bytes
     edges: set[EdgeRow]
     open_calls: set[tuple[str, int, int]]
 
     @staticmethod
-    def of(file: int, links: Links, reads: Iterable[int] = ()) -> "LinkRows":
+    def of(file: int, links: Links, reads: Iterable[int] = (), dependencies: Sequence[Dependency] = ()) -> "LinkRows":
         base = file << SLOT_BITS
         doubtful = Counter([name for _, _, name, _, doubtful in links.open_calls if doubtful])
         uses = Counter([edge[2] >> SLOT_BITS for edge in links.edges])
@@ -34,6 +35,7 @@ class LinkRows(NamedTuple):
             (file, links.resolved, links.external, links.unknown, pack(links)),
             array("I", reads).tobytes(),
             array("I", [number for pair in uses.items() if pair[0] != file for number in pair]).tobytes(),
+            pack(dependencies) if dependencies else b"",
             {(target, kind, base | slot, line) for kind, slot, target, line, _ in links.edges},
             {(name, file, count) for name, count in doubtful.items()},
         )
@@ -108,6 +110,10 @@ class Writer(Catalog):
         self.database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", rows.summary)
         self.database.execute("REPLACE INTO reads VALUES (?, ?)", (file, rows.reads))
         self.database.execute("REPLACE INTO uses VALUES (?, ?)", (file, rows.uses))
+        if rows.dependencies:
+            self.database.execute("REPLACE INTO dependencies VALUES (?, ?)", (file, rows.dependencies))
+        elif packed:
+            self.database.execute("DELETE FROM dependencies WHERE file = ?", (file,))
 
     def remove_links(self, file: int) -> None:
         self.set_links(LinkRows.of(file, Links()))

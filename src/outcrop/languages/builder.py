@@ -5,7 +5,18 @@ from zlib import crc32
 from msgspec import Struct
 
 from outcrop.languages.expressions import UNKNOWN, Expr, TermTable, first, union
-from outcrop.languages.facts import EXTENDS, EXTENSION, SLOT_BITS, Definition, EdgeKind, Facts, Op, Outline, Site
+from outcrop.languages.facts import (
+    EXTENDS,
+    EXTENSION,
+    OWN_FILES,
+    SLOT_BITS,
+    Definition,
+    EdgeKind,
+    Facts,
+    Op,
+    Outline,
+    Site,
+)
 
 _SLOTS = 2**SLOT_BITS - 1
 
@@ -66,6 +77,7 @@ class Builder:
         self.sites: list[tuple[int, int, Expr, int, str]] = []
         self.offered: list[str] | None = None
         self.conditional = False
+        self.test_lines: list[tuple[int, int]] = []
         self._shared: dict[str, list[Expr]] = {}
         self._namesakes: dict[str, int] = {}
 
@@ -92,6 +104,7 @@ class Builder:
         self._shared.setdefault(f"{package}.{name}" if package else name, []).append(value)
 
     def declare_package(self, name: str) -> None:
+        self.share(name, OWN_FILES, UNKNOWN)
         while name:
             self.share(name, "", UNKNOWN)
             name = name.rpartition(".")[0]
@@ -136,7 +149,8 @@ class Builder:
             sites = [(kind, homes.get(owner, owner), term, line, name) for kind, owner, term, line, name in sites]
         terms = list(table.terms)
         interface = (terms[:offered_terms], definitions, self.offered, shared, self.conditional)
-        return Facts(*interface, terms[offered_terms:], sites, outline, error_line)
+        tests = self.test_lines + [(each.start_line, each.end_line) for each in outline if each.kind == "test"]
+        return Facts(*interface, terms[offered_terms:], sites, outline, error_line, test_lines=tests)
 
     def _homes_of_extensions(self) -> dict[int, int]:
         """An extension is no node, so what it holds goes to its type if that is in this file, or else to its parent."""

@@ -109,6 +109,12 @@ EXTENDS: Final = "+"
 """It starts the shared name of the extensions of a type. Alone, it is that of the extensions of any type."""
 SATISFIABLE: Final = "?"
 """With the name of one of its methods, it makes the shared name of an interface that needs no `implements`."""
+OWN_FILES: Final = "<own>"
+"""The name that a file shares in the very package that it is in, and not in those around that."""
+TYPE_ONLY: Final = ":"
+"""It starts the token of an import that only a type checker reads."""
+CHILD: Final = "/"
+"""The token of an import that only declares a module to be part of this one."""
 
 
 class Term(Struct, array_like=True, frozen=True, omit_defaults=True, gc=False):
@@ -214,3 +220,5 @@ class Facts(Interface, array_like=True):
     """The line of the first syntax error, or 0."""
     left_out: str = ""
     """What else of the file was not read, as `status` words it."""
+    test_lines: list[tuple[int, int]] = []
+    """The first and last line of each part that is a test, or is built only for tests."""

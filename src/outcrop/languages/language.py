@@ -1,15 +1,17 @@
 """What a language gives Outcrop: an extractor, its module rules and its few quirks."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
+from outcrop.languages.expressions import module
 from outcrop.languages.facts import CONSTRUCTOR, Facts
 from outcrop.languages.fingerprints import Normaliser, PlainNormaliser
+from outcrop.languages.specifiers import Import, quoted
 
 if TYPE_CHECKING:
     from tree_sitter import Language as Grammar
@@ -132,6 +134,8 @@ class Language:
     """Whether the members of a class's interfaces can be reached through the class."""
     GENERICS_ARE_EXACT = False
     """Whether overloads are compared with their type arguments filled in, and rest parameters count only in a tie."""
+    NAMES_WITHOUT_IMPORTS = False
+    """Whether code can name what another file defines with no import of it, so that the name is a dependency."""
 
     TESTS_ARE_MARKED = False
     """Whether a test is known by its own syntax, and so can be in any file."""
@@ -214,6 +218,28 @@ class Language:
     def openings(self, project: Project, folder: str) -> Sequence[Opening]:
         """Return the openings of the packages that a folder lies in."""
         return ()
+
+    # Dependencies
+
+    def imports_in(self, text: str) -> Iterable[Import]:
+        """Return the sites of an import statement, or of an import of a specifier alone."""
+        return [(module(specifier), "") for specifier in quoted(text)]
+
+    def unfound(self, project: Project, origin: str, specifier: str) -> str:
+        """Return the package from outside that a specifier must name, given that `find_module` found nothing."""
+        return ""
+
+    def spelt(self, external: str) -> str:
+        """Return the package that an import of something external takes it from, as the language spells it."""
+        return external
+
+    def package_in(self, external: str) -> str:
+        """Return the same for a path that code spells out, or nothing where only an import can bring one in."""
+        return ""
+
+    def is_root(self, name: str) -> bool:
+        """Return whether a name that nothing binds is sure to be a package."""
+        return False
 
     # Tests
 

@@ -4,12 +4,13 @@ import sys
 
 from msgspec import Struct
 
-from outcrop.graph.links import Links
+from outcrop.graph.links import Linked, Links
+from outcrop.graph.resolver.depending import Depending
 from outcrop.graph.resolver.evaluator import Evaluator, Resolver
 from outcrop.graph.resolver.overrides import overrides
 from outcrop.graph.resolver.project import Files, Project, Source, Symbol
 from outcrop.graph.resolver.values import INHERITED, ClassOf, Closure, Declared, Instance, Value, Values
-from outcrop.languages.facts import CALL_MEMBER, SLOT_BITS, TYPE_KINDS, EdgeKind, Facts, Op
+from outcrop.languages.facts import CALL_MEMBER, CHILD, SLOT_BITS, TYPE_KINDS, TYPE_ONLY, EdgeKind, Facts, Op
 from outcrop.languages.language import External, Module, Package
 
 _RECURSION_LIMIT = 10_000
@@ -41,14 +42,13 @@ class Linker:
     def remembered(self) -> int:
         return len(self._project.memo)
 
-    def link(self, path: str, facts: Facts) -> tuple[Links, set[int]]:
-        """Return a file's links, and the keys of all that they were worked out from."""
+    def link(self, path: str, facts: Facts) -> Linked:
         self._project.memo.start_file()
         source = self._project.source(path, facts)
         assert source
         offered, source.terms = source.terms, facts.terms + facts.own_terms
         try:
-            return _FileLinker(self._resolver, source).link(facts), self._project.memo.all_reads()
+            return _FileLinker(self._resolver, source).link(facts)
         finally:
             source.terms = offered
 
@@ -70,7 +70,7 @@ class _FileLinker:
         """The files that hold the targets of this one's edges."""
         self._references: dict[tuple[int, int], tuple[int, str]] = {}
 
-    def link(self, facts: Facts) -> Links:
+    def link(self, facts: Facts) -> Linked:
         edges = self._links.edges
         handlers = {
             EdgeKind.CALLS: self._call,
@@ -96,7 +96,8 @@ class _FileLinker:
         ]
         for package, slot, line in self._packages:
             self._import_package(package, slot, line)
-        return self._links
+        dependencies = Depending(self._resolver, self._source, self._evaluator, facts).dependencies(self._used)
+        return Linked(self._links, self._resolver.project.memo.all_reads(), dependencies)
 
     def _refer(self, slot: int, term: int, line: int, name: str) -> None:
         for value in self._evaluator.evaluate(term):
@@ -193,7 +194,8 @@ class _FileLinker:
         for value in self._evaluator.evaluate(term)[:1]:
             named = value.of if type(value) is ClassOf else value
             if type(named) is Module:
-                module = (name and self._submodule(named, name)) or named
+                name = name.removeprefix(TYPE_ONLY).removeprefix(CHILD)
+                module = self._resolver.imported(named, name, self._source.language) if name else named
                 self._import_file(self._resolver.project.file_id(module.path), slot, line)
             elif type(named) is Package:
                 self._packages.append((named, slot, line))
@@ -213,15 +215,6 @@ class _FileLinker:
             used = [*project.sharers(self._source.language, package, "")[:1]]
         for path in sorted(used):
             self._import_file(project.file_id(path), slot, line)
-
-    def _submodule(self, package: Module, name: str) -> Module | None:
-        """Return the module that `from package import name` names, unless the package binds that name otherwise."""
-        language = self._source.language
-        members = self._resolver.member((package,), name, language)
-        if not any(type(member) is Module for member in members):
-            return None
-        module = language.submodule(self._resolver.project, package, name)
-        return module if module in members else None
 
     def _implement(self, slot: int, term: int, line: int, name: str) -> None:
         """Link a method to one that is in no base of its class: in an object literal's type, a trait or a header."""

@@ -51,6 +51,14 @@ class Namespaces:
         submodule = language.submodule(self.project, module, name)
         return (submodule,) if submodule else ()
 
+    def imported(self, package: Module, name: str, language: Language) -> Module:
+        """Return the module that `from package import name` names: the package, if it binds that name otherwise."""
+        members = self.member((package,), name, language)
+        if Module not in map(type, members):
+            return package
+        module = language.submodule(self.project, package, name)
+        return module if module and module in members else package
+
     def in_module(self, module: Symbol, name: str) -> Values:
         """Return a member of a file, or of a module inside one."""
         term = self.project.member(module, name)

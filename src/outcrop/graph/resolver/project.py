@@ -17,6 +17,9 @@ from outcrop.languages.builder import Builder
 from outcrop.languages.facts import SLOT_BITS, Definition, Facts, Interface
 from outcrop.languages.language import Language, Package
 
+NO_FILE = 2**40
+"""The id of a file that is linked though it is not in the graph."""
+
 
 class Files(Protocol):
     def file_id(self, path: str) -> int | None: ...
@@ -128,8 +131,8 @@ class Project:
         return self.memo.ask((work, *arguments), work, self, *arguments)
 
     def source(self, path: str, facts: Facts | None = None) -> Source | None:
-        """Return a parsed file. A caller that has its facts at hand saves reading it again."""
-        file = self.file_id(path)
+        """Return a parsed file. A caller that has its facts at hand saves reading it, and it need not exist."""
+        file = self.file_id(path) or (NO_FILE if facts else None)
         if path not in self._sources:
             language = language_for(path)
             interface = facts and Interface(

@@ -35,6 +35,7 @@ class Python(Language):
     config_problem = staticmethod(modules.config_problem)
     find_module = staticmethod(modules.find_module)
     submodule = staticmethod(modules.submodule)
+    imports_in = staticmethod(modules.imports_in)
     openings = staticmethod(entries.openings)
     is_test_file = staticmethod(testing.is_test_file)
     test_command = staticmethod(testing.test_command)

@@ -1,14 +1,17 @@
 """Python control flow: which assignments and type tests reach which code."""
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, member, union
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import TYPE_ONLY, EdgeKind, Op
 from outcrop.languages.python.bindings import Bindings
 from outcrop.languages.scopes import Changes
 from outcrop.languages.walker import handles
+
+_CHECKING = re.compile(rb"\(?(not\s+)?(?:\w+\.)?TYPE_CHECKING\)?(?(1)|(?:\s+and\s(?!.*\bor\b).*)?)").fullmatch
 
 
 class _Loop(NamedTuple):
@@ -39,11 +42,15 @@ class Control(Bindings):
         for clause in [node, *node.children_by_field_name("alternative")]:
             test = clause.child_by_field_name("condition")
             if test is None:
+                count = len(self.sites)
                 self.visit_children(clause)
+                self._mark_imports(node.child_by_field_name("condition"), count, False)
                 continues = self.continues(clause)
                 break
             self.visit(test)
+            count = len(self.sites)
             taken.append(self.branch(clause.child_by_field_name("consequence"), test))
+            self._mark_imports(test, count, True)
             self.flow.enter_branch()
             self.assume(test, False)
         else:
@@ -51,6 +58,14 @@ class Control(Bindings):
         for branch in reversed(taken):
             self.flow.join([branch, (self.flow.leave_branch(), continues)])
             continues = continues or branch[1]
+
+    def _mark_imports(self, test: Node | None, start: int, outcome: bool) -> None:
+        """Mark the imports among the latest sites, if only a type checker takes a test to have this outcome."""
+        if test and (found := _CHECKING(self.source, *test.byte_range)) and bool(found[1]) != outcome:
+            self.sites[start:] = [
+                (kind, owner, value, line, TYPE_ONLY + name.lstrip(TYPE_ONLY) if kind == EdgeKind.IMPORTS else name)
+                for kind, owner, value, line, name in self.sites[start:]
+            ]
 
     @handles("for_statement", "while_statement")
     def loop(self, node: Node) -> None:

@@ -1,13 +1,15 @@
 """Which file a Python import names."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
 from outcrop.files.paths import folder_of, folders_above
-from outcrop.languages.expressions import FOR_TESTS
+from outcrop.languages.expressions import FOR_TESTS, first, module
 from outcrop.languages.language import External, Module, Project
+from outcrop.languages.specifiers import Import, leaves
 
 CONFTEST = f"{FOR_TESTS}conftest "
 """With a number after it, the specifier of the `conftest.py` that has that many nearer ones."""
@@ -44,11 +46,11 @@ def find_module(project: Project, origin: str, specifier: str) -> Module | Exter
         if found := project.remembered(_under, root, dotted):
             return found[0]
     far = [root for root in project.remembered(_declared_roots) if root not in near]
-    if modules := {module for root in far for module in project.remembered(_under, root, dotted)}:
+    if modules := {each for root in far for each in project.remembered(_under, root, dotted)}:
         return modules.pop() if len(modules) == 1 else None
     for root in (*near, *far):
-        if module := _namespace_at(project, root, dotted):
-            return module
+        if namespace := _namespace_at(project, root, dotted):
+            return namespace
     return None if any(_module_at(project, root, top) for root in near) else External(dotted)
 
 
@@ -57,6 +59,18 @@ def submodule(project: Project, package: Module, name: str) -> Module | None:
     if folder[-1:] not in ("", "/"):
         return None
     return _module_at(project, folder, name) or _namespace_at(project, folder, name)
+
+
+def imports_in(text: str) -> Iterator[Import]:
+    text = re.sub(r"#.*|[()\\]", " ", text).strip()
+    if taking := re.fullmatch(r"(?s)from\s+([\w.]+)\s+import\b(.*)", text):
+        yield from ((module(taking[1]), name.strip("*")) for name in leaves(taking[2]))
+        return
+    for dotted in leaves(re.sub(r"^import\s", "", text)):
+        if re.fullmatch(r"\.*(\w+\.)*\w*", dotted):
+            # Its last parts may be names in a module: the longest start that is a module is meant.
+            starts = [dotted[: part.end()] for part in re.finditer(r"^\.+(?!\.|\w+\.)|\w+", dotted)]
+            yield first(*map(module, reversed(starts))), ""
 
 
 def _conftests(project: Project, folder: str) -> tuple[Module, ...]:

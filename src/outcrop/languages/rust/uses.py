@@ -7,7 +7,7 @@ from tree_sitter import Node
 from outcrop.languages.builder import Draft, Field
 from outcrop.languages.comments import comment_above
 from outcrop.languages.expressions import UNKNOWN, Expr, first, union
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import CHILD, EdgeKind, Op
 from outcrop.languages.rust import attributes, modules
 from outcrop.languages.rust.macros import Macros
 from outcrop.languages.scopes import Scope
@@ -129,7 +129,7 @@ class Uses(Macros):
             path = attributes.module_path(texts)
             specifier = f"path {path}" if path else "mod " + "/".join([*inline, name])
             self.builder.share("", modules.shared_name(specifier), UNKNOWN)
-            self.site(EdgeKind.IMPORTS, value := self.found(specifier), node, "")
+            self.site(EdgeKind.IMPORTS, value := self.found(specifier), node, CHILD)
         else:
             draft = self.declare_item("module", node, body)
             value = draft.expr

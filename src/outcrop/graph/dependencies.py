@@ -1,0 +1,47 @@
+"""Which files and packages each file depends on: as it is, as other contents would, or with one more import."""
+
+from collections.abc import Iterable
+
+from outcrop.graph.links import Dependency
+from outcrop.graph.nodes import IN_LIST, Graph, as_list
+from outcrop.graph.packing import unpack
+from outcrop.languages import language_for
+from outcrop.languages.facts import EdgeKind, Facts
+
+__all__ = ["Dependency", "dependencies", "dependencies_of_facts", "resolve"]
+
+
+def dependencies(graph: Graph, paths: Iterable[str] | None = None) -> list[Dependency]:
+    """Return the dependencies of some files, or of all, by path and line."""
+    only, arguments = ("", ()) if paths is None else (f"WHERE path {IN_LIST}", (as_list(paths),))
+    query = f"SELECT packed FROM files CROSS JOIN dependencies ON file = id {only} ORDER BY path"
+    found: list[Dependency] = []
+    for packed in graph.column(query, *arguments):
+        found += unpack(packed, list[Dependency])
+    return found
+
+
+def dependencies_of_facts(graph: Graph, path: str, facts: Facts) -> list[Dependency]:
+    """Return what a file would depend on with other contents. It need not exist, and nothing is written."""
+    from outcrop.graph.resolver.linker import Linker
+
+    linker = Linker(graph)
+    try:
+        return linker.link(path, facts).dependencies
+    finally:
+        linker.close()
+
+
+def resolve(graph: Graph, path: str, specifier: str) -> list[Dependency]:
+    """Return what an import would mean in a file, which need not exist; nothing if that cannot be told.
+
+    `specifier` is what the language's import statement names, or such a statement. No parser reads it.
+    """
+    from outcrop.languages.builder import Builder
+
+    language = language_for(path)
+    if language is None:
+        return []
+    builder = Builder(b"")
+    builder.sites += [(EdgeKind.IMPORTS, 0, named, 0, token) for named, token in language.imports_in(specifier.strip())]
+    return dependencies_of_facts(graph, path, builder.finish(0)) if builder.sites else []
