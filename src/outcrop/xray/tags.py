@@ -72,9 +72,12 @@ class Tags:
     def of(self, node: Node) -> set[str]:
         return self._in_file(node.path).get(node.key, set())
 
+    def reference(self, node: Node) -> Reference:
+        return self._references_in(node.path).of[node.key]
+
     def tagged(self, pattern: str) -> set[int]:
         if pattern not in self._tagged:
-            fits, spelled = fitting(pattern), msgspec.json.encode(pattern.removesuffix("*"))[:-1]
+            fits, spelled = fitting(pattern), msgspec.json.encode(pattern.strip().removesuffix("*"))[:-1]
             paths = [path for path, raw in self._files.items() if spelled in bytes(raw) or not pattern.isascii()]
             self._tagged[pattern] = {
                 key for path in paths for key, tags in self._in_file(path).items() if any(map(fits, tags))
@@ -131,6 +134,7 @@ class Tags:
 
 def fitting(pattern: str) -> Callable[[str], bool]:
     """Return the test for an exact tag, or for a prefix that ends in `*`."""
+    pattern = pattern.strip()
     return (lambda tag: tag.startswith(pattern[:-1])) if pattern.endswith("*") else pattern.__eq__
 
 

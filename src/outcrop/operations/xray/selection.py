@@ -11,9 +11,10 @@ from outcrop.graph.nodes import IN_FILE, IN_LIST, Node, as_list
 from outcrop.index.tree import Tree
 from outcrop.operations.arguments import Label, Target
 from outcrop.operations.targets import find, find_all
-from outcrop.xray.tags import STATE, tagged
+from outcrop.operations.xray.manifests import rules_for
+from outcrop.operations.xray.states import State, painting
+from outcrop.xray.tags import tagged
 
-State = Literal["erosion-candidate", "bedrock", "overgrowth", "unproven"]
 Kind = Literal[
     "file", "module", "class", "interface", "type", "function", "method", "constructor", "macro", "variable",
     "test", "route", "key", "section",
@@ -56,7 +57,8 @@ def select(tree: Tree, selector: Selector) -> list[Node]:
     if selector.tag:
         choices.append({key for tag in selector.tag for key in tagged(tree, tag)})
     if selector.state:
-        choices.append({key for state in selector.state for key in tagged(tree, STATE + state)})
+        states = painting(tree, rules_for(tree)).states
+        choices.append({key for key, state in states.items() if state in selector.state})
     conditions = {f"key {IN_LIST}": as_list(set.intersection(*choices))} if choices else {}
     if selector.kind:
         conditions[f"kind {IN_LIST}"] = as_list(selector.kind)

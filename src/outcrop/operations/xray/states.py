@@ -1,0 +1,39 @@
+"""The state of each node of code, worked out from the working tree as it is now."""
+
+from typing import Literal, NamedTuple
+
+from outcrop.graph.dependencies import dependencies
+from outcrop.graph.nodes import IN_LIST, Node, as_list
+from outcrop.index.tree import Tree
+from outcrop.languages import LISTED
+from outcrop.operations.xray.proof import bedrock
+from outcrop.xray.rules import Rules
+
+State = Literal["erosion-candidate", "bedrock", "overgrowth", "unproven"]
+"""A node has the first that applies."""
+
+_CODE = [each.name for each in LISTED if each.is_code or each.name in ("bash", "notebook")]
+
+
+class Painting(NamedTuple):
+    nodes: dict[int, Node]
+    states: dict[int, State]
+
+
+def painting(tree: Tree, rules: Rules) -> Painting:
+    return tree.remembered("painting", lambda: _paint(tree, rules), rules)
+
+
+def _paint(tree: Tree, rules: Rules) -> Painting:
+    from outcrop.operations.xray.overgrowth import overgrowth
+
+    graph = tree.graph
+    code = graph.select(f"language {IN_LIST} AND kind NOT IN ('key', 'section') AND NOT outside", as_list(_CODE))
+    nodes = {node.key: node for node in code}
+    eroding = {violation.dependency.source for violation in rules.violations(dependencies(graph))}
+    states: dict[int, State] = dict.fromkeys(nodes, "unproven")
+    states |= dict.fromkeys(overgrowth(tree, nodes, nodes.keys() - bedrock(tree) - eroding), "overgrowth")
+    states |= dict.fromkeys(nodes.keys() & bedrock(tree), "bedrock")
+    states |= dict.fromkeys(eroding, "erosion-candidate")
+    # A page or a style sheet is no code to prove, but it can break a rule.
+    return Painting(nodes | graph.nodes(eroding - nodes.keys()), states)
