@@ -29,6 +29,7 @@ from outcrop.operations import (
     why,
 )
 from outcrop.operations.definition import Effect, Operation, R, Result
+from outcrop.operations.xray import baseline, gate, ledger, orient, paint, retag
 
 _ATTEMPTS = 20
 
@@ -46,6 +47,12 @@ class Workspace:
     promote = Operation(revise.promote, Effect.WRITES)
     revise = Operation(revise.revise, Effect.WRITES, default_tool=True)
     check = Operation(check.check, Effect.NONE, default_tool=True)
+    xray_gate = Operation(gate.xray_gate, Effect.NONE, default_tool=True)
+    xray_orient = Operation(orient.xray_orient, Effect.NONE)
+    xray_baseline = Operation(baseline.xray_baseline, Effect.WRITES)
+    xray_paint = Operation(paint.xray_paint, Effect.WRITES)
+    xray_retag = Operation(retag.xray_retag, Effect.WRITES)
+    xray_ledger = Operation(ledger.xray_ledger, Effect.NONE)
     why = Operation(why.why, Effect.NONE)
     related = Operation(related.related, Effect.NONE)
     index = Operation(status.index, Effect.NONE)
@@ -105,7 +112,7 @@ class Workspace:
             graph, work = self._index.refresh(self._progress, suspects[-1:])
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)
-            self._tree.work = work
+            self._tree.work, self._tree.notices = work, []
             withdraw_deleted(self.root, work.removed)
             graph.database.execute("BEGIN")
             try:
@@ -113,7 +120,7 @@ class Workspace:
             except Moved as moved:
                 suspects.append(moved.path)
             else:
-                result.root = self.root
+                result.root, result.notices = self.root, list(dict.fromkeys(self._tree.notices))
                 return result
             finally:
                 graph.database.rollback()

@@ -153,6 +153,8 @@ def test_the_manual_has_every_command_and_option(name, capsys):
     with pytest.raises(SystemExit):
         parse([*name.split(), "--help"])
     usage = capsys.readouterr().out.partition("\n\n")[0]
-    options = {word.strip("[]") for word in usage.split() if word.startswith("[--")} - {"--root", "--json"}
+    options = {
+        word.strip("[]").replace("--nudge", "--no-nudge") for word in usage.split() if word.startswith("[--")
+    } - {"--root", "--json"}
     assert section
     assert {option for option in options if option not in section} == set()

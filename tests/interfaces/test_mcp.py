@@ -63,12 +63,11 @@ def test_the_default_tools_are_few_and_small(shop):
     async def conversation(client):
         listed = await client.list_tools()
         assert [tool.name for tool in listed.tools] == [
-            *["context", "seek", "show", "impact", "memorize", "recall", "revise", "check"]
+            *["context", "seek", "show", "impact", "memorize", "recall", "revise", "check", "xray_gate"]
         ]
         assert all("grep" in tool.description.lower() for tool in listed.tools[:4])
         assert [tool.name for tool in listed.tools if not tool.annotations.read_only_hint] == ["memorize", "revise"]
-        # This leaves room for one more within 8 KB.
-        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 7400
+        assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 8000
         assert len(listed.tools[0].model_dump_json(by_alias=True, exclude_none=True)) < 900
 
     talk(shop.root, conversation)

@@ -30,6 +30,15 @@ def write_atomically(location: str, text: str) -> None:
         _sync(folder)
 
 
+def append(location: str, data: bytes) -> None:
+    """Add to a file, and return once that is on disk."""
+    with _changing(location), open(location, "ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+        _sync(os.path.dirname(location))
+
+
 def remove(location: str) -> None:
     with _changing(location), suppress(FileNotFoundError):
         os.remove(location)

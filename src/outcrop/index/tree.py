@@ -37,6 +37,8 @@ class Tree:
         self.graph = graph
         self.work = Work()
         """What the barrier had to do before this operation."""
+        self.notices: list[str] = []
+        """What this operation has met that the reader should know."""
         self._scorer: Scorer | None = None
         self._generation = 0
         self.derived: dict[str, Any] = {}

@@ -13,7 +13,7 @@ from outcrop.errors import OutcropError, Refusal
 _MOST = 10**9
 
 Limit = Annotated[Annotated[int, Meta(ge=1, le=_MOST)] | None, Meta(description="Entries in each list.")]
-Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip, for the next page.")]
+Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip.")]
 Target = Annotated[str, Meta(min_length=1, max_length=4096)]
 Label = Annotated[str, Meta(max_length=200, pattern=r"\S")]
 Agent = Annotated[Label | None, Meta(description="Who you are, if you have a name.")]

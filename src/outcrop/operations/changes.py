@@ -19,6 +19,7 @@ from outcrop.index.tree import Tree
 from outcrop.languages import listed_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
 from outcrop.languages.routes import decorating
+from outcrop.operations.findings import Since
 
 Kind = Literal["deleted", "signature", "body", "added"]
 _COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
@@ -55,15 +56,12 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
     from outcrop.operations.deletions import lost_edges, rebound_uses
 
     files = {file.path: file for file in tree.graph.files()}
-    try:
-        committed, stored = _committed(tree, since, files)
-    except GitFailure as error:
-        raise OutcropError("git_failed", f"The change could not be read: {error}. Name a target instead.") from error
+    changed, stored = files_since(tree, since, files)
     unused = max((file.id for file in files.values()), default=0) + 1
     symbols: dict[int, Change] = {}
     before: dict[str, Before] = {}
     offers_changed = False
-    for path in sorted(stored.keys() | (files.keys() - committed)):
+    for path in sorted(changed):
         file = files.get(path)
         if shelves.holds(path) or (file and not file.in_graph):
             continue
@@ -88,11 +86,19 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
     return Changes(symbols, broken)
 
 
+def files_since(tree: Tree, since: str | None, files: dict[str, File]) -> Since:
+    try:
+        committed, stored = _committed(tree, since, files)
+    except GitFailure as error:
+        raise OutcropError("git_failed", f"The change could not be read: {error}.") from error
+    return Since(stored.keys() | (files.keys() - committed), stored)
+
+
 def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[set[str], dict[str, bytes]]:
     """Return the base commit's paths, and its contents for those that differ. A nested repository has its own base."""
     git = tree.git
     if git is None:
-        raise OutcropError("no_repository", "This folder is not in git, so there is no change to read. Name a target.")
+        raise OutcropError("no_repository", "This folder is not in git, so there is no change to read.")
     nested = tree.graph.column("SELECT folder FROM entries WHERE name IN ('.git', '.git/') AND folder != ''")
     repositories = [("", git, _base(git, since))]
     for folder in sorted(nested):

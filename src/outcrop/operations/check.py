@@ -1,67 +1,102 @@
-"""`check`: what the working tree has made untrue."""
+"""`check`: the rules that the working tree breaks, and what it has made untrue."""
 
 import os
 import re
 from collections.abc import Iterator
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta
 
 from outcrop.index.tree import Tree
 from outcrop.memory.notes import Checker
 from outcrop.memory.shelved import Memories, Shelved
-from outcrop.operations.arguments import Limit, Offset
+from outcrop.operations.arguments import Limit, Offset, Target
+from outcrop.operations.changes import files_since
 from outcrop.operations.definition import Result
-from outcrop.operations.page import Page, page_of
+from outcrop.operations.findings import Finding, Since
+from outcrop.operations.page import DefaultLimit, Page, page_of
+from outcrop.operations.xray.manifests import NO_MANIFEST, Inline, ManifestPath, heading, rules_for, unmatched_globs
+from outcrop.operations.xray.violations import violations
 
+Format = Literal["text", "sarif", "github"]
 _FATES = {"stale": ("stale_memory", "has changed"), "missing": ("missing_evidence", "is gone")}
-
-
-class Finding(Struct):
-    kind: str
-    """`stale_memory`, `missing_evidence` or `malformed_memory`."""
-    path: str
-    line: int
-    message: str
+_ABOUT_MEMORIES = "`recall` a label to see what changed. Then confirm it, memorize a correction, or forget it."
+_WAYS_OUT = {
+    "violation": "`xray gate` gives the allowed route for an import, if there is one.",
+    "baseline_fixed": "`outcrop xray baseline --prune --commit` drops what is fixed from the baseline.",
+    "stale_memory": _ABOUT_MEMORIES,
+    "missing_evidence": _ABOUT_MEMORIES,
+}
 
 
 class CheckResult(Result):
     findings: list[Finding]
     total: int
+    failing: int
     offset: int
+    manifest_source: str
+    ratified: bool
+    format: Format = "text"
 
     @property
     def exit_status(self) -> int:
-        return 1 if self.total else 0
+        return 1 if self.failing else 0
 
     def write(self, page: Page) -> None:
-        page.entries(
-            "findings", [f"{each.path}:{each.line}: {each.message}" for each in self.findings], self.total, self.offset
-        )
-        if any(finding.kind != "malformed_memory" for finding in self.findings):
-            page.line("`recall` a label to see what changed. Then confirm it, memorize a correction, or forget it.")
-        elif not self.total:
-            page.line("No findings.")
+        if self.format != "text":
+            from outcrop.operations.reports import github, sarif
+
+            page.verbatim((sarif if self.format == "sarif" else github)(self.findings))
+            return
+        rows = [
+            f"{each.path}{f':{each.line}' * bool(each.line)}: {'warning: ' * (not each.fails)}{each.message}"
+            for each in self.findings
+        ]
+        page.entries("findings", rows, self.total, self.offset)
+        for way_out in dict.fromkeys(_WAYS_OUT.get(each.kind, "") for each in self.findings):
+            page.line(way_out)
+        page.line("No findings." * (not self.total))
+        page.line(heading(self.manifest_source, self.ratified) * (self.manifest_source != NO_MANIFEST))
 
 
-def check(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> CheckResult:
-    """Run before you finish: lists this project's memories whose evidence has changed or gone."""
-    findings = [
-        Finding("malformed_memory", file.path, int(re.findall(r"line (\d+)", file.reason)[0]), file.reason)
-        for file in tree.graph.malformed_memories()
-        if not os.path.isabs(file.path)
-    ]
+def check(
+    tree: Tree,
+    *,
+    since: Annotated[Target | None, Meta(description="Only what is new since this commit.")] = None,
+    format: Annotated[Format, Meta(description="sarif and github are for CI.")] = "text",
+    manifest: Inline = None,
+    manifest_path: ManifestPath = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> CheckResult:
+    """Run before you finish: lists imports that break the owner's rules, and memories whose evidence has changed."""
+    rules = rules_for(tree, manifest, manifest_path)
+    change = files_since(tree, since, {file.path: file for file in tree.graph.files()}) if since else None
+    findings = [*violations(tree, rules, change), *_memories(tree, change)]
+    for line, message in unmatched_globs(tree, manifest, manifest_path):
+        findings.append(Finding("unmatched_glob", rules.source, line, message, False))
+    findings.sort(key=lambda finding: (not finding.fails, finding.path, finding.line))
+    shown = page_of(findings, offset, None if format != "text" and isinstance(limit, DefaultLimit) else limit)
+    failing = sum(finding.fails for finding in findings)
+    return CheckResult(shown, len(findings), failing, offset, rules.source, rules.manifest.ratified, format)
+
+
+def _memories(tree: Tree, since: Since | None) -> Iterator[Finding]:
+    for file in tree.graph.malformed_memories():
+        if not os.path.isabs(file.path) and (not since or file.path in since.changed):
+            yield Finding("malformed_memory", file.path, int(re.findall(r"line (\d+)", file.reason)[0]), file.reason)
     memories = Memories(tree)
     checker = Checker(memories)
     for shelved in memories.own():
         if shelved.memory.state != "outdated":
-            findings += _outdated_evidence(checker, shelved)
-    findings.sort(key=lambda finding: (finding.path, finding.line))
-    return CheckResult(page_of(findings, offset, limit), len(findings), offset)
+            yield from _outdated_evidence(checker, shelved, since)
 
 
-def _outdated_evidence(checker: Checker, shelved: Shelved) -> Iterator[Finding]:
+def _outdated_evidence(checker: Checker, shelved: Shelved, since: Since | None) -> Iterator[Finding]:
     for claim in shelved.memory.claims:
         for evidence in claim.evidence:
+            if since and since.changed.isdisjoint((shelved.path, evidence.path)):
+                continue
             freshness = checker.finding(shelved, evidence).freshness
             if freshness in _FATES:
                 kind, fate = _FATES[freshness]

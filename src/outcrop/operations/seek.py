@@ -4,7 +4,7 @@ import posixpath
 from itertools import islice
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from outcrop import languages
 from outcrop.errors import OutcropError
@@ -12,12 +12,15 @@ from outcrop.files.globs import covered_by
 from outcrop.graph.nodes import NODES_AND_FILES
 from outcrop.index.tree import Tree
 from outcrop.operations import quoting
-from outcrop.operations.arguments import Offset
+from outcrop.operations.arguments import Label, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.entries import outside_of
 from outcrop.operations.names import prototypes
 from outcrop.operations.page import Page, clip
 from outcrop.operations.requests import Request
+from outcrop.operations.xray.manifests import rules_if_sound
+from outcrop.operations.xray.nudge import BEDROCK, EROSION, Nudged, nudged, states_of
+from outcrop.xray.tags import tagged
 
 _SPARE = 20
 Kind = Literal[
@@ -37,6 +40,8 @@ class Hit(Struct):
     """Where the query is a request that it answers: the route by its full path, and where that is registered."""
     signals: dict[str, float] = {}
     """With `explain`, each signal's share of the score."""
+    xray: str | UnsetType = UNSET
+    """The state that moved it, if one did."""
 
 
 class SeekResult(Result):
@@ -44,15 +49,19 @@ class SeekResult(Result):
     total: int
     offset: int
     embeddings_used: bool = False
+    xray: Nudged | UnsetType = UNSET
 
     def write(self, page: Page) -> None:
         rows = [
             f"{hit.id} :{hit.line}  {clip(hit.signature, 300 if hit.kind == 'claim' else 160)}".rstrip()
             + f"  [{hit.route}]" * bool(hit.route)
+            + "  [erosion]" * (hit.xray == EROSION)
             + ("  = " + ", ".join(f"{name} {share:.0%}" for name, share in hit.signals.items())) * bool(hit.signals)
             for hit in self.results
         ]
         page.entries("matches", rows, self.total, self.offset)
+        if self.xray and self.results:
+            page.line(str(self.xray))
         if not self.total:
             page.line("No match. Try other words, or fewer filters; `status` lists the files that are not searched.")
 
@@ -67,7 +76,9 @@ def seek(
     path: Annotated[str | None, Meta(description="Only under this folder, or matching this glob.")] = None,
     language: Annotated[str | None, Meta(description="Only this language, such as python.")] = None,
     kind: Annotated[Kind | None, Meta(description="Only this kind.")] = None,
+    tag: Annotated[Label | None, Meta(description="Only with this tag.")] = None,
     offset: Offset = 0,
+    nudge: Annotated[bool, Meta(description="Let X-ray states break near-ties.")] = True,
     explain: Annotated[bool, Meta(description="Show each signal's share.")] = False,
 ) -> SeekResult:
     """Find where something is defined or handled. Better than grep when you do not know the exact spelling, or would
@@ -83,21 +94,29 @@ def seek(
     exact = {key: len(answers) - place for place, key in enumerate(answers)} or _exact(tree, query.strip())
     scorer = tree.scorer()
     scored = scorer.score(parsed, is_name=bool(exact))
-    ranked, total = best(scorer.corpus, scored, offset + limit + spare, files, kind, exact)
+    among = tagged(tree, tag) if tag else None
+    ranked, total = best(scorer.corpus, scored, offset + limit + spare, files, kind, exact, among=among)
     nodes = graph.nodes(key for key, _ in ranked)
     ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
     memories = quoting.Captions(tree, [nodes[key] for key, _ in ranked] if spare else [])
     shown = (pair for pair in ranked if not memories.hides(nodes[pair[0]]))
     hits: list[Hit] = []
     shares = scorer.explainer(parsed, scored) if explain else None
-    for key, score in islice(shown, offset, offset + limit):
+    page = list(islice(shown, offset, offset + limit))
+    # Only the order within the page changes, so that no result is lost to the nudge.
+    rules = rules_if_sound(tree) if nudge else None
+    states = states_of(tree, rules, [nodes[key] for key, _ in page]) if rules else [""] * len(page)
+    for place, score in nudged([score for _, score in page], states, [exact.get(key, 0) for key, _ in page]):
+        key = page[place][0]
         node = nodes[key]
         line, signature = node.line, memories.caption(node) or node.signature
         if node.kind == "file" and not signature:
             line, signature = best_line(tree.text(node.path), scored.query)
         hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature, answers.get(key, "")))
         hits[-1].signals = shares(key) if shares else {}
-    return SeekResult(hits, total - memories.hidden, offset, bool(hits) and scored.used_meaning)
+        hits[-1].xray = states[place] or UNSET
+    counts = Nudged(rules.source, states.count(BEDROCK), states.count(EROSION), EROSION in states) if rules else UNSET
+    return SeekResult(hits, total - memories.hidden, offset, bool(hits) and scored.used_meaning, counts)
 
 
 def _answers(tree: Tree, query: str, kind: str | None) -> dict[int, str]:

@@ -16,6 +16,8 @@ from outcrop.operations.definition import Result
 from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
 from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip, page_of
+from outcrop.operations.xray.manifests import rules_if_sound
+from outcrop.xray.tags import tags_of
 
 _MOST_TARGETS = 20
 _MOST_WITH_LISTS = 4
@@ -52,6 +54,9 @@ class ShowResult(Result):
     """Why the file is indexed only in part."""
     entry_points: list[EntryPoint] = []
     """How it is reached from outside the workspace."""
+    rules: list[str] = []
+    """What the manifest says that this code may not use."""
+    tags: list[str] = []
     source: str = ""
     outline: list[Entry] = []
     candidates: list[Entry] = []
@@ -117,6 +122,9 @@ class ShowResult(Result):
             page.line("outline: none" * (not self.totals["outline"]))
         if self.entry_points:
             page.line(f"reached from outside: {', '.join(map(str, self.entry_points))}")
+        for rule in self.rules:
+            page.line(f"rule: {rule}")
+        page.line(f"tags: {', '.join(self.tags)}" * bool(self.tags))
         quoting.write_briefly(page, self.memories, self.more_memories, self.id or "")
         if brief:
             counts = ", ".join(f"{name} {self.totals[name]:,}" for name in _HEADINGS if self.totals.get(name))
@@ -218,3 +226,6 @@ def _describe(tree: Tree, result: ShowResult, node: Node, lines: tuple[int, int]
     result.signature, result.visibility, result.note = node.signature, node.visibility, file.reason if file else ""
     result.start_line, result.end_line = lines or (node.start_line, node.end_line)
     result.doc = "" if lines else node.doc
+    if (rules := rules_if_sound(tree)) and (binding := rules.binding(node.path)):
+        result.rules = [binding]
+    result.tags = tags_of(tree, node)

@@ -52,7 +52,7 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         if matches := inherited(graph, [node for node in symbols if node.qualified == outer], members):
             return Found(_ordered(matches))
         raise _not_found(graph, target, name, symbols if suggest else [])
-    path = _path(tree, text)
+    path = path_of(tree, text)
     if file := graph.file_id(path):
         return Found([graph.node(file << SLOT_BITS)])
     if (span := re.fullmatch(r"(.+?) ?:(\d{1,9})(?:-(\d{1,9})|:\d+)?", text)) and (files := _files(tree, span[1])):
@@ -74,7 +74,7 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
     if folder is not None:
         return folder or "./", graph.keys_below(folder)
     if not are_overloads(nodes):
-        _only(target, nodes)
+        only(target, nodes)
     if lines:
         touched = [
             node
@@ -97,7 +97,7 @@ def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:
     nodes, folder, lines = find(tree, target)
     if folder is not None or os.path.isabs(nodes[0].path):
         raise OutcropError("bad_argument", f"`{target}` is not a file or a symbol of this project.")
-    node = _only(target, nodes)
+    node = only(target, nodes)
     if lines is None:
         return node, None
     holder = tree.graph.around(node.file, *lines)
@@ -117,7 +117,7 @@ def find_if_any(tree: Tree, text: str) -> list[Node]:
     )
 
 
-def _only(target: str, nodes: list[Node]) -> Node:
+def only(target: str, nodes: list[Node]) -> Node:
     if len(nodes) == 1:
         return nodes[0]
     ids = [node.id for node in nodes]
@@ -127,7 +127,7 @@ def _only(target: str, nodes: list[Node]) -> Node:
     raise OutcropError("ambiguous_target", f"`{target}` names {len(ids)} things. Give one of: {listed}", ids)
 
 
-def _path(tree: Tree, text: str) -> str:
+def path_of(tree: Tree, text: str) -> str:
     if os.path.isabs(text) and "\0" not in text and not tree.graph.has_file(text):
         text = os.path.relpath(os.path.realpath(text), tree.root)
     path = posixpath.normpath(text if tree.graph.file(text) else text.replace("\\", "/"))
@@ -136,7 +136,7 @@ def _path(tree: Tree, text: str) -> str:
 
 def _files(tree: Tree, text: str) -> list[Node]:
     """Return the file at a path, or else those whose paths end with it."""
-    graph, path = tree.graph, _path(tree, text)
+    graph, path = tree.graph, path_of(tree, text)
     if file := graph.file(path):
         if not file.in_graph:
             raise OutcropError("not_indexed", f"{path} is not indexed: {file.reason}.")

@@ -1,6 +1,6 @@
 """From every unit's score to a page of results."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ def best(
     kind: str | None,
     exact: Mapping[int, int],
     further: float = _EACH_FURTHER_RESULT_OF_A_FILE,
+    among: Iterable[int] | None = None,
 ) -> tuple[Ranked, int]:
     """Return at least the best `count` node keys with their scores, in no order, and how many match in all.
 
@@ -36,6 +37,8 @@ def best(
         units = units[corpus.kinds[units] == KINDS.index(kind)]
     if files is not None:
         units = units[np.isin(corpus.files[units], files)]
+    if among is not None:
+        units = units[np.isin(units, corpus.units_of(among))]
     scores, named = scored.totals(corpus, units), is_exact[units]
     keys, lead = corpus.keys[units[named]], scores.max(initial=0) + 1
     ranked = _top(keys, scores[named] + lead * np.array([exact[key] for key in keys.tolist()]), count)

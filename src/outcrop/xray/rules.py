@@ -28,6 +28,7 @@ class Rules:
         self.banned: dict[str, list[str]] = {}
         for user, used in (*manifest.forbid, *manifest.forbid_pairs):
             self.banned.setdefault(user, []).append(used)
+        self._inner_packages = {re.split(r"[./]", used)[-1] for banned in self.banned.values() for used in banned}
         # Of several globs that fit a file, the most particular wins, so that a module can lie inside another.
         self._globs = sorted(manifest.globs(), key=lambda pair: (-len(literal_start(pair[1])), -len(pair[1])))
         self._covering = covering([glob for _, glob in self._globs])
@@ -42,14 +43,19 @@ class Rules:
 
     def target_of(self, dependency: Dependency) -> str | None:
         """Return the module or `package:name` that a dependency leads to."""
-        return self.module_of(dependency.target) if dependency.target else PACKAGE + dependency.package
+        if dependency.target:
+            return self.module_of(dependency.target)
+        package = PACKAGE + dependency.package
+        # `from django import db` uses `django.db`, if any rule cares.
+        inner = (f"{package}.{name}" for name in dependency.names if name in self._inner_packages)
+        return next(inner, package)
 
     def _broken(self, source: str, target: str) -> str | None:
         """Return the rule that keeps a module from using another, or a package. Every verdict comes from here."""
         if source == target:
             return None
         for banned in self.banned.get(source, ()):
-            if banned == target or (target.startswith(PACKAGE) and _package(target).startswith(_package(banned))):
+            if banned == target or is_within(target, banned):
                 return f"forbid: {source} -> {banned}"
         if source in self.levels and target in self.levels and self.levels[source] <= self.levels[target]:
             place = "beside" if self.levels[source] == self.levels[target] else "below"
@@ -76,9 +82,20 @@ class Rules:
     def violations(self, dependencies: Iterable[Dependency]) -> list[Violation]:
         return [violation for violation in self.breaches(dependencies) if self.counts(violation.dependency)]
 
-    def off_limits(self, module: str) -> list[str]:
+    def off_limits(self, module: str | None) -> list[str]:
         """Return all that a module may not use."""
-        return [name for name in {*self.levels, *self.banned.get(module, ())} if self.broken(module, name)]
+        names = dict.fromkeys([*self.levels, *self.banned.get(module or "", ())])
+        return [name for name in names if module and self.broken(module, name)]
+
+    def binding(self, path: str) -> str:
+        """Say what a file may not use, if there is anything."""
+        module = self.module_of(path)
+        names, force = self.off_limits(module), "ratified" if self.manifest.ratified else "not ratified"
+        return f"module {module} may not use {', '.join(names)} ({force})" * bool(names)
+
+
+def is_within(name: str, package: str) -> bool:
+    return name.startswith(PACKAGE) and package.startswith(PACKAGE) and _package(name).startswith(_package(package))
 
 
 def _package(name: str) -> str:

@@ -11,7 +11,7 @@ from outcrop.index.tree import Tree
 from outcrop.operations.context.offers import Item
 from outcrop.operations.context.packing import pack
 from outcrop.operations.definition import Result
-from outcrop.operations.page import BYTES_PER_TOKEN, Page, plural
+from outcrop.operations.page import BYTES_PER_TOKEN, Page, plural, printable
 
 _ROOM_FOR_COUNTS = 40
 """For the digits that the answer's own numbers gain once it has items."""
@@ -51,7 +51,7 @@ class ContextResult(Result):
         ending = "; ".join(filter(None, summary))
         if not (self.items or causes):
             ending = "Nothing matches this task. Name a symbol or a path, or try other words."
-        page.verbatim("\n".join([*map(str, self.items), ending]))
+        page.verbatim("\n".join([*map(printable, self.notices), *map(str, self.items), ending]))
 
 
 def context(
@@ -62,17 +62,18 @@ def context(
     budget: Annotated[int, Meta(ge=100, le=10**7, description="Size in tokens.")] = 2000,
 ) -> ContextResult:
     """Start a task here, in place of many greps and reads: the source that matters with line numbers, its callers and
-    callees, its tests with their command, and memories about it."""
-    from outcrop.operations.context import code, memories, relations  # Importing numpy is left to those who need it.
+    callees, its tests with their command, and the memories and rules about it."""
+    from outcrop.operations.context import code, memories, relations, rules  # These import numpy.
     from outcrop.operations.context.focus import focus_on
 
     result = ContextResult([], Excluded(), RedactionSummary(), root=tree.root)
+    focus = focus_on(tree, task, budget)
+    sources = (code.excerpts, relations.neighbours, relations.tests, memories.claims, rules.limits)
+    offers = [offer for source in sources for offer in source(tree, focus)]
+    result.notices = tree.notices
     room = budget * BYTES_PER_TOKEN - len(msgspec.json.encode(result)) - _ROOM_FOR_COUNTS
     if room < 0:
         raise OutcropError("bad_argument", f"Even an empty answer takes more than {budget} tokens. Raise the budget.")
-    focus = focus_on(tree, task, budget)
-    sources = (code.excerpts, relations.neighbours, relations.tests, memories.claims)
-    offers = [offer for source in sources for offer in source(tree, focus)]
     forms, unplaced = pack(offers, room)
 
     causes = Counter(offer.held_back for offer in offers)

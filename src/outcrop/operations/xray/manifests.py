@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by, literal_start
 from outcrop.files.paths import locate
 from outcrop.files.reading import Skipped, read_bytes
@@ -26,6 +27,16 @@ def rules_for(tree: Tree, manifest: Inline = None, manifest_path: ManifestPath =
     return _load(tree, manifest, manifest_path)[1]
 
 
+def rules_if_sound(tree: Tree) -> Rules | None:
+    """Return the root's rules, if it has any. For an answer that can do without them, a fault is only a notice."""
+    try:
+        rules = rules_for(tree)
+    except OutcropError as error:
+        tree.notices.append(f"No rules were applied. {error.message}")
+        return None
+    return None if rules is _NO_RULES else rules
+
+
 def unmatched_globs(tree: Tree, manifest: Inline, manifest_path: ManifestPath) -> list[tuple[int, str]]:
     """Return a line of the manifest and a message for each glob that fits no file."""
     document, rules = _load(tree, manifest, manifest_path)
@@ -43,6 +54,12 @@ def unmatched_globs(tree: Tree, manifest: Inline, manifest_path: ManifestPath) -
         ]
 
     return tree.remembered("unmatched globs", find, rules)
+
+
+def heading(source: str, ratified: bool) -> str:
+    if source == NO_MANIFEST:
+        return f"manifest: none. `outcrop xray init` proposes a {MANIFEST_PATH}."
+    return f"manifest: {source} ({'ratified' if ratified else 'not ratified'})"
 
 
 def module_names(tree: Tree, rules: Rules) -> list[str]:

@@ -1,0 +1,66 @@
+"""`xray baseline`: accept today's violations, so that `check` fails only on new ones."""
+
+import os
+from typing import Annotated
+
+from msgspec import Meta
+
+from outcrop.errors import OutcropError
+from outcrop.files.writing import write_atomically
+from outcrop.graph.dependencies import dependencies
+from outcrop.index.tree import Tree
+from outcrop.operations.arguments import Agent, Limit, Offset
+from outcrop.operations.page import Page, page_of
+from outcrop.operations.xray.manifests import NO_MANIFEST, Inline, ManifestPath, heading, rules_for
+from outcrop.operations.xray.plans import Commit, ExpectVersion, Plan, PlanResult, settle, turn, version_of
+from outcrop.xray.baseline import BASELINE_PATH, Accepted, baseline_text, read_baseline
+
+
+class BaselineResult(PlanResult):
+    manifest_source: str
+    ratified: bool
+    added: list[Accepted]
+    removed: list[Accepted]
+    totals: dict[str, int]
+    offset: int
+
+    def write(self, page: Page) -> None:
+        page.line(heading(self.manifest_source, self.ratified))
+        for title, name, entries in (("newly accepted", "added", self.added), ("fixed", "removed", self.removed)):
+            page.entries(title, [f"{each.path} uses {each.uses}" for each in entries], self.totals[name], self.offset)
+        page.line(f"{BASELINE_PATH}: {self.totals['accepted']:,} accepted in all")
+        self.write_outcome(page)
+
+
+def xray_baseline(
+    tree: Tree,
+    *,
+    prune: Annotated[bool, Meta(description="Only drop the entries that are fixed.")] = False,
+    manifest: Inline = None,
+    manifest_path: ManifestPath = None,
+    commit: Commit = False,
+    expect_version: ExpectVersion = None,
+    agent_id: Agent = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> BaselineResult:
+    """Accept today's violations, so that only new ones fail `check`. This is the owner's decision."""
+    rules = rules_for(tree, manifest, manifest_path)
+    if rules.source == NO_MANIFEST:
+        raise OutcropError("no_manifest", "There is no manifest, so nothing breaks a rule. `xray init` proposes one.")
+    with turn(tree, commit):
+        before = read_baseline(tree.root)
+        present = frozenset(map(Accepted.of, rules.violations(dependencies(tree.graph))))
+        after = before & present if prune else present
+        added, removed = sorted(after - before), sorted(before - after)
+        plan = Plan(
+            "baseline",
+            version_of(sorted(before), sorted(after)),
+            f"accepted {len(added):,} more, dropped {len(removed):,}",
+            sorted({each.path for each in before ^ after}),
+            lambda: write_atomically(os.path.join(tree.root, BASELINE_PATH), baseline_text(after)),
+        )
+        outcome = settle(tree, plan, commit=commit, expect_version=expect_version, agent=agent_id)
+    totals = {"added": len(added), "removed": len(removed), "accepted": len(after)}
+    shown = page_of(added, offset, limit), page_of(removed, offset, limit)
+    return BaselineResult(rules.source, rules.manifest.ratified, *shown, totals, offset, **outcome)

@@ -1,0 +1,42 @@
+"""What `check` finds against the rules."""
+
+from collections.abc import Iterator
+
+from outcrop.errors import OutcropError
+from outcrop.graph.dependencies import dependencies, dependencies_of_facts
+from outcrop.index.tree import Tree
+from outcrop.operations.findings import Finding, Since
+from outcrop.operations.xray.candidates import candidates
+from outcrop.xray.baseline import BASELINE_PATH, Accepted, read_baseline
+from outcrop.xray.manifest import Document, Manifest
+from outcrop.xray.rules import Rules
+
+
+def violations(tree: Tree, rules: Rules, since: Since | None) -> Iterator[Finding]:
+    if not (rules.levels or rules.banned):
+        return
+    broken = rules.violations(dependencies(tree.graph))
+    accepted = read_baseline(tree.root)
+    new = [each for each in broken if Accepted.of(each) not in accepted]
+    old = _old(tree, rules, since, {each.dependency.path for each in new}) if since and new else set()
+    for each in candidates(tree, rules, [each.dependency for each in new if Accepted.of(each) not in old]):
+        yield Finding("violation", each.path, each.line, each.problem(), rules.manifest.ratified)
+    for entry in sorted(accepted.difference(map(Accepted.of, broken))):
+        message = f"{entry.path} no longer breaks a rule by using {entry.uses}"
+        yield Finding("baseline_fixed", BASELINE_PATH, 0, message, False)
+
+
+def _old(tree: Tree, rules: Rules, since: Since, paths: set[str]) -> set[Accepted]:
+    """Return what these files did against the rules at the earlier commit, by the rules as they were then."""
+    from outcrop.index.extraction import facts_of
+
+    then = dependencies(tree.graph, paths - since.changed)
+    for path in paths & since.stored.keys():
+        if facts := facts_of(path, since.stored[path]):
+            then += dependencies_of_facts(tree.graph, path, facts)
+    if rules.source in since.changed:
+        try:
+            rules = Rules(Document(rules.source, since.stored.get(rules.source, b"{}")).manifest, rules.source)
+        except OutcropError:
+            rules = Rules(Manifest(), rules.source)
+    return set(map(Accepted.of, rules.violations(then)))
