@@ -5,31 +5,33 @@ import shlex
 import sqlite3
 import threading
 from collections.abc import Mapping
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from outcrop import operations
 from outcrop.errors import OutcropError, Refusal
 from outcrop.files.git import Git
 from outcrop.graph.packing import Damaged
 from outcrop.index.barrier import Index
 from outcrop.index.tree import Moved, Tree
 from outcrop.index.work import Progress, no_progress
-from outcrop.memory.journal import withdraw_deleted
-from outcrop.operations import (
-    check,
-    context,
-    export,
-    impact,
-    memorize,
-    recall,
-    related,
-    revise,
-    seek,
-    show,
-    status,
-    why,
-)
 from outcrop.operations.definition import Effect, Operation, R, Result
-from outcrop.operations.xray import baseline, gate, ledger, orient, paint, retag
+
+if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
+    from outcrop.operations import (  # noqa: F401
+        check,
+        context,
+        export,
+        impact,
+        memorize,
+        recall,
+        related,
+        revise,
+        seek,
+        show,
+        status,
+        why,
+    )
+    from outcrop.operations.xray import baseline, gate, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
 
@@ -37,27 +39,27 @@ _ATTEMPTS = 20
 class Workspace:
     """One working tree. Every method answers about the files as they are on disk at the call. Threads may share it."""
 
-    context = Operation(context.context, Effect.NONE, default_tool=True)
-    seek = Operation(seek.seek, Effect.NONE, default_tool=True)
-    show = Operation(show.show, Effect.NONE, default_tool=True)
-    impact = Operation(impact.impact, Effect.NONE, default_tool=True)
-    memorize = Operation(memorize.memorize, Effect.WRITES, default_tool=True)
-    history = Operation(recall.history, Effect.NONE)
-    recall = Operation(recall.recall, Effect.NONE, default_tool=True)
-    promote = Operation(revise.promote, Effect.WRITES)
-    revise = Operation(revise.revise, Effect.WRITES, default_tool=True)
-    check = Operation(check.check, Effect.NONE, default_tool=True)
-    xray_gate = Operation(gate.xray_gate, Effect.NONE, default_tool=True)
-    xray_orient = Operation(orient.xray_orient, Effect.NONE)
-    xray_baseline = Operation(baseline.xray_baseline, Effect.WRITES)
-    xray_paint = Operation(paint.xray_paint, Effect.WRITES)
-    xray_retag = Operation(retag.xray_retag, Effect.WRITES)
-    xray_ledger = Operation(ledger.xray_ledger, Effect.NONE)
-    why = Operation(why.why, Effect.NONE)
-    related = Operation(related.related, Effect.NONE)
-    index = Operation(status.index, Effect.NONE)
-    status = Operation(status.status, Effect.NONE)
-    export = Operation(export.export, Effect.NONE)
+    context = Operation(lambda: operations.context.context, Effect.NONE, default_tool=True)
+    seek = Operation(lambda: operations.seek.seek, Effect.NONE, default_tool=True)
+    show = Operation(lambda: operations.show.show, Effect.NONE, default_tool=True)
+    impact = Operation(lambda: operations.impact.impact, Effect.NONE, default_tool=True)
+    memorize = Operation(lambda: operations.memorize.memorize, Effect.WRITES, default_tool=True)
+    history = Operation(lambda: operations.recall.history, Effect.NONE)
+    recall = Operation(lambda: operations.recall.recall, Effect.NONE, default_tool=True)
+    promote = Operation(lambda: operations.revise.promote, Effect.WRITES)
+    revise = Operation(lambda: operations.revise.revise, Effect.WRITES, default_tool=True)
+    check = Operation(lambda: operations.check.check, Effect.NONE, default_tool=True)
+    xray_gate = Operation(lambda: operations.xray.gate.xray_gate, Effect.NONE, default_tool=True)
+    xray_orient = Operation(lambda: operations.xray.orient.xray_orient, Effect.NONE)
+    xray_baseline = Operation(lambda: operations.xray.baseline.xray_baseline, Effect.WRITES)
+    xray_paint = Operation(lambda: operations.xray.paint.xray_paint, Effect.WRITES)
+    xray_retag = Operation(lambda: operations.xray.retag.xray_retag, Effect.WRITES)
+    xray_ledger = Operation(lambda: operations.xray.ledger.xray_ledger, Effect.NONE)
+    why = Operation(lambda: operations.why.why, Effect.NONE)
+    related = Operation(lambda: operations.related.related, Effect.NONE)
+    index = Operation(lambda: operations.status.index, Effect.NONE)
+    status = Operation(lambda: operations.status.status, Effect.NONE)
+    export = Operation(lambda: operations.export.export, Effect.NONE)
 
     def __init__(self, root: str, watch: bool, progress: Progress, named: bool) -> None:
         self.root = root
@@ -113,7 +115,10 @@ class Workspace:
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)
             self._tree.work, self._tree.notices = work, []
-            withdraw_deleted(self.root, work.removed)
+            if work.removed:
+                from outcrop.memory.journal import withdraw_deleted
+
+                withdraw_deleted(self.root, work.removed)
             graph.database.execute("BEGIN")
             try:
                 result = operation.function(self._tree, **arguments)

@@ -12,6 +12,10 @@ from outcrop.operations.arguments import Argument
 from outcrop.workspace import OPERATIONS
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS.values()}
+_OTHERS = memory.ACTIONS | {
+    "model": model.DESCRIPTION,
+    "serve": "Serve the operations as MCP tools, on standard input and output.",
+}
 _GROUPS = {"xray": "Hold the code to its owner's architecture."}
 
 
@@ -29,10 +33,10 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     shared.add_argument("--json", action="store_true", help="Print one JSON object.")
     options, rest = shared.parse_known_args(words)
     name = " ".join(rest[: 2 if rest[:1] and rest[0] in _GROUPS else 1])
-    if name not in _commands():
+    if name not in COMMANDS and name not in _OTHERS:
         _overview(shared).parse_args(rest if rest[1:] or name not in ("", *_GROUPS) else [*rest, "--help"])
     parser = _Parser(f"outcrop {name}", parents=[shared], argument_default=argparse.SUPPRESS, allow_abbrev=False)
-    parser.description = _commands()[name]
+    parser.description = _description(name)
     if name == "serve":
         _add_serve(parser)
     elif name == "model":
@@ -49,10 +53,8 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     return {**(memory.memorize_arguments(given) if name == "memorize" else given), **vars(options), "command": name}
 
 
-def _commands() -> dict[str, str]:
-    serve = "Serve the operations as MCP tools, on standard input and output."
-    operations = {name: operation.description for name, operation in COMMANDS.items()}
-    return operations | memory.ACTIONS | {"model": model.DESCRIPTION, "serve": serve}
+def _description(name: str) -> str:
+    return _OTHERS.get(name) or COMMANDS[name].description
 
 
 def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -62,12 +64,12 @@ def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"outcrop {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     groups = {"": commands}
-    for name, description in _commands().items():
+    for name in (*COMMANDS, *_OTHERS):
         group, _, verb = name.rpartition(" ")
         if group not in groups:
             inner = commands.add_parser(group, help=_GROUPS[group], description=_GROUPS[group])
             groups[group] = inner.add_subparsers(metavar="COMMAND", required=True)
-        groups[group].add_parser(verb, help=description.partition(". ")[0].removesuffix(".") + ".")
+        groups[group].add_parser(verb, help=_description(name).partition(". ")[0].removesuffix(".") + ".")
     return parser
 
 

@@ -54,19 +54,28 @@ class Operation(Generic[P, R_co]):
 
     def __init__(
         self,
-        function: Callable[Concatenate[Tree, P], R_co],
+        load: Callable[[], Callable[Concatenate[Tree, P], R_co]],
         effect: Effect,
         *,
         default_tool: bool = False,
         command: str = "",
     ) -> None:
-        self.function: Callable[..., R_co] = function
+        self._load = load
         self.effect = effect
         self.default_tool = default_tool
-        self.name: str = function.__name__
-        self.command = command or self.name.replace("_", " ", 1)
+        self.command = command
         """Its words on the command line."""
-        self.description = " ".join((function.__doc__ or "").split())
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self.command = name, self.command or name.replace("_", " ", 1)
+
+    @cached_property
+    def function(self) -> Callable[..., R_co]:
+        return self._load()
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
 
     @cached_property
     def signature(self) -> inspect.Signature:

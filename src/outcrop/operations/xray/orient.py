@@ -75,6 +75,9 @@ class OrientResult(Result):
         }
         for name, total in self.totals.items():
             title, rows, share = lists[name]
+            if name == "uncovered" and len(self.totals) > 1:
+                page.line(f"{title}: {total:,} ({page.arguments(only=name)} lists them)" * bool(total))
+                continue
             page.entries(title, list(rows), total, self.offset, share, only=name)
             page.line(f"{title}: none" * (not total and (name == "erosion_candidates" or len(self.totals) == 1)))
 
