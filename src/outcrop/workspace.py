@@ -31,7 +31,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         status,
         why,
     )
-    from outcrop.operations.xray import baseline, gate, ledger, orient, paint, retag  # noqa: F401
+    from outcrop.operations.xray import baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
 
@@ -55,6 +55,8 @@ class Workspace:
     xray_paint = Operation(lambda: operations.xray.paint.xray_paint, Effect.WRITES)
     xray_retag = Operation(lambda: operations.xray.retag.xray_retag, Effect.WRITES)
     xray_ledger = Operation(lambda: operations.xray.ledger.xray_ledger, Effect.NONE)
+    layers = Operation(lambda: operations.xray.layers.layers, Effect.NONE, command="xray layers")
+    xray_init = Operation(lambda: operations.xray.init.xray_init, Effect.WRITES)
     why = Operation(lambda: operations.why.why, Effect.NONE)
     related = Operation(lambda: operations.related.related, Effect.NONE)
     index = Operation(lambda: operations.status.index, Effect.NONE)

@@ -97,7 +97,7 @@ def test_the_life_of_a_memory(shop):
     assert run("memorize", "--from", "-", input=json.dumps({"node_label": "税", "claims": [{"label": "c"}]}))[0] == 0
     (shop / "shop/tax.py").write_text("def round_tax(amount): return 2\n")
     status, checked = run("check")
-    assert (status, checked["findings"][0].keys()) == (1, {"kind", "path", "line", "message"})
+    assert (status, checked["findings"][0].keys()) == (1, {"kind", "path", "line", "message", "fails"})
     for words in (["confirm", "m"], ["check"], ["dispute", "m", "--reason", "No.", "--agent", "b"], ["forget", "税"]):
         assert run(*words)[0] == 0
     assert [(each["label"], each["freshness"]) for each in run("recall")[1]["memories"]] == [("m", "current")]
