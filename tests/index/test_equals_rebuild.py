@@ -6,8 +6,11 @@ import random
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from outcrop import Workspace
+from outcrop.graph.dependencies import dependencies
+from outcrop.graph.nodes import SLOT_MASK
 
 SEEDS = range(int(os.environ.get("OUTCROP_TEST_SEEDS", "2")))
 STEPS = 25
@@ -208,7 +211,8 @@ def answers(workspace):
     graph = workspace.export()
     status = workspace.status()
     found = [workspace.seek(query).results for query in ("run", "field stop", "pkg broken", "A")]
-    return graph.nodes, graph.edges, status.skipped, status.languages, found
+    needed = [replace(each, source=each.source & SLOT_MASK) for each in dependencies(workspace._tree.graph)]
+    return graph.nodes, graph.edges, status.skipped, status.languages, found, needed
 
 
 BASE = """

@@ -1,6 +1,7 @@
 """Which files and packages each file depends on: as it is, as other contents would, or with one more import."""
 
 from collections.abc import Iterable
+from contextlib import closing
 
 from outcrop.graph.links import Dependency
 from outcrop.graph.nodes import IN_LIST, Graph, as_list
@@ -25,11 +26,8 @@ def dependencies_of_facts(graph: Graph, path: str, facts: Facts) -> list[Depende
     """Return what a file would depend on with other contents. It need not exist, and nothing is written."""
     from outcrop.graph.resolver.linker import Linker
 
-    linker = Linker(graph)
-    try:
+    with closing(Linker(graph)) as linker:
         return linker.link(path, facts).dependencies
-    finally:
-        linker.close()
 
 
 def resolve(graph: Graph, path: str, specifier: str) -> list[Dependency]:
@@ -37,6 +35,7 @@ def resolve(graph: Graph, path: str, specifier: str) -> list[Dependency]:
 
     `specifier` is what the language's import statement names, or such a statement. No parser reads it.
     """
+    from outcrop.graph.resolver.linker import Linker
     from outcrop.languages.builder import Builder
 
     language = language_for(path)
@@ -44,4 +43,5 @@ def resolve(graph: Graph, path: str, specifier: str) -> list[Dependency]:
         return []
     builder = Builder(b"")
     builder.sites += [(EdgeKind.IMPORTS, 0, named, 0, token) for named, token in language.imports_in(specifier.strip())]
-    return dependencies_of_facts(graph, path, builder.finish(0)) if builder.sites else []
+    with closing(Linker(graph)) as linker:
+        return linker.planned(path, builder.finish(0))

@@ -136,6 +136,12 @@ class Language:
     """Whether overloads are compared with their type arguments filled in, and rest parameters count only in a tie."""
     NAMES_WITHOUT_IMPORTS = False
     """Whether code can name what another file defines with no import of it, so that the name is a dependency."""
+    SEPARATOR = "."
+    """What stands between the parts of a package's name."""
+    OWNS_PACKAGES = False
+    """Whether all that is in a package of ours is ours, also where no file defines it."""
+    REOPENS_CLASSES = False
+    """Whether any file can open a class again, as it must to put something inside."""
 
     TESTS_ARE_MARKED = False
     """Whether a test is known by its own syntax, and so can be in any file."""
@@ -226,7 +232,7 @@ class Language:
         return [(module(specifier), "") for specifier in quoted(text)]
 
     def unfound(self, project: Project, origin: str, specifier: str) -> str:
-        """Return the package from outside that a specifier must name, given that `find_module` found nothing."""
+        """Return the package from outside that a specifier must name, given that `find_module` found no file."""
         return ""
 
     def spelt(self, external: str) -> str:
@@ -237,7 +243,7 @@ class Language:
         """Return the same for a path that code spells out, or nothing where only an import can bring one in."""
         return ""
 
-    def is_root(self, name: str) -> bool:
+    def is_root(self, project: Project, origin: str, name: str) -> bool:
         """Return whether a name that nothing binds is sure to be a package."""
         return False
 
@@ -245,6 +251,10 @@ class Language:
 
     def is_test_file(self, path: str) -> bool:
         return looks_like_a_test(path)
+
+    def is_for_tests(self, project: Project, path: str) -> bool:
+        """Return whether a file is one of tests, or is built only for them."""
+        return self.is_test_file(path)
 
     def test_command(self, project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
         """Return the shell command for some tests of a file, each given as its nested names; with none, for all."""

@@ -15,6 +15,11 @@ def quoted(text: str) -> list[str]:
     return strings or ([text] if len(text.split()) == 1 else [])
 
 
+def named(text: str, keywords: str) -> Iterator[str]:
+    """Yield the paths that a statement lists after its keywords, which are given as a pattern."""
+    return leaves(re.sub(rf"^(?:(?:{keywords})\s+)+", "", text))
+
+
 def leaves(tree: str) -> Iterator[str]:
     """Yield each path of a list such as `a.{b, c.{d as e}}`, without its alias."""
     prefixes, path = [""], ""

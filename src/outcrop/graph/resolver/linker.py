@@ -4,12 +4,13 @@ import sys
 
 from msgspec import Struct
 
-from outcrop.graph.links import Linked, Links
+from outcrop.graph.links import Dependency, Linked, Links
 from outcrop.graph.resolver.depending import Depending
 from outcrop.graph.resolver.evaluator import Evaluator, Resolver
 from outcrop.graph.resolver.overrides import overrides
-from outcrop.graph.resolver.project import Files, Project, Source, Symbol
+from outcrop.graph.resolver.project import NO_FILE, Files, Project, Source, Symbol
 from outcrop.graph.resolver.values import INHERITED, ClassOf, Closure, Declared, Instance, Value, Values
+from outcrop.languages import language_for
 from outcrop.languages.facts import CALL_MEMBER, CHILD, SLOT_BITS, TYPE_KINDS, TYPE_ONLY, EdgeKind, Facts, Op
 from outcrop.languages.language import External, Module, Package
 
@@ -51,6 +52,14 @@ class Linker:
             return _FileLinker(self._resolver, source).link(facts)
         finally:
             source.terms = offered
+
+    def planned(self, path: str, imports: Facts) -> list[Dependency]:
+        """Return what some imports would add to a file, which other files go on seeing as it is."""
+        language = language_for(path)
+        assert language
+        source = Source(self._project.file_id(path) or NO_FILE, path, language, imports)
+        source.terms = imports.terms + imports.own_terms
+        return Depending(self._resolver, source, Evaluator(self._resolver, source), imports).dependencies()
 
     def close(self) -> None:
         """Free what has been worked out now. Its cycles would otherwise wait for the collector, which is slow."""

@@ -54,6 +54,9 @@ class Cpp(Language):
     def origin(self, path: str) -> str:
         return path
 
+    imports_in = staticmethod(includes.imports_in)
+    unfound = staticmethod(includes.unfound)
+
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if specifier.startswith(SEEN):
             return Package(specifier.removeprefix(SEEN), unit=origin)

@@ -10,7 +10,9 @@ import msgspec
 
 from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.languages.cpp.standard import HEADERS
+from outcrop.languages.expressions import module
 from outcrop.languages.language import Module, Project
+from outcrop.languages.specifiers import Import
 
 DATABASE = "compile_commands.json"
 _USUAL_FOLDERS = ("", "include/", "inc/", "src/")
@@ -46,6 +48,18 @@ def find(project: Project, origin: str, specifier: str) -> Module | None:
         usual = [above + folder for above in folders_above(origin) for folder in _USUAL_FOLDERS]
         found = {_first(namesakes, usual, written)} - {""} or _by_ending(namesakes, written, origin)
     return Module(found.pop()) if len(found) == 1 else None
+
+
+def imports_in(text: str) -> list[Import]:
+    found = re.fullmatch(r"""(?:#\s*\w+\s*)?(<)?"?([^\s<>"]+)(?:[>"].*)?""", text)
+    return [(module((found[1] or '"') + found[2]), "")] if found else []
+
+
+def unfound(project: Project, origin: str, specifier: str) -> str:
+    """A header that is not ours is a library's. One that several files of ours may be is unknown."""
+    written = specifier[1:].replace("\\", "/")
+    may_be_ours = written not in HEADERS and _by_ending(project.files_named(name_of(written)), written, origin)
+    return "" if may_be_ours or written.startswith(".") or specifier[0] not in '<"' else written
 
 
 def is_for_another_platform(path: str) -> bool:

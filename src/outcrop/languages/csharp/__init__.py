@@ -1,10 +1,14 @@
 """C#. A namespace is whatever files say that they are in it. Project files add usings, and tell namesakes apart."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from outcrop.languages.csharp import projects, testing
+from outcrop.languages.expressions import member, module
 from outcrop.languages.facts import Facts
 from outcrop.languages.language import Language, Project
+from outcrop.languages.specifiers import Import, named
 
 NUMBERS = {
     "sbyte": "SByte",
@@ -34,7 +38,7 @@ class CSharp(Language):
     NULLABLE = "Nullable"
     HAS_OVERLOADS = HAS_PARTS = HAS_PROTOTYPES = HAS_EXTENSION_METHODS = True
     HAS_SELF_TYPES = INHERITS_FROM_INTERFACES = False
-    GENERICS_ARE_EXACT = TESTS_ARE_MARKED = True
+    GENERICS_ARE_EXACT = TESTS_ARE_MARKED = NAMES_WITHOUT_IMPORTS = True
 
     find_module = projects.find_module
     config_problem = staticmethod(projects.config_problem)
@@ -48,6 +52,20 @@ class CSharp(Language):
 
     def implied_wildcards(self, project: Project, origin: str) -> Sequence[str]:
         return project.remembered(projects.usings, origin)
+
+    def imports_in(self, text: str) -> Iterator[Import]:
+        for path in named(re.sub(r"global::|\w+\s*=", " ", text).strip(), "global|using|static"):
+            if re.fullmatch(r"\w+(\.\w+)*", path):
+                yield reduce(member, path.split("."), module("")), ""
+
+    def spelt(self, external: str) -> str:
+        return re.sub(r"<,*>|\.\w+(<,*>)?\(\).*", "", external)
+
+    def package_in(self, external: str) -> str:
+        return package if "." in (package := self.spelt(external)) else ""
+
+    def is_root(self, project: Project, origin: str, name: str) -> bool:
+        return name in project.remembered(projects.roots, origin)
 
     def is_builtin(self, name: str) -> bool:
         """The code compiles, so a type that no file of ours declares is in a library."""

@@ -20,18 +20,36 @@ def _homes(project: Project) -> tuple[dict[str, str]]:
     return ({folder_of(path): path for path in reversed(project.files_named("*.csproj"))},)
 
 
-def usings(project: Project, origin: str) -> tuple[str, ...]:
-    """Return the specifiers of the namespaces that the project of a folder uses in all its files."""
+def _build_files(project: Project, origin: str) -> list[str]:
     own = project_file(project, origin + "_")
     shared = (folder + _SHARED for folder in folders_above(own) if project.has_file(folder + _SHARED))
-    return tuple(name for path in (own, next(shared, "")) if path for name in project.remembered(_usings_in, path))
+    return list(filter(None, (own, next(shared, ""))))
+
+
+def _items(project: Project, path: str, tag: str) -> list[ElementTree.Element]:
+    try:
+        return _parsed(project.config(path) or "").findall(f".//{{*}}{tag}")
+    except ElementTree.ParseError:
+        return []
+
+
+def roots(project: Project, origin: str) -> tuple[str, ...]:
+    """Return the outermost namespaces of the libraries that a folder's project has, going by their names."""
+    listed = [name for path in _build_files(project, origin) for name in project.remembered(_roots_in, path)]
+    return ("System", "Microsoft", *listed)
+
+
+def _roots_in(project: Project, path: str) -> tuple[str, ...]:
+    return tuple({item.get("Include", "").partition(".")[0] for item in _items(project, path, "PackageReference")})
+
+
+def usings(project: Project, origin: str) -> tuple[str, ...]:
+    """Return the specifiers of the namespaces that the project of a folder uses in all its files."""
+    return tuple(name for path in _build_files(project, origin) for name in project.remembered(_usings_in, path))
 
 
 def _usings_in(project: Project, path: str) -> tuple[str, ...]:
-    try:
-        items = _parsed(project.config(path) or "").iterfind(".//{*}Using")
-    except ElementTree.ParseError:
-        return ()
+    items = _items(project, path, "Using")
     plain = [item for item in items if not (item.get("Static") or item.get("Alias"))]
     return tuple(USED + name.strip() for item in plain for name in item.get("Include", "").split(";") if name)
 

@@ -31,6 +31,8 @@ class Go(Language):
     HAS_SELF_TYPES = False
     HAS_PARTS = True
     SHALLOWEST_WINS = True
+    NAMES_WITHOUT_IMPORTS = True
+    SEPARATOR = "/"
 
     origin = staticmethod(modules.origin)
     find_module = staticmethod(modules.find_module)
@@ -45,6 +47,9 @@ class Go(Language):
 
     def surroundings(self, project: Project, path: str) -> Package:
         return Package(folder=folder_of(path))
+
+    def unfound(self, project: Project, origin: str, specifier: str) -> str:
+        return "" if specifier.startswith(".") else specifier
 
     def prelude_name(self, external: str) -> str | None:
         package, _, name = external.removeprefix("golang.org/x/exp/").rpartition(".")

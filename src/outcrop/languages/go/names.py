@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, member, module, union
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import OWN_FILES, EdgeKind, Op
 from outcrop.languages.go import PREDECLARED_TYPES
 from outcrop.languages.go.modules import OWN
 from outcrop.languages.typed import Typed
@@ -34,6 +34,7 @@ class Names(Typed):
         self.package = "main" if name == "main" else "test" if name.endswith("_test") else ""
         self.builder.share(self.package, "", UNKNOWN)
         if not self.package:
+            self.builder.share("", OWN_FILES, UNKNOWN)
             self.builder.share("", _CALLED + name, module(OWN))
 
     @handles("import_spec")

@@ -4,7 +4,7 @@ import re
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.java import testing
-from outcrop.languages.language import Language
+from outcrop.languages.java.packages import JvmLanguage
 
 _SKETCHED = frozenset(
     f"java.{package}"
@@ -16,8 +16,7 @@ _SKETCHED = frozenset(
 _PRIMITIVES = frozenset(f"_{name}" for name in ("boolean", "byte", "char", "short", "int", "long", "float", "double"))
 
 
-class Java(Language):
-    FAMILY = "java"
+class Java(JvmLanguage):
     GRAMMAR = "tree_sitter_java"
     PRELUDE = "java/prelude.java"
     ROOT_CLASS, NULL, VOID, ARRAY = "Object", "_null", "_void", "_Array"

@@ -36,6 +36,7 @@ class Python(Language):
     find_module = staticmethod(modules.find_module)
     submodule = staticmethod(modules.submodule)
     imports_in = staticmethod(modules.imports_in)
+    unfound = staticmethod(modules.unfound)
     openings = staticmethod(entries.openings)
     is_test_file = staticmethod(testing.is_test_file)
     test_command = staticmethod(testing.test_command)

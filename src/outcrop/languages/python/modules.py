@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import lru_cache
 
 from outcrop.files.paths import folder_of, folders_above
-from outcrop.languages.expressions import FOR_TESTS, first, module
+from outcrop.languages.expressions import FOR_TESTS, derived, first, module
+from outcrop.languages.facts import Op
 from outcrop.languages.language import External, Module, Project
-from outcrop.languages.specifiers import Import, leaves
+from outcrop.languages.specifiers import Import, leaves, named
 
 CONFTEST = f"{FOR_TESTS}conftest "
 """With a number after it, the specifier of the `conftest.py` that has that many nearer ones."""
@@ -66,11 +67,20 @@ def imports_in(text: str) -> Iterator[Import]:
     if taking := re.fullmatch(r"(?s)from\s+([\w.]+)\s+import\b(.*)", text):
         yield from ((module(taking[1]), name.strip("*")) for name in leaves(taking[2]))
         return
-    for dotted in leaves(re.sub(r"^import\s", "", text)):
+    for dotted in named(text, "import"):
         if re.fullmatch(r"\.*(\w+\.)*\w*", dotted):
             # Its last parts may be names in a module: the longest start that is a module is meant.
             starts = [dotted[: part.end()] for part in re.finditer(r"^\.+(?!\.|\w+\.)|\w+", dotted)]
-            yield first(*map(module, reversed(starts))), ""
+            yield first(*[derived(Op.INSIDE, module(start)) for start in reversed(starts)], module(dotted)), ""
+
+
+def unfound(project: Project, origin: str, specifier: str) -> str:
+    """A folder such as `redis/`, with no Python in it, does not hide the installed package of its name."""
+    top = specifier.partition(".")[0]
+    folder = find_module(project, origin, top) if top else None
+    if type(folder) is not Module or not folder.path.endswith("/"):
+        return ""
+    return "" if any(path.startswith(folder.path) for path in project.files_named("*.py")) else specifier
 
 
 def _conftests(project: Project, folder: str) -> tuple[Module, ...]:

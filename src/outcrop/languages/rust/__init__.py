@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.language import Language, Package, Project
@@ -41,10 +42,12 @@ class Rust(Language):
     GRAMMAR = "tree_sitter_rust"
     PRELUDE = "rust/prelude.rs"
     BUILTINS = PRIMITIVES.union(_ALWAYS_IN_SCOPE.split())
-    HAS_PARTS = HAS_EXTENSIONS = TESTS_ARE_MARKED = True
+    HAS_PARTS = HAS_EXTENSIONS = TESTS_ARE_MARKED = NAMES_WITHOUT_IMPORTS = True
+    SEPARATOR = "::"
 
     config_problem = staticmethod(cargo.config_problem)
     find_module = staticmethod(modules.find_module)
+    imports_in = staticmethod(modules.imports_in)
     openings = staticmethod(cargo.openings)
     test_command = staticmethod(modules.test_command)
 
@@ -73,6 +76,22 @@ class Rust(Language):
         if name in _STANDARD_ALIASES and path[-1].endswith("map"):
             return "_Pairs"
         return _SHAPED_LIKE.get(name) or _STANDARD_ALIASES.get(name, name)
+
+    def unfound(self, project: Project, origin: str, specifier: str) -> str:
+        """A crate's library need not have the name that a manifest lists it by."""
+        is_a_crate = specifier.isidentifier() and specifier.islower() and specifier not in ("crate", "super")
+        return specifier if is_a_crate and specifier not in PRIMITIVES else ""
+
+    def spelt(self, external: str) -> str:
+        crate, *path = external.split(".")
+        return "::".join([crate, *takewhile(lambda part: part[:1].islower() and part.isidentifier(), path)])
+
+    def package_in(self, external: str) -> str:
+        """The last part of a path in code is no module."""
+        return self.spelt(external.rpartition(".")[0])
+
+    def is_for_tests(self, project: Project, path: str) -> bool:
+        return self.is_test_file(path) or modules.is_declared_for_tests(self, project, path)
 
     def is_test_file(self, path: str) -> bool:
         return any(part in f"/{path}" for part in ("/tests/", "/benches/", "/tests.rs", "_test.rs", "_tests.rs"))

@@ -18,6 +18,10 @@ def is_test(attributes: list[str]) -> bool:
     return any(map(_TESTS, attributes))
 
 
+def is_only_for_tests(attributes: list[str]) -> bool:
+    return re.search(r"cfg\((all\(([^()]*,)?)?test[,)]", condition(attributes)) is not None
+
+
 def entry(attributes: list[str]) -> str:
     return next((f"#[{found[2]}]" for found in map(_ENTRIES, attributes) if found), "")
 
@@ -29,6 +33,12 @@ def route(attribute: str) -> tuple[str, str] | None:
 
 def derived_traits(attributes: list[str]) -> list[str]:
     return [name for each in attributes if each.startswith("derive") for name in re.findall(r"\w+", each)]
+
+
+def macro_paths(attribute: str) -> list[str]:
+    """Return the paths of the macros that an attribute runs, where they are more than a name."""
+    written = attribute if attribute.startswith("derive") else re.split("[(=]", attribute)[0]
+    return re.findall(r"\b(?!clippy|diagnostic|rustfmt)\w+(?:::\w+)+", written)
 
 
 def module_path(attributes: list[str]) -> str:

@@ -28,6 +28,12 @@ class Macros(Expressions):
     def items(self, parent: Node) -> None:
         raise NotImplementedError
 
+    def refer_to_crate(self, path: str, token: Node) -> None:
+        """A macro is found by its name alone, but a path to it still says which other crate is needed."""
+        *outer, name = "".join(path.split()).split("::")
+        if outer and outer[0] not in ("crate", "$crate", "self", "super"):
+            self.site(EdgeKind.REFERENCES, member(self.along(outer), name), token, name.rstrip("!"))
+
     def macro_named(self, written: Node | None) -> tuple[str, Expr]:
         token = self.last_token(written)
         key = self.text(token) + "!"
@@ -36,6 +42,7 @@ class Macros(Expressions):
         value = own.names[key] if own else first(member(self.found(""), key), Expr(Op.NAME, None, key))
         if token:
             self.site(EdgeKind.REFERENCES, value, token, key[:-1])
+            self.refer_to_crate(self.text(written) + "!", token)
         return key[:-1], value
 
     @handles("macro_invocation")

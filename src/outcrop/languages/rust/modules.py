@@ -6,15 +6,22 @@ so that the child can find its parent. `if` and a `cfg` stands for something onl
 """
 
 import posixpath
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
 
 from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.languages import language_named
-from outcrop.languages.language import External, Found, Module, Package, Project
+from outcrop.languages.expressions import first, member, module
+from outcrop.languages.language import External, Found, Language, Module, Package, Project
 from outcrop.languages.rust import attributes, cargo
+from outcrop.languages.specifiers import Import, named
 
 STANDARD = ("std", "core", "alloc", "proc_macro", "test")
+ONLY_IN_TESTS = "test "
+"""It starts a second shared name of a declaration that has `#[cfg(test)]`."""
 _DEEPEST_INLINE = 3
 
 
@@ -36,6 +43,23 @@ def find_module(project: Project, origin: str, specifier: str) -> Found:
         return Package(folder=cargo.home_of(project, origin), deep=True, near=folder_of(origin))
     found = cargo.crate(project, cargo.home_of(project, origin), specifier)
     return found or (External(specifier) if specifier in STANDARD else None)
+
+
+def imports_in(text: str) -> Iterator[Import]:
+    for path in named(text, r"pub(\s*\([^)]*\))?|use|extern|crate(?!\s+as\b)"):
+        if found := re.fullmatch(r"(?:::)?(super(?:::super)*|\w+)((?:::\w+)*?)(?:::\*|::self)?", path):
+            head = module(name := found[1])
+            if name not in ("crate", "self") and not name.startswith("super::") and name != "super":
+                head = first(member(module("self"), name), head, member(module("crate"), name))
+            yield reduce(member, found[2].split("::")[1:], head), ""
+
+
+def is_declared_for_tests(language: Language, project: Project, path: str) -> bool:
+    for (_, name), (parent, _) in pairwise(project.remembered(_lineage, path)):
+        declared = f"{ONLY_IN_TESTS}mod {name.replace('::', '/')}"
+        if parent in project.sharers(language, Package(folder=folder_of(parent)), declared):
+            return True
+    return False
 
 
 def shared_name(specifier: str) -> str:
@@ -65,7 +89,19 @@ def _lineage(project: Project, path: str) -> tuple[tuple[str, str], ...]:
         for parent in project.sharers(language, Package(folder=folder), f"path {name_of(path)}"):
             if parent != path:
                 return ((path, parts[-1]), *project.remembered(_lineage, parent))
+    if not project.has_file(path) and (parent := _future_parent(project, path, parts)):
+        return ((path, parts[-1]), *project.remembered(_lineage, parent))
     return ((path, ""),)
+
+
+def _future_parent(project: Project, path: str, parts: list[str]) -> str:
+    """Return the file that would declare one which is only planned. That may be yet to come too."""
+    folder = "".join(f"{part}/" for part in parts[:-1])
+    inside = folder.removeprefix(cargo.home_of(project, path))
+    if parts[-1] in ("lib", "main") or inside in ("", "src/bin/", "tests/", "examples/", "benches/"):
+        return ""
+    own = folder.removesuffix("/") + ".rs"
+    return next(filter(project.has_file, (folder + name for name in ("mod.rs", "lib.rs", "main.rs"))), own)
 
 
 def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
@@ -78,6 +114,6 @@ def test_command(project: Project, path: str, tests: Sequence[Sequence[str]]) ->
         words.append(f"{option}={name}")
     elif cargo.library(project, home) == Module(root):
         words.append("--lib")
-    module = [name for _, name in reversed(line[:-1])]
-    filters = ["::".join([*module, *names]) for names in tests] or ["::".join([*module, ""])] * bool(module)
+    inside = [name for _, name in reversed(line[:-1])]
+    filters = ["::".join([*inside, *names]) for names in tests] or ["::".join([*inside, ""])] * bool(inside)
     return shlex.join([*words, *(["--", *filters] if filters else [])])

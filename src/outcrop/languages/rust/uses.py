@@ -51,6 +51,14 @@ class Uses(Macros):
 
     def item(self, node: Node, leading: list[Node]) -> None:
         self.attributes = leading
+        texts = self.attribute_texts()
+        for attribute, text in zip(leading, texts, strict=True):
+            for path in attributes.macro_paths(text):
+                self.refer_to_crate(path + "!", attribute)
+        if texts and attributes.is_only_for_tests(texts):
+            self.builder.test_lines.append((leading[0].start_point[0] + 1, node.end_point[0] + 1))
+        elif node.type == "inner_attribute_item" and attributes.is_only_for_tests([self.text(node)[3:-1]]):
+            self.builder.test_lines.append((node.start_point[0] + 1, (node.parent or node).end_point[0] + 1))
         inner = node.child(0) if node.type == "expression_statement" else node
         if inner and inner.type == "macro_invocation":
             self.item_macro(inner)
@@ -129,6 +137,8 @@ class Uses(Macros):
             path = attributes.module_path(texts)
             specifier = f"path {path}" if path else "mod " + "/".join([*inline, name])
             self.builder.share("", modules.shared_name(specifier), UNKNOWN)
+            if attributes.is_only_for_tests(texts):
+                self.builder.share("", modules.ONLY_IN_TESTS + specifier, UNKNOWN)
             self.site(EdgeKind.IMPORTS, value := self.found(specifier), node, CHILD)
         else:
             draft = self.declare_item("module", node, body)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, module
 from outcrop.languages.language import Found, Project
+from outcrop.languages.specifiers import Import
 from outcrop.languages.structure.language import Queried, file_above, only_file
 from outcrop.languages.structure.matches import Match
 from outcrop.languages.structure.reader import Reader
@@ -42,15 +43,22 @@ class BashReader(Reader):
         self.file.field(self.key(draft)).assigned.append(draft.expr)
 
     def imported(self, node: "Node") -> Expr:
-        """A path often starts with a folder that is worked out as the script runs. The rest of it is looked for."""
-        path = re.search(r"(?:^|(?<=[)}])/|\$\w+/)([\w.][\w./-]*)$", re.sub("[\"']", "", self.text(node)[-300:]))
-        return module(path[1]) if path else UNKNOWN
+        return _sourced(self.text(node))
+
+
+def _sourced(written: str) -> Expr:
+    """A path often starts with a folder that is worked out as the script runs. The rest of it is looked for."""
+    path = re.search(r"(?:^|(?<=[)}])/|\$\w+/)([\w.][\w./-]*)$", re.sub("[\"']", "", written[-300:]))
+    return module(path[1]) if path else UNKNOWN
 
 
 class Bash(Queried):
     FAMILY = "bash"
     GRAMMAR = "tree_sitter_bash"
     READER = BashReader
+
+    def imports_in(self, text: str) -> list[Import]:
+        return [(_sourced(re.sub(r"^(source|\.)\s+", "", text)), "")]
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         return file_above(project, origin, specifier) or only_file(project, specifier)

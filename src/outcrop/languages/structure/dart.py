@@ -109,6 +109,9 @@ class Dart(Queried):
     READER = DartReader
     WILDCARDS_BIND = False
 
+    def spelt(self, external: str) -> str:
+        return external.removeprefix("package:")
+
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if ":" not in specifier:
             return first_file(project, [origin + specifier])

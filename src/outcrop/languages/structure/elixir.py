@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member, module, union
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.language import Project
+from outcrop.languages.specifiers import Import, named
 from outcrop.languages.structure.language import Queried
 from outcrop.languages.structure.matches import Match
 from outcrop.languages.structure.outliner import Span
@@ -59,9 +60,13 @@ class ElixirReader(Reader):
             return self._module().expr
         return member(self.root, self._full_name(text)) if re.fullmatch(r"(__MODULE__|[:A-Z])[\w.]*", text) else UNKNOWN
 
+    def type_named(self, node: "Node", parts: Sequence[str]) -> Expr:
+        return self.value(node)
+
     def on_import(self, match: Match) -> None:
         verb, options = self.text(match.get("keyword")), self.text(match.node.next_named_sibling)
         stem, _, group = self.text(match.node).partition(".{")
+        self._mentioned_until = (match.node.parent or match.node).end_byte
         names = [f"{stem}.{name}" for name in re.findall(r"[\w.]+", group)] or [stem]
         for name in map(self._full_name, names):
             imported, renamed = member(self.root, name), re.search(r"\bas:\s+(\w+)", options)
@@ -167,6 +172,14 @@ class Elixir(Queried):
     FAMILY = "elixir"
     GRAMMAR = "tree_sitter_elixir"
     READER = ElixirReader
+    NAMES_WITHOUT_IMPORTS = True
+
+    def imports_in(self, text: str) -> list[Import]:
+        paths = named(re.sub(r"(?s),\s*\w+:\s.*", "", text), "alias|import|require|use")
+        return [(member(module(""), path), "") for path in paths]
+
+    def package_in(self, external: str) -> str:
+        return found[0] if (found := re.match(r":\w+|[A-Z]\w*(\.[A-Z]\w*)*", external)) else ""
 
     def test_command(self, project: Project, path: str, tests: Sequence[Sequence[str]]) -> str:
         return shlex.join(["mix", "test", f"./{path}"])

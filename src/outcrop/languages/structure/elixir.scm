@@ -34,3 +34,4 @@
 (call target: (dot left: (alias) @receiver right: (identifier) @call)) @arguments
 (call target: (dot left: (_) @receiver right: (identifier) @call) (arguments)) @arguments
 (binary_operator operator: "|>" right: (identifier) @call @arguments)
+(alias) @mention

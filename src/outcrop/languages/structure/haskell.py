@@ -176,6 +176,7 @@ class Haskell(Queried):
     FAMILY = "haskell"
     GRAMMAR = "tree_sitter_haskell"
     READER = HaskellReader
+    IMPORT_WORDS = "import|qualified|safe"
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         path = specifier.replace(".", "/") + ".hs"

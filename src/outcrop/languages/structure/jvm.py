@@ -8,6 +8,7 @@ from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import Expr, first, member, module
 from outcrop.languages.facts import CALLED, EdgeKind
 from outcrop.languages.java import testing
+from outcrop.languages.java.packages import JvmLanguage
 from outcrop.languages.structure.language import Queried
 from outcrop.languages.structure.matches import Match
 from outcrop.languages.structure.outliner import our_member
@@ -44,7 +45,8 @@ class JvmReader(Reader):
         """One import brings in the type and the functions of a name."""
         for suffix in ("", CALLED):
             self.block.bind(alias + suffix, member(owner, name + suffix))
-        self.site(EdgeKind.IMPORTS, first(our_member(owner, name), our_member(owner, name + CALLED)), at)
+        ours = first(our_member(owner, name), our_member(owner, name + CALLED))
+        self.site(EdgeKind.IMPORTS, first(ours, member(owner, name)), at)
 
     def import_all(self, owner: Expr, match: Match, hidden: Sequence[str] = ()) -> None:
         self.site(EdgeKind.IMPORTS, owner, match.node.start_byte)
@@ -62,8 +64,7 @@ class JvmReader(Reader):
         return first(super().free(key), our_member(self.root, key)) if is_plain else super().free(key)
 
 
-class Jvm(Queried):
-    FAMILY = "java"
+class Jvm(JvmLanguage, Queried):
     HAS_OVERLOADS = True
 
     is_test_file = staticmethod(testing.is_test_file)

@@ -50,3 +50,4 @@
   ]) @arguments
 (infix_expression . (_) @receiver . (identifier) @call) 
 (callable_reference . (identifier) @reference .)
+[(user_type) (navigation_expression)] @mention

@@ -1,13 +1,16 @@
 """What the languages of this package have in common, and the usual ways of finding a file."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from typing import ClassVar
 
 from outcrop.files.paths import folders_above
+from outcrop.languages.expressions import Expr, module
 from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import Normaliser
 from outcrop.languages.language import Language, Module, Project
+from outcrop.languages.specifiers import Import
 from outcrop.languages.structure.formatting import StructureNormaliser
 from outcrop.languages.structure.reader import Reader
 
@@ -17,6 +20,17 @@ class Queried(Language):
 
     READER: ClassVar[type[Reader]] = Reader
     HAS_SELF_TYPES = False
+    IMPORT_WORDS = ""
+    """A pattern for the keywords of an import that names a module without quotes."""
+
+    def imports_in(self, text: str) -> Iterable[Import]:
+        if not self.IMPORT_WORDS:
+            return super().imports_in(text)
+        found = re.match(rf"(?:(?:{self.IMPORT_WORDS})[\s(]+)*[\"']?(\w[\w.]*)", text)
+        return [(self.module_named(found[1]), "")] if found else []
+
+    def module_named(self, name: str) -> Expr:
+        return module(name)
 
     def extract(self, suffix: str, source: bytes, shown: bytes) -> Facts:
         return self.READER(self.grammar(suffix), self.__module__.rpartition(".")[2], source, shown).extract()

@@ -26,6 +26,7 @@ class Names(Matcher):
     """Whether a name holds only from its definition onwards, and hides an earlier one."""
     MARKS_CALLED: ClassVar[bool] = False
     """Whether a function and a variable can have one name, so that a function's key ends in `CALLED`."""
+    _mentioned_until = 0
 
     # Scopes
 
@@ -98,6 +99,18 @@ class Names(Matcher):
         """A function that is named and not called, such as a callback."""
         if name := self.take(match.node):
             self.site(EdgeKind.REFERENCES, self.callee(name, match), match.node.start_byte, name)
+
+    def on_mention(self, match: Match) -> None:
+        """A type or a constant that is named, and not defined or called there."""
+        node = match.node
+        if node.start_byte >= self._mentioned_until and node.start_byte not in self.taken:
+            parts = self.leading_path(node)
+            self._mentioned_until = node.start_byte + len(".".join(parts))  # The parts of a path are no names.
+            if any(part[0].isupper() for part in parts):
+                self.site(EdgeKind.REFERENCES, self.type_named(node, parts), node.start_byte, parts[-1])
+
+    def type_named(self, node: "Node", parts: Sequence[str]) -> Expr:
+        return self.path(parts, node.start_byte)
 
     def callee(self, name: str, match: Match) -> Expr:
         if receiver := match.get("receiver"):

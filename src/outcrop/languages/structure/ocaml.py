@@ -1,7 +1,7 @@
 """OCaml. Every file is a module, and a name holds from its definition on."""
 
 import re
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from outcrop.files.paths import folder_of
@@ -132,6 +132,12 @@ class OcamlReader(Reader):
 class Ocaml(Queried):
     FAMILY = "ocaml"
     READER = OcamlReader
+    NAMES_WITHOUT_IMPORTS = True
+    IMPORT_WORDS = "open!?|include"
+
+    def module_named(self, name: str) -> Expr:
+        head, *rest = name.split(".")
+        return reduce(member, rest, module(head))
 
     def grammar(self, suffix: str = "", source: bytes = b"") -> "Grammar":
         return load_grammar("tree_sitter_ocaml:language_ocaml" + "_interface" * (suffix == ".mli"))

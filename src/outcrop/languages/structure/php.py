@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, member, module
 from outcrop.languages.facts import CALLED, EdgeKind, Op
 from outcrop.languages.language import Found, Package, Project
+from outcrop.languages.specifiers import Import, named
 from outcrop.languages.structure.language import Queried, file_above
 from outcrop.languages.structure.matches import Match
 from outcrop.languages.structure.reader import Reader
@@ -110,6 +111,23 @@ class Php(Queried):
     FAMILY = "php"
     GRAMMAR = "tree_sitter_php:language_php"
     READER = PhpReader
+    NAMES_WITHOUT_IMPORTS = True
+    SEPARATOR = "\\"
+
+    def imports_in(self, text: str) -> Iterable[Import]:
+        if path := _INCLUDED.search(text) or re.fullmatch(r"(\S+\.php)", text):
+            return [(module(path[1]), "")]
+        suffix = CALLED if re.match(r"use\s+function\s", text) else ""
+        names = [".".join(re.findall(r"\w+", path)) for path in named(text, "use|function|const")]
+        return [(member(module(""), name + suffix), "") for name in names if name]
+
+    def spelt(self, external: str) -> str:
+        return external.removesuffix(CALLED).replace(".", "\\")
+
+    def package_in(self, external: str) -> str:
+        """What is in no namespace is PHP's own."""
+        path = re.sub(r"\.\w+\(\).*", "", external)
+        return self.spelt(path) if "." in path else ""
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         return file_above(project, origin, specifier) if specifier else Package(near=origin)

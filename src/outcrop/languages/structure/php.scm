@@ -35,3 +35,8 @@
 (member_call_expression object: (_) @receiver name: (name) @call)
 (nullsafe_member_call_expression object: (_) @receiver name: (name) @call)
 (scoped_call_expression scope: (_) @receiver name: (name) @call)
+(named_type [(name) (qualified_name)] @mention)
+(attribute . [(name) (qualified_name)] @mention)
+(class_constant_access_expression . [(name) (qualified_name)] @mention)
+(scoped_property_access_expression scope: [(name) (qualified_name)] @mention)
+(binary_expression operator: "instanceof" right: [(name) (qualified_name)] @mention)

@@ -11,6 +11,7 @@ from outcrop.files.paths import folder_of
 from outcrop.languages.expressions import UNKNOWN, Expr, member, module
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.language import External, Found, Package, Project
+from outcrop.languages.specifiers import Import
 from outcrop.languages.structure.language import file_above
 from outcrop.languages.structure.outliner import Outliner, Span
 from outcrop.languages.structure.scanning import Scanned
@@ -39,6 +40,7 @@ class RScanner(Outliner):
         self._openers: list[int] = []
         error = self._pair_brackets()
         self.file.bases.append(self.root)
+        self.builder.declare_package("")
         for index, token in enumerate(self._tokens):
             self.move_to(token.start())
             if token[0] in (b"function", b"\\"):
@@ -173,7 +175,16 @@ class RScanner(Outliner):
 class R(Scanned):
     FAMILY = "r"
     SCANNER = RScanner
+    NAMES_WITHOUT_IMPORTS = True
     TOKEN = _TOKEN
+
+    def imports_in(self, text: str) -> list[Import]:
+        found = re.fullmatch(r"""(?:\w+\()?["']?([\w./-]+)["']?\)?""", text)
+        return [(module(":" * (not found[1].lower().endswith(".r")) + found[1]), "")] if found else []
+
+    def package_in(self, external: str) -> str:
+        """A function's name may have dots in it, and so may a package's, but less often."""
+        return external.partition(".")[0]
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         """No specifier is the package around the file, and one that starts with a colon is a package by name."""

@@ -1,7 +1,6 @@
 """The captures that define something. A language's reader is a subclass of this one, with its quirks."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -116,9 +115,6 @@ class Reader(Names):
             self.block = inside
             inside.holder.bases.insert(0 if match.detail == "mixin" else len(inside.holder.bases), base)
             self.site(EdgeKind.INHERITS, base, match.node.start_byte, parts[-1], inside.holder)
-
-    def type_named(self, node: "Node", parts: Sequence[str]) -> Expr:
-        return self.path(parts, node.start_byte)
 
     def on_parameter(self, match: Match) -> None:
         """Add to the signature by which overloads are told apart. The detail is `optional`, `rest` or nothing."""

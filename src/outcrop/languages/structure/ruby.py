@@ -10,6 +10,7 @@ from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, member, module
 from outcrop.languages.facts import Op
 from outcrop.languages.language import External, Found, Package, Project
+from outcrop.languages.specifiers import Import, quoted
 from outcrop.languages.structure.blocks import Block
 from outcrop.languages.structure.language import Queried, file_above, first_file, only_file
 from outcrop.languages.structure.matches import Match
@@ -146,6 +147,13 @@ class Ruby(Queried):
     FAMILY = "ruby"
     GRAMMAR = "tree_sitter_ruby"
     READER = RubyReader
+    NAMES_WITHOUT_IMPORTS = REOPENS_CLASSES = True
+    SEPARATOR = "/"
+
+    def imports_in(self, text: str) -> list[Import]:
+        if _CONSTANT.fullmatch(text):
+            return [(our_member(module(""), text.removeprefix("::").replace("::", ".")), "")]
+        return [(module("./" * text.startswith("require_relative") + path), "") for path in quoted(text)]
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if not specifier:

@@ -52,3 +52,4 @@
 (super) @call
 (alias alias: (_) @ignore)
 (identifier) @call.bare
+[(constant) (scope_resolution)] @mention

@@ -60,3 +60,4 @@
 (infix_expression left: (_) @receiver operator: (identifier) @call)
 (field_expression value: (identifier) @receiver field: (_) @reference)
 (arguments (identifier) @reference)
+[(type_identifier) (stable_type_identifier) (field_expression)] @mention

@@ -135,6 +135,7 @@ class SqlScanner(Outliner):
 class Sql(Scanned):
     FAMILY = "sql"
     SCANNER = SqlScanner
+    NAMES_WITHOUT_IMPORTS = True
     TOKEN = re.compile(
         rb"""(?s)(?P<comment>--[^\n]*|/\*(?![!+]).*?(?:\*/|\Z))|\$(\w*)\$.*?\$\2\$|%b|%b|[-<>=!|:]+|\S"""
         % (_STRING, _PART)

@@ -27,6 +27,7 @@ class SwiftReader(Reader):
 
     def begin(self, root: "Node") -> None:
         self.file.bases.append(self.root)
+        self.builder.declare_package("")
 
     def mended(self) -> bytes:
         """The grammar takes conditional compilation in few places, and finds an expression missing in `()`."""
@@ -75,7 +76,11 @@ class Swift(Queried):
     FAMILY = "swift"
     GRAMMAR = "tree_sitter_swift"
     READER = SwiftReader
-    HAS_OVERLOADS = HAS_PARTS = HAS_EXTENSIONS = True
+    HAS_OVERLOADS = HAS_PARTS = HAS_EXTENSIONS = NAMES_WITHOUT_IMPORTS = True
+    IMPORT_WORDS = r"@\w+|import|class|struct|enum|protocol|func|public|internal|private"
+
+    def module_named(self, name: str) -> Expr:
+        return super().module_named(name.partition(".")[0])
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if not specifier:

@@ -38,3 +38,4 @@
   ]
   (call_suffix . [(value_arguments "(") (lambda_literal)]) @arguments)
 (constructor_expression constructed_type: (user_type . (type_identifier) @call))
+[(user_type) (navigation_expression)] @mention

@@ -71,6 +71,9 @@ class Zig(Queried):
     READER = ZigReader
     TESTS_ARE_MARKED = True
 
+    def unfound(self, project: Project, origin: str, specifier: str) -> str:
+        return "" if "." in specifier or specifier == "root" else specifier
+
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         """Any other module is named by `build.zig`, which is a program."""
         if specifier.endswith(".zig"):

@@ -34,6 +34,7 @@ class TypeScript(Language):
     is_config = staticmethod(configs.is_config)
     config_problem = staticmethod(configs.config_problem)
     find_module = staticmethod(modules.find_module)
+    imports_in = staticmethod(modules.imports_in)
     openings = staticmethod(modules.openings)
     is_test_file = staticmethod(testing.is_test_file)
     test_command = staticmethod(testing.test_command)

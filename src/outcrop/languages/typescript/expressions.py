@@ -19,7 +19,7 @@ from outcrop.languages.expressions import (
     member,
     union,
 )
-from outcrop.languages.facts import RESULT, SPREAD, TYPE_ARGUMENT, EdgeKind, Op
+from outcrop.languages.facts import RESULT, SPREAD, TYPE_ARGUMENT, TYPE_ONLY, EdgeKind, Op
 from outcrop.languages.typescript.modules import module_value
 from outcrop.languages.typescript.types import ELEMENT, INDEXED, Types
 from outcrop.languages.walker import Narrowing, handles
@@ -123,7 +123,7 @@ class Expressions(Types):
         nodes = self.code_children(listed) if listed and listed.type == "arguments" else [listed] if listed else []
         if nodes and nodes[0].type in ("string", "template_string") and function.type in ("import", "identifier"):
             if function.type == "import":
-                return builtin("Promise", self.imported(nodes[0]))
+                return builtin("Promise", self.imported(nodes[0], type_only=_is_a_type(node)))
             if self.text(function) == "require":
                 return self.imported(nodes[0])
         if len(nodes) > 1 and self.test_case(node, function, nodes):
@@ -152,14 +152,14 @@ class Expressions(Types):
                 arguments[position] = labelled(SPREAD, UNKNOWN) if node.type == "spread_element" else value
         return call(callee, *arguments)
 
-    def imported(self, source: Node) -> Expr:
+    def imported(self, source: Node, *, type_only: bool = False) -> Expr:
         if source.type == "template_string" and any(
             part.type == "template_substitution" for part in source.named_children
         ):
             self.visit(source)
             return UNKNOWN
-        module = module_value(self.key(source))
-        self.sites.append((EdgeKind.IMPORTS, 0, module.arguments[0], self.import_line(source), ""))
+        module = module_value(self.text(source)[8:-2] if source.type == "identifier" else self.key(source))
+        self.sites.append((EdgeKind.IMPORTS, 0, module.arguments[0], self.import_line(source), TYPE_ONLY * type_only))
         return module
 
     def import_line(self, source: Node) -> int:
@@ -284,3 +284,13 @@ class Expressions(Types):
 
     def operator(self, node: Node) -> str:
         return self.text(node.child_by_field_name("operator"))
+
+
+def _is_a_type(node: Node) -> bool:
+    """Return whether an `import(...)` stands where a type does. The grammar reads it as a call there too."""
+    while (parent := node.parent) and parent.type == "member_expression":
+        node = parent
+    if parent is None or parent.type in ("as_expression", "satisfies_expression"):
+        return node.prev_sibling is not None
+    is_typed = parent.type.startswith("type_") or parent.type.endswith(("_type", "_annotation", "constraint"))
+    return is_typed and parent.type != "type_assertion"

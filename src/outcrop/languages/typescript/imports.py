@@ -1,5 +1,7 @@
 """The import and export statements of ES modules."""
 
+import re
+
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, first, member, union
@@ -7,13 +9,15 @@ from outcrop.languages.facts import EdgeKind
 from outcrop.languages.typescript.assignments import Assignments
 from outcrop.languages.walker import handles
 
+_ALL_TYPES = re.compile(rb"export\s+type\s*\*").match
+
 
 class Imports(Assignments):
     @handles("import_statement")
     def import_statement(self, node: Node) -> None:
         clause = next(iter(self.code_children(node)), node)
         source = node.child_by_field_name("source") or clause.child_by_field_name("source")
-        module = self.imported(source) if source else UNKNOWN
+        module = self.imported(source, type_only=self._is_for_types(node)) if source else UNKNOWN
         for part in self.code_children(clause) if clause.type.endswith("_clause") else ():
             if part.type == "identifier":
                 whole = clause.type == "import_require_clause"
@@ -24,6 +28,18 @@ class Imports(Assignments):
                 name = specifier.child_by_field_name("name") or specifier
                 alias = specifier.child_by_field_name("alias") or name
                 self.bind_name(alias, self._member_of(module, self.key(name)), self.frame.scope)
+
+    def _is_for_types(self, statement: Node) -> bool:
+        """Return whether `type` marks a whole import or export, or every name that it lists."""
+        if self.shown.find(b"type", *statement.byte_range) < 0:
+            return False
+        # The grammar has no `export type *`, so the word may be missing from the tree.
+        if statement.children[1].type == "type" or _ALL_TYPES(self.shown, statement.start_byte):
+            return True
+        parts = self.code_children(statement)[:1]
+        while len(parts) == 1 and parts[0].type in ("import_clause", "named_imports", "export_clause"):
+            parts = self.code_children(parts[0])
+        return bool(parts) and all(part.child_count > 1 and part.children[0].type == "type" for part in parts)
 
     def _member_of(self, module: Expr, name: str) -> Expr:
         """A CommonJS module is its own default export."""
@@ -37,7 +53,7 @@ class Imports(Assignments):
     @handles("export_statement")
     def export_statement(self, node: Node) -> None:
         source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
-        module = self.imported(source) if source else None
+        module = self.imported(source, type_only=self._is_for_types(node)) if source else None
         tokens = [part.type for part in node.children]
         parts = [part for part in self.code_children(node) if part != source and part.type != "decorator"]
         if declaration:

@@ -1,13 +1,15 @@
 """Which file an import or `require` names."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from outcrop.files.paths import folder_of, folders_above
 from outcrop.languages.expressions import Expr, union
-from outcrop.languages.facts import Op
+from outcrop.languages.facts import TYPE_ONLY, Op
 from outcrop.languages.language import EVERY_NAME, External, Module, Opening, Project
+from outcrop.languages.specifiers import Import, quoted
 from outcrop.languages.typescript.configs import (
     as_folder,
     as_object,
@@ -49,6 +51,11 @@ def find_module(project: Project, origin: str, specifier: str) -> Module | Exter
     bare, suffix = posixpath.splitext(found.path if isinstance(found, Module) else "")
     beside = suffix in _DECLARED and bare + _DECLARED[suffix]
     return Module(beside) if beside and project.has_file(beside) else None
+
+
+def imports_in(text: str) -> list[Import]:
+    for_types = re.match(r"(im|ex)port\s*(type\b(?!\s*(,|from\s*['\"]))|\{(\s*type\s[^,}]+,?)+\s*\})", text)
+    return [(Expr(Op.MODULE, None, specifier), TYPE_ONLY * bool(for_types)) for specifier in quoted(text)[:1]]
 
 
 def openings(project: Project, folder: str) -> tuple[Opening, ...]:

@@ -37,7 +37,12 @@ class Types(Recorder):
     def named_type(self, node: Node) -> Expr:
         return instance(self.type_name(node))
 
+    def imported(self, source: Node, *, type_only: bool = False) -> Expr:
+        raise NotImplementedError
+
     def type_name(self, node: Node | None) -> Expr:
+        if node and node.type == "identifier" and self.shown.startswith(b"import(", node.start_byte):
+            return self.imported(node, type_only=True)  # It was respelled as a name, for the grammar's sake.
         if node is None or node.type not in ("nested_type_identifier", "nested_identifier"):
             return self.use_name(node) if node and node.type == "type_identifier" else self.visit(node)
         outer = self.type_name(node.child(0))
@@ -71,7 +76,7 @@ class Types(Recorder):
 
     @handles("type_query")
     def type_query(self, node: Node) -> Expr:
-        return self.visit(node.child(node.child_count - 1))
+        return self.type_name(node.child(node.child_count - 1))
 
     @handles("lookup_type")
     def lookup_type(self, node: Node) -> Expr:

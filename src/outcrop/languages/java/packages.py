@@ -1,0 +1,36 @@
+"""How the languages of the JVM name packages, which they share."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+
+from outcrop.languages.expressions import derived, first, member, module
+from outcrop.languages.facts import CALLED, Op
+from outcrop.languages.language import Language, Project
+from outcrop.languages.specifiers import Import, named
+
+_ROOTS = frozenset(("android", "androidx", "com", "io", "jakarta", "java", "javax", "kotlinx", "net", "org"))
+_UP_TO_A_CLASS = re.compile(r"([a-z]\w*\.)+[A-Z][\w$]*").match
+
+
+class JvmLanguage(Language):
+    FAMILY = "java"
+    NAMES_WITHOUT_IMPORTS = OWNS_PACKAGES = True
+
+    def imports_in(self, text: str) -> Iterator[Import]:
+        for path in named(text, "import|static"):
+            if re.fullmatch(r"[\w$]+(\.[\w$]+)*", path := re.sub(r"\.[*_]$", "", path)):
+                *outer, name = path.split(".")
+                owner = reduce(member, outer, module(""))
+                function = derived(Op.INSIDE, member(owner, name + CALLED))
+                yield (first(function, member(owner, name)) if path.islower() else member(owner, name)), ""
+
+    def spelt(self, external: str) -> str:
+        return found[0] if (found := _UP_TO_A_CLASS(external)) else external
+
+    def package_in(self, external: str) -> str:
+        found = _UP_TO_A_CLASS(external)
+        return found[0] if found and found[0].rpartition(".")[0] != "java.lang" else ""
+
+    def is_root(self, project: Project, origin: str, name: str) -> bool:
+        return name in _ROOTS
