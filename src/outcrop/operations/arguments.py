@@ -12,11 +12,11 @@ from outcrop.errors import OutcropError, Refusal
 
 _MOST = 10**9
 
-Limit = Annotated[Annotated[int, Meta(ge=1, le=_MOST)] | None, Meta(description="Entries in each list.")]
+Limit = Annotated[Annotated[int, Meta(ge=1, le=_MOST)] | None, Meta(description="Entries in a list.")]
 Offset = Annotated[int, Meta(ge=0, le=_MOST, description="Entries to skip.")]
 Target = Annotated[str, Meta(min_length=1, max_length=4096)]
 Label = Annotated[str, Meta(max_length=200, pattern=r"\S")]
-Agent = Annotated[Label | None, Meta(description="Who you are, if you have a name.")]
+Agent = Annotated[Label | None, Meta(description="Your name, if any.")]
 
 LOCAL_PATH = Meta(extra={"local_path": True})
 """Marks a file to be read. A command takes it from the current folder, and a server only from inside the root."""
