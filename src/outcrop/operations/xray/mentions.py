@@ -14,11 +14,12 @@ from outcrop.search.roles import Role
 from outcrop.search.segments import BODY
 
 _LEADS_IN = re.compile(r"\s*(?://|/\*|\*|#|--|@|\[|;)")
-_REFLECTING = ("getattr", "hasattr", "globals", "getmembers", "reflect", "getmethod", "send", "eval")
+_REFLECTING = ("getattr", "hasattr", "globals", "getmembers", "reflect", "getmethod", "send", "eval", "define")
 # A string that ends where a name's first part does, or that starts with its last part, beside what fills in the rest.
 _PREFIX = re.compile(r"""["'`](\w{2,}?)(?:%s|\$?\{|#\{|["'`]\s*(?:\+|\.\s))|["'`](_?[^\W_]\w*_)["'`]""")
 _SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'`])(_\w{2,}|[A-Z]\w{2,})["'`]""")
-_PARTS = re.compile(r"(?<=[^\W_]_)|(?=_[^\W_])|(?<=[a-z\d])(?=[A-Z])")
+_PASTED = re.compile(r"(\w+) ?## ?(\w+)")
+_PARTS = re.compile(r"(?<=_)|(?=_)|(?<=[a-z\d])(?=[A-Z])")
 
 
 class Mentions:
@@ -77,7 +78,9 @@ class Mentions:
     def _find_affixes(self, file: int) -> set[str]:
         text = self._text(file)
         prefixes = {f"{filled or whole}*" for filled, whole in _PREFIX.findall(text)}
-        return prefixes | {f"*{suffix}" for suffix in _SUFFIX.findall(text)}
+        pasted = _PASTED.findall(text) if "#define" in text else []
+        affixes = {affix for prefix, suffix in pasted for affix in (f"{prefix}*", f"*{suffix}")}
+        return affixes | prefixes | {f"*{suffix}" for suffix in _SUFFIX.findall(text)}
 
     def _find_files(self, name: str) -> list[int]:
         split = words.split(name)

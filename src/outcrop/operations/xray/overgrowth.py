@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from outcrop.files.paths import folder_of, name_of
+from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.graph.nodes import SLOT_MASK, Node
 from outcrop.graph.reach import is_constructor
 from outcrop.index.tree import Tree
@@ -14,6 +14,7 @@ from outcrop.languages import NAMED, family_for, language_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.operations.entries import entry_points, outside_of
 from outcrop.operations.xray.mentions import Mentions
+from outcrop.search.roles import Role, role_of
 
 _KINDS = ("function", "method", "class", "interface", "type", "macro", "variable")
 _NAME = re.compile(r"(?!__\w+__$|_$|main$|default$)[^\W\d][\w$]*[?!]?")
@@ -25,6 +26,8 @@ _INERT = re.compile(
 )
 _PLAIN_BASE = re.compile(r"\w*(Error|Exception|Warning)|object|ABC|Generic|Protocol|NamedTuple|TypedDict")
 _DECLARATIONS = (".pyi", ".d.ts", ".d.mts", ".d.cts", ".mli")
+# A tool loads these by their names, and looks in them for names that it knows.
+_LOADED = re.compile(r"(^|/)(conftest|conf|noxfile|fabfile|dodo|tasks|setup|gulpfile|[^/]+\.config)\.\w+$")
 _CONVENTION = 3
 """A name that this many files define is likely what some framework asks each of them for."""
 
@@ -42,6 +45,11 @@ def overgrowth(tree: Tree, nodes: dict[int, Node], among: Iterable[int]) -> set[
         if node.qualified and not node.parent and node.key not in unused
     }
     return unused | {node.key for node in candidates if node.key in files and survey.is_unused_file(node)}
+
+
+def _variant_of(node: Node | None) -> tuple[str, str] | None:
+    """A build picks one of `io.ts` and `io.android.ts`, or of `io_unix.go` and `io_windows.go`."""
+    return (folder_of(node.path), re.split(r"\.|_(?=[^_]*\.go$)", name_of(node.path))[0]) if node else None
 
 
 class _Survey:
@@ -83,8 +91,9 @@ class _Survey:
             return False
         if not (NAMED[node.language].is_code or node.language == "bash"):
             return False
-        # A test runner finds its hooks, settings and data by their names.
-        if node.in_tests and node.visibility not in ("private", "package"):
+        # Runners of tests and benchmarks find things by their names, and an example is there to be read.
+        is_aside = role_of(node.path, node.language, node.in_tests) != Role.PRODUCT
+        if is_aside and node.visibility not in ("private", "package"):
             return False
         return not (
             self._serves_its_holder(node)
@@ -113,10 +122,12 @@ class _Survey:
             return node.visibility == "public"
         if node.language == "rust":  # A trait's methods are as public as the trait, whatever they say.
             impls = re.findall(r"(?m)^\s*(?:unsafe )?impl\b[^{;]*", self._mentions.before(node))
-            return not impls or bool(re.search(r"\bfor\s", impls[-1]))
+            return holder.kind == "interface" or not impls or bool(re.search(r"\bfor\s", impls[-1]))
         if holder.kind != "class" or not _NAME.fullmatch(holder.name):
             return True
-        return any(map(self._has_outside_base, self._lineage(holder)))
+        # A hidden class with an open face is likely to stand in for somebody else's.
+        stands_in = holder.name.startswith("_") and node.visibility == "public"
+        return stands_in or any(map(self._has_outside_base, self._lineage(holder)))
 
     def _is_exported(self, node: Node) -> bool:
         if any(map(self._is_entry, self._within(node))):
@@ -130,7 +141,7 @@ class _Survey:
             case "python" | "typescript":  # Their packages say what they offer. A class offers its bases' members too.
                 offered = [heir for each in symbols[1:] for heir in self._heirs(each.key)]
                 is_plugin = any(way.kind == "plugin" for way in entry_points(self._tree, [file]).get(file.key, ()))
-                return is_plugin or any(map(self._is_entry, offered))
+                return is_plugin or self._is_in_open_folder(node.path) or any(map(self._is_entry, offered))
             case "go":
                 is_program = re.search(r"(?m)^package main\b", self._mentions.text(node))
                 return not is_program and "/internal/" not in f"/{node.path}"
@@ -141,10 +152,20 @@ class _Survey:
                 return not posixpath.splitext(node.path)[1].startswith(".c")
         return node.language != "bash"
 
+    def _is_in_open_folder(self, path: str) -> bool:
+        """Return whether the nearest `package.json` exports a file by a pattern, such as `./utils/*`."""
+        configs = (self._graph.config(f"{folder}package.json") for folder in folders_above(path))
+        manifest = next(filter(None, configs), "") if family_for(path) == "typescript" else ""
+        return any(f"/{start}" in f"/{path}" for start in re.findall(r'"\./([^"*]*)\*[^"]*"\s*:', manifest))
+
     def _is_found_by_convention(self, node: Node) -> bool:
-        if node.visibility == "private" or node.kind == "method":
+        if node.kind == "class" and node.language in ("c", "cpp") and "typedef" in self._mentions.header(node):
+            return True  # It goes by its other name.
+        if node.kind == "method" or (node.visibility == "private" and not node.name.startswith("__")):
             return False
-        if self._definers[node.name] >= _CONVENTION or "export default" in self._mentions.header(node):
+        if self._definers[node.name] >= _CONVENTION or _LOADED.search(node.path) or node.name.startswith("pytest_"):
+            return True
+        if "export default" in self._mentions.header(node):
             return True
         # A file that nothing uses may be loaded by its path, for its settings or for a class of some framework's.
         is_loose = node.key & ~SLOT_MASK not in self._used
@@ -176,6 +197,8 @@ class _Survey:
         return not all(file != node.file and self._means_a_namesake(file, node) for file in files)
 
     def _means_a_namesake(self, file: int, node: Node) -> bool:
+        if _variant_of(self._nodes.get(file << SLOT_BITS)) == _variant_of(node):
+            return False
         defines = any(each.name == node.name for each in self._children.get(file << SLOT_BITS, ()))
         return defines or any(edge[4] == node.name for edge in self._links(file).edges)
 
