@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from outcrop.files import writing
 from outcrop.files.git import Git
 from outcrop.memory.store import masked
 from outcrop.xray import storage
@@ -61,7 +62,7 @@ def append(root: str, verb: str, agent: str | None, version: str, summary: str, 
         )
         # A line that a crash cut short must not swallow this one.
         start = b"\n" if data and not data.endswith(b"\n") else b""
-        storage.append(location, start + msgspec.json.encode(entry) + b"\n")
+        writing.append(location, start + msgspec.json.encode(entry) + b"\n")
     return entry.sequence
 
 

@@ -39,16 +39,8 @@ def contents(location: str) -> bytes:
         raise Refusal("storage", f"{location} cannot be read: {error.strerror}. Repair or remove it.") from error
 
 
-def append(location: str, data: bytes) -> None:
-    with writing._changing(location), open(location, "ab", opener=_open_no_link) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-        writing._sync(os.path.dirname(location))
-
-
 def _open_no_link(location: str, flags: int) -> int:
-    return os.open(location, flags | getattr(os, "O_NOFOLLOW", 0), 0o666)
+    return os.open(location, flags | getattr(os, "O_NOFOLLOW", 0))
 
 
 def _own(root: str) -> str:

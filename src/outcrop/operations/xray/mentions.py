@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from string import digits
 
 import numpy as np
 
@@ -65,6 +66,9 @@ class Mentions:
 
     def may_be_computed(self, node: Node) -> bool:
         """Return whether a string nearby, or in code that looks things up by name, starts or ends a name like this."""
+        unnumbered = node.name.rstrip(digits)
+        if unnumbered != node.name and re.search(rf"""["']\^?{re.escape(unnumbered)}\W""", self.text(node)):
+            return True
         cuts = [cut.start() for cut in _PARTS.finditer(node.name) if 0 < cut.start() < len(node.name)]
         affixes = {affix for cut in cuts for affix in (f"{node.name[:cut]}*", f"*{node.name[cut:]}")}
         return bool(affixes & self._affixes_in(node.file) or affixes & self._reflected)

@@ -125,6 +125,8 @@ class _Survey:
             return holder.kind == "interface" or not impls or bool(re.search(r"\bfor\s", impls[-1]))
         if holder.kind != "class" or not _NAME.fullmatch(holder.name):
             return True
+        if node.visibility == "private" and family_for(node.path) in ("java", "csharp", "typescript"):
+            return False  # There it can override nothing.
         # A hidden class with an open face is likely to stand in for somebody else's.
         stands_in = holder.name.startswith("_") and node.visibility == "public"
         return stands_in or any(map(self._has_outside_base, self._lineage(holder)))

@@ -50,7 +50,8 @@ def _is_tested(graph: Graph, keys: set[int], untested: set[int]) -> bool:
         if any(place.kind == "test" for place in places) or (holders and graph.holders_of_tests(holders)):
             return True
         seen |= keys
-        keys = reach.users(graph, reach.passing_on(places))
+        edges = [step.edge for step in reach._steps(graph, reach.passing_on(places), with_overrides=False)]
+        keys = {edge.source for edge in edges if edge.source & SLOT_MASK or edge.kind == EdgeKind.CALLS}
     untested |= seen
     return False
 

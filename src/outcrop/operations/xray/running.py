@@ -43,7 +43,9 @@ class Runs:
         sources, targets, kinds = self._sources, self._targets, self._kinds
         is_symbol = self._keys & SLOT_MASK != 0
         overrides, inherits = kinds == EdgeKind.OVERRIDES, kinds == EdgeKind.INHERITS
-        direct, calls = ~overrides & is_symbol[targets], kinds == EdgeKind.CALLS
+        calls = kinds == EdgeKind.CALLS
+        # What a file names and does not call, it most often just imports.
+        direct = ~overrides & is_symbol[targets] & (is_symbol[sources] | calls)
         uses = direct & ~inherits
         dispatches = overrides & self._have(_METHOD)[sources]
         constructors = np.flatnonzero(self._have(_CONSTRUCTOR))
