@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from outcrop import operations
 from outcrop.errors import OutcropError, Refusal
 from outcrop.files.git import Git
+from outcrop.files.swapping import Swap
 from outcrop.graph.packing import Damaged
 from outcrop.index.barrier import Index
 from outcrop.index.tree import Moved, Tree
@@ -31,7 +32,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         status,
         why,
     )
-    from outcrop.operations.xray import baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
+    from outcrop.operations.xray import apply, baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
 
@@ -54,6 +55,7 @@ class Workspace:
     xray_baseline = Operation(lambda: operations.xray.baseline.xray_baseline, Effect.WRITES)
     xray_paint = Operation(lambda: operations.xray.paint.xray_paint, Effect.WRITES)
     xray_retag = Operation(lambda: operations.xray.retag.xray_retag, Effect.WRITES)
+    xray_apply = Operation(lambda: operations.xray.apply.xray_apply, Effect.EDITS)
     xray_ledger = Operation(lambda: operations.xray.ledger.xray_ledger, Effect.NONE)
     layers = Operation(lambda: operations.xray.layers.layers, Effect.NONE, command="xray layers")
     xray_init = Operation(lambda: operations.xray.init.xray_init, Effect.WRITES)
@@ -127,6 +129,7 @@ class Workspace:
             except Moved as moved:
                 suspects.append(moved.path)
             else:
+                self._tree.notices += self._tree.remembered("swap", lambda: Swap(self.root)).notices()
                 result.root, result.notices = self.root, list(dict.fromkeys(self._tree.notices))
                 return result
             finally:

@@ -26,7 +26,7 @@ def run() -> NoReturn:
 def main(words: Sequence[str]) -> int:
     import msgspec
 
-    from outcrop.cli import model
+    from outcrop.cli import applying, model
     from outcrop.cli.parser import COMMANDS, parse, spell
     from outcrop.cli.progress import Bar
     from outcrop.errors import OutcropError
@@ -51,6 +51,8 @@ def main(words: Sequence[str]) -> int:
                 result = workspace.run(operation, operation.arguments.checked(arguments))
                 output = msgspec.json.encode(result)
             else:
+                if operation is Workspace.xray_apply:
+                    arguments = applying.confirmed(workspace, arguments, bar)
                 text, result = operation.read_out(workspace, arguments, spell)
                 output = text.encode(errors="replace")
     except OutcropError as error:

@@ -30,5 +30,9 @@ class Bar:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         if self._display:
             self._display.stop()
+        self._display = None

@@ -83,14 +83,16 @@ class Page:
             rows = [row and "  " + clip(row.replace("\n", " ")) for row in rows]
             self._sections.append(_Section(f"{heading} ({total:,}):", rows, rest, self._cut_lists, share))
 
-    def blocks(self, heading: str, blocks: Sequence[tuple[list[str], str]], offset: int, more: bool) -> None:
-        """Add one page of a list whose entries have several lines, each given with the file that has it in full."""
+    def blocks(
+        self, heading: str, blocks: Sequence[tuple[list[str], str]], offset: int, more: bool, command: str = "show "
+    ) -> None:
+        """Add one page of a list whose entries have several lines, each with what gives `command` all of it."""
         rows = []
         for lines, path in blocks:
             lines = [clip(line.replace("\n", " "), self.bytes // 8) for line in lines]
             fitting = sum(size <= self.bytes // 2 for size in accumulate(len(line.encode()) + 1 for line in lines))
             cut = self._cut_lists and fitting < len(lines)
-            rows.append("\n".join([*lines[:fitting], f"  … the rest: show {path}"] if cut else lines))
+            rows.append("\n".join([*lines[:fitting], f"  … the rest: {command}{path}"] if cut else lines))
 
         def rest(shown: int) -> str:
             return f"… more: {self.arguments(offset=offset + shown)}" if more or shown < len(rows) else ""
