@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -148,8 +147,9 @@ def test_a_progress_bar_is_drawn_only_on_a_terminal(repo):
 
 @pytest.mark.parametrize("name", [*COMMANDS, "model", "serve"])
 def test_the_manual_has_every_command_and_option(name, capsys):
-    manual = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    section = "".join(re.findall(rf"(?ms)^## {name}\n.*?(?=^#{{1,2}} |\Z)", manual))
+    pages = [page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")]
+    parts = [part for page in pages for part in page.split("\n## ")]
+    section = "".join(part for part in parts if f"outcrop {name}" in part)
     with pytest.raises(SystemExit):
         parse([*name.split(), "--help"])
     usage = capsys.readouterr().out.partition("\n\n")[0]

@@ -220,7 +220,7 @@ class Swap:
 
     def _sync(self, entries: list[_Entry]) -> None:
         for folder in {os.path.dirname(locate(self._root, entry.path)) for entry in entries}:
-            writing._sync(folder)
+            writing.sync_folder(folder)
 
 
 def _is_direct(location: str) -> bool:

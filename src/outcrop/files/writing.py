@@ -27,7 +27,7 @@ def write_atomically(location: str, text: str) -> None:
             with suppress(OSError):
                 os.remove(spare)
             raise
-        _sync(folder)
+        sync_folder(folder)
 
 
 def append(location: str, data: bytes) -> None:
@@ -36,13 +36,13 @@ def append(location: str, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-        _sync(os.path.dirname(location))
+        sync_folder(os.path.dirname(location))
 
 
 def remove(location: str) -> None:
     with _changing(location), suppress(FileNotFoundError):
         os.remove(location)
-        _sync(os.path.dirname(location))
+        sync_folder(os.path.dirname(location))
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def _changing(location: str) -> Iterator[None]:
         raise Refusal("write_failed", f"{location} could not be written: {error.strerror}. It is as it was.") from error
 
 
-def _sync(folder: str) -> None:
+def sync_folder(folder: str) -> None:
     with suppress(OSError):  # Windows cannot open a folder.
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -76,7 +76,7 @@ def dependents(
     """Yield the dependents at each distance. `first` are edges into nodes that no longer exist."""
     steps = [Step(edge, edge.target) for edge in first]
     broken = {step.edge.source for step in steps}
-    steps += [step for step in _steps(graph, seeds, with_overrides=True) if step.edge.source not in broken]
+    steps += [step for step in steps_to(graph, seeds, with_overrides=True) if step.edge.source not in broken]
     seen = {place.key for place in seeds} - broken
     while True:
         best: dict[int, Step] = {}
@@ -93,7 +93,7 @@ def dependents(
         yield {place: best[place.key] for place in frontier}
         if not through_everything:
             frontier = passing_on(frontier)
-        steps = _steps(graph, frontier, with_overrides=through_everything)
+        steps = steps_to(graph, frontier, with_overrides=through_everything)
 
 
 def passing_on(reached: list[Place]) -> list[Place]:
@@ -103,10 +103,10 @@ def passing_on(reached: list[Place]) -> list[Place]:
 
 def users(graph: Graph, frontier: list[Place]) -> set[int]:
     """Return what depends directly on these places."""
-    return {step.edge.source for step in _steps(graph, frontier, with_overrides=False)}
+    return {step.edge.source for step in steps_to(graph, frontier, with_overrides=False)}
 
 
-def _steps(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list[Step]:
+def steps_to(graph: Graph, frontier: list[Place], *, with_overrides: bool) -> list[Step]:
     # An override must follow a change to its base, but does not run the base's dependencies.
     edges = graph.edges_to(place.key for place in frontier)
     steps = [Step(edge, edge.target) for edge in edges if with_overrides or edge.kind != EdgeKind.OVERRIDES]

@@ -50,7 +50,7 @@ def _is_tested(graph: Graph, keys: set[int], untested: set[int]) -> bool:
         if any(place.kind == "test" for place in places) or (holders and graph.holders_of_tests(holders)):
             return True
         seen |= keys
-        edges = [step.edge for step in reach._steps(graph, reach.passing_on(places), with_overrides=False)]
+        edges = [step.edge for step in reach.steps_to(graph, reach.passing_on(places), with_overrides=False)]
         keys = {edge.source for edge in edges if edge.source & SLOT_MASK or edge.kind == EdgeKind.CALLS}
     untested |= seen
     return False
