@@ -1,4 +1,7 @@
-"""`python -m benchmark.rules`: on Django, `check` beside import-linter (which must be installed), and the gate beside `show`."""
+"""`python -m benchmark.rules`: on Django, `check` beside import-linter, and the gate beside `show`.
+
+It needs `lint-imports` on the path.
+"""
 
 import json
 import os
@@ -31,7 +34,9 @@ def main() -> None:
         )
         with Workspace.open(root) as workspace:
             nodes = [node for node in workspace.export().nodes if node.kind == "function"]
-        nodes = Random(0).sample([node for node in nodes if node.path.split("/")[1] in _LAYERS], _CALLS)
+        nodes = Random(0).sample(
+            [node for node in nodes if node.path.startswith(tuple(f"django/{each}/" for each in _LAYERS))], _CALLS
+        )
 
         def run(*command: str) -> float:
             return _seconds(subprocess.run, command, cwd=root, env=tool.environment, capture_output=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from outcrop.cli.parser import COMMANDS, parse
+from outcrop.cli.parser import COMMANDS
 from support import Repo
 
 SHOP = {
@@ -145,16 +145,9 @@ def test_a_progress_bar_is_drawn_only_on_a_terminal(repo):
     assert outcrop(repo.root, "index").stderr == ""
 
 
-@pytest.mark.parametrize("name", [*COMMANDS, "model", "serve"])
-def test_the_manual_has_every_command_and_option(name, capsys):
-    pages = [page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")]
-    parts = [part for page in pages for part in page.split("\n## ")]
-    section = "".join(part for part in parts if f"outcrop {name}" in part)
-    with pytest.raises(SystemExit):
-        parse([*name.split(), "--help"])
-    usage = capsys.readouterr().out.partition("\n\n")[0]
-    options = {
-        word.strip("[]").replace("--nudge", "--no-nudge") for word in usage.split() if word.startswith("[--")
-    } - {"--root", "--json"}
-    assert section
-    assert {option for option in options if option not in section} == set()
+def test_the_reference_is_up_to_date_and_the_manual_explains_every_command():
+    root = Path(__file__).parents[2]
+    pages = {page.name: page.read_text(encoding="utf-8") for page in (root / "docs").glob("*.md")}
+    generated = subprocess.run([sys.executable, root / "scripts" / "reference"], capture_output=True, check=True)
+    assert pages.pop("reference.md") == generated.stdout.decode()
+    assert [name for name in COMMANDS if not any(f"outcrop {name}" in page for page in pages.values())] == []

@@ -12,7 +12,7 @@ from outcrop.operations.arguments import Argument
 from outcrop.workspace import OPERATIONS
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS.values()}
-_OTHERS = memory.ACTIONS | {
+OTHERS = memory.ACTIONS | {
     "model": model.DESCRIPTION,
     "serve": "Serve the operations as MCP tools, on standard input and output.",
 }
@@ -33,9 +33,17 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     shared.add_argument("--json", action="store_true", help="Print one JSON object.")
     options, rest = shared.parse_known_args(words)
     name = " ".join(rest[: 2 if rest[:1] and rest[0] in _GROUPS else 1])
-    if name not in COMMANDS and name not in _OTHERS:
+    if name not in COMMANDS and name not in OTHERS:
         _overview(shared).parse_args(rest if rest[1:] or name not in ("", *_GROUPS) else [*rest, "--help"])
-    parser = _Parser(f"outcrop {name}", parents=[shared], argument_default=argparse.SUPPRESS, allow_abbrev=False)
+    parser = parser_for(name, shared)
+    given = vars((parser.parse_args if "--" in rest else parser.parse_intermixed_args)(rest[len(name.split()) :]))
+    if name in memory.ACTIONS:
+        name, given = "revise", given | {"action": name}
+    return {**(memory.memorize_arguments(given) if name == "memorize" else given), **vars(options), "command": name}
+
+
+def parser_for(name: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser = _Parser(f"outcrop {name}", parents=parents, argument_default=argparse.SUPPRESS, allow_abbrev=False)
     parser.description = _description(name)
     if name == "serve":
         _add_serve(parser)
@@ -47,14 +55,11 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
         _add_arguments(parser, [each for each in OPERATIONS["revise"].arguments.each if each.name != "action"])
     else:
         _add_arguments(parser, COMMANDS[name].arguments.each)
-    given = vars((parser.parse_args if "--" in rest else parser.parse_intermixed_args)(rest[len(name.split()) :]))
-    if name in memory.ACTIONS:
-        name, given = "revise", given | {"action": name}
-    return {**(memory.memorize_arguments(given) if name == "memorize" else given), **vars(options), "command": name}
+    return parser
 
 
 def _description(name: str) -> str:
-    return _OTHERS.get(name) or COMMANDS[name].description
+    return OTHERS.get(name) or COMMANDS[name].description
 
 
 def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -64,7 +69,7 @@ def _overview(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"outcrop {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     groups = {"": commands}
-    for name in (*COMMANDS, *_OTHERS):
+    for name in (*COMMANDS, *OTHERS):
         group, _, verb = name.rpartition(" ")
         if group not in groups:
             inner = commands.add_parser(group, help=_GROUPS[group], description=_GROUPS[group])
@@ -90,13 +95,16 @@ def _add_arguments(parser: argparse.ArgumentParser, arguments: Sequence[Argument
         elif argument.is_local_path:
             settings["type"] = os.path.abspath
         elif argument.is_flag:
-            action = argparse.BooleanOptionalAction if argument.default is True else "store_true"
-            settings = {"help": argument.description, "action": action, "default": argparse.SUPPRESS}
+            settings = {"help": argument.description, "action": "store_true"}
+            if argument.default is True:
+                said = f"Do not {argument.description[0].lower()}{argument.description[1:]}"
+                parser.add_argument(f"--no-{argument.option[2:]}", dest=argument.name, action="store_false", help=said)
+                continue
         if argument.positional:
             nargs = ("+" if argument.required else "*") if argument.many else None if argument.required else "?"
             parser.add_argument(argument.name, nargs=nargs, **settings)
         else:
-            settings |= {"action": "append"} if argument.many else {}
+            settings |= {"action": "append", "help": f"{settings['help']} Repeatable."} if argument.many else {}
             parser.add_argument(argument.option, dest=argument.name, required=argument.required, **settings)
 
 
