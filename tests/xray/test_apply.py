@@ -26,7 +26,7 @@ def test_a_dry_run_shows_a_diff_with_dependents_and_tests_and_only_its_version_c
         }
     )
     text = text_of(workspace, "xray_apply", targets=["f"], annotation="Keep")
-    assert "== tax.py\ndependents: cart.py\ntests: test_cart.py\n@@ -1,2 +1,3 @@\n+# Keep\n def f():" in text
+    assert "== tax.py\ndependents: cart.py\nnearest tests: test_cart.py\n@@ -1,2 +1,3 @@\n+# Keep\n def f():" in text
     with pytest.raises(OutcropError, match="dry run"):
         workspace.xray_apply(["f"], annotation="Keep", commit=True)
 

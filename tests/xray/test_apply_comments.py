@@ -62,7 +62,7 @@ function f() {}
 
 ^// HEAD
 ^
-// Package a is.
+// Package a is for encoding: all of it.
 package a
 
 +// NOTE
@@ -150,7 +150,9 @@ function f() {}
 ^
 package a
 +// NOTE
-/** Doc. */
+/**
+ * Doc /* with another */ inside.
+ */
 @Test
 fun f() {}
 --- a.scala

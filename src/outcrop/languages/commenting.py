@@ -30,14 +30,22 @@ class Style(NamedTuple):
     """Whether the code lies in markup, which is not parsed. A comment about all of the file goes into the code."""
 
 
-def _nested(depth: int) -> str:
-    inner = f"|{_nested(depth - 1)}" if depth else ""
+def _brackets(depth: int) -> str:
+    inner = f"|{_brackets(depth - 1)}" if depth else ""
     return rf"""[(\[{{](?:[^][(){{}}"']++|"(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\\n]|\\.)*+'|'{inner})*+[)\]}}]"""
 
 
-_BRACKETS = _nested(6)
+def _nesting(opener: str, closer: str, depth: int = 3) -> str:
+    """Return the pattern of a block comment that can hold others."""
+    inner = f"|{_nesting(opener, closer, depth - 1)}" if depth else ""
+    return rf"{opener}(?:(?!{opener}|{closer})(?s:.){inner})*+{closer}"
+
+
+ENCODING_LINE = r".*(?i:coding) *[:=]"
+_BRACKETS = _brackets(6)
 _AT = rf"@[\w.:]*+(?:{_BRACKETS})?"
 _STARRED = r"/\*(?s:.*?)\*/"
+_NESTING = _nesting(r"/\*", r"\*/")
 _TEMPLATE = r"\{[{%#]|<[%?]|\$\{"
 _ELIXIR_ATTRIBUTE = (
     r"@(?:(?:type)?doc|spec|impl|deprecated|tag|since|decorate)\b"
@@ -58,19 +66,20 @@ _C = _SLASHES._replace(
 # Java reads `\u000a` as a line break before it looks for comments, and fails on `\users`.
 _JVM = _SLASHES._replace(breaks=r"\*/|/\*|\\u")
 _STYLES = {
-    "python": Style("#", attribute=_AT, directive=r"type:|///|cython:|distutils:|%%"),
+    "python": Style("#", attribute=_AT, directive=rf"{ENCODING_LINE}|type:|///|cython:|distutils:|%%"),
     **dict.fromkeys(("typescript", "javascript"), _SCRIPT),
     **dict.fromkeys(("vue", "svelte"), _SCRIPT._replace(opening=r"(?s:.*?)^<script\b.*>[ \t]*$", is_embedded=True)),
     "go": _SLASHES._replace(
         attribute="", directive=r"\+\w|go:|#cgo|(?i:(?:unordered )?output:)|import \"", docs_are_plain=True
     ),
-    "rust": _SLASHES._replace(attribute=rf"#(?=\[){_BRACKETS}"),
-    **dict.fromkeys(("java", "kotlin", "scala"), _JVM),
+    "rust": _SLASHES._replace(block=_NESTING, attribute=rf"#(?=\[){_BRACKETS}"),
+    "java": _JVM,
+    **dict.fromkeys(("kotlin", "scala"), _JVM._replace(block=_NESTING)),
     "csharp": _SLASHES._replace(attribute=rf"(?=\[){_BRACKETS}"),
     "c": _C,
     "cpp": _C,
-    "swift": _SLASHES,
-    "dart": _SLASHES._replace(directive=r"@dart\b|ignore(?:_for_file)?:"),
+    "swift": _SLASHES._replace(block=_NESTING),
+    "dart": _SLASHES._replace(block=_NESTING, directive=r"@dart\b|ignore(?:_for_file)?:"),
     "zig": Style("//", directive="zig fmt:"),
     "php": _SLASHES._replace(
         breaks=r"\*/|/\*|\?>",
@@ -81,15 +90,15 @@ _STYLES = {
         "#",
         block=r"=begin\b(?s:.*?)\n=end\b.*",
         attribute=rf"sig ?{_BRACKETS}|sig do\n(?s:.*?)\n(?P=indent)end",
-        directive=r"(?i:frozen.string.literal|warn.indent|shareable.constant.value|typed) *:|:\w+:",
+        directive=rf"{ENCODING_LINE}|(?i:frozen.string.literal|warn.indent|shareable.constant.value|typed) *:|:\w+:",
         docs_are_plain=True,
     ),
     "elixir": Style("#", attribute=_ELIXIR_ATTRIBUTE),
     "lua": Style("--", breaks=r"\]=*\]", block=r"--\[=*\[(?s:.*?)\]=*\]"),
     # With the C preprocessor on, Haskell has its comments too.
-    "haskell": Style("--", breaks=r"\{-|-\}|\*/|/\*", block=r"\{-(?s:.*?)-\}", directive=r"[|^*$]|>>>"),
+    "haskell": Style("--", breaks=r"\{-|-\}|\*/|/\*", block=_nesting(r"\{-", r"-\}"), directive=r"[|^*$]|>>>"),
     # Strings are read inside OCaml's comments. `comment` sees to the quotes.
-    "ocaml": Style("(*", "*)", r"\(\*|\*\)|\{(?:%[%\w. ]*|\w*)\|", r"\(\*(?s:.*?)\*\)"),
+    "ocaml": Style("(*", "*)", r"\(\*|\*\)|\{(?:%[%\w. ]*|\w*)\|", _nesting(r"\(\*", r"\*\)")),
     "r": Style("#", attribute=r"#'.*"),
     "bash": Style("#", directive=r"(?:BEGIN|END) INIT INFO|chkconfig:"),
     "sql": Style(
@@ -108,7 +117,7 @@ _WITHOUT = {
     "html": "HTML is not parsed, so a comment cannot be shown to change nothing",
 }
 
-MODELINE = r"coding[:=]|-\*-|\b(?:vim?|ex):\s*(?:set? |\w+=)"
+MODELINE = r"-\*-|\b(?:vim?|ex):\s*(?:set? |\w+=)"
 GENERATED = (
     r"(?i:@generated\b|<auto-?generated|\bdo not (?:edit|modify)\b(?! (?:or remove|the|these|below|above))"
     r"|^\W*(?:this (?:file|code) (?:is|was|has been) (?:an? )?|code |file )?"

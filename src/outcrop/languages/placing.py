@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from outcrop.languages.commenting import MODELINE, Style, Unfit
+from outcrop.languages.commenting import ENCODING_LINE, MODELINE, Style, Unfit
 
 # Comments about the whole file, which their readers look for only at its start.
 _COMES_FIRST = (
-    rf"\A#!|{MODELINE}|\A// ?(?:go:build|\+build|swift-tools-version|@dart)|\A/// ?<(?:reference|amd-)|\A//> using"
+    rf"\A#!|\A#{ENCODING_LINE}|{MODELINE}"
+    r"|\A// ?(?:go:build|\+build|swift-tools-version|@dart)|\A/// ?<(?:reference|amd-)|\A//> using"
     r"|@(?:(?:no)?flow|jsx\w*|format|prettier|ts-(?:no)?check|(?:jest|vitest)-environment)\b"
     r"|\A# ?(?:frozen.string.literal:|typed:|:schema|shellcheck shell|SBATCH|compdef|cython:|distutils:)"
     r"|\A-- ?(?:liquibase|!)|\A/\*\s*Theme Name:|\A\{-# *(?:LANGUAGE|OPTIONS)"

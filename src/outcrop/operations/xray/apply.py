@@ -90,7 +90,7 @@ class ApplyResult(PlanResult):
 
 def _rows(file: FileChange) -> list[str]:
     tests = _some([test.path for test in file.tests], file.tests_found)
-    about = [f"== {file.path}", f"dependents: {_some(file.dependents)}", f"tests: {tests}"]
+    about = [f"== {file.path}", f"dependents: {_some(file.dependents)}", f"nearest tests: {tests}"]
     return about + file.diff.split("\n")[2:-1]
 
 

@@ -23,7 +23,7 @@ _OF_OTHERS = {".outcrop": "Outcrop's own file"} | dict.fromkeys(
     (".git", ".hg", ".svn", ".bzr", ".jj", ".sl", ".pijul", "_darcs"), "a version control system's file"
 )
 _GENERATED_NAME = (
-    r"(?i)(?:[._](?:pb|pb2|pb2_grpc|gen|generated|designer)|\.(?:g|freezed|min))\.\w+$|(?:^|/)__generated__/"
+    r"(?i)(?:[._](?:pb|pb2|pb2_grpc|generated|designer)|\.(?:g|gen|freezed|min))\.\w+$|(?:^|/)__generated__/"
 )
 _ENDS_A_LINE_WITH_CR = ("python", "java", "csharp", "javascript", "typescript")
 _CONTEXT = 3
