@@ -40,10 +40,11 @@ def _ours(root: Path) -> list[Dependency]:
     index = Index(str(root), watch=False)
     graph, _ = index.refresh(lambda *_: None)
     found = dependencies(graph)
-    last = [each for each in found if each.package and name_for(each.path) in ("python", *_SCRIPTS)][-1]
+    last = [each for each in found if each.target and name_for(each.path) in ("python", *_SCRIPTS)][-1]
     print(f"Loading all {len(found):,}: {_least(lambda: dependencies(graph)):.1f} ms")
     print(f"Loading one file's: {_least(lambda: dependencies(graph, [last.path])):.2f} ms")
-    print(f"Resolving {last.package}: {_least(lambda: resolve(graph, last.path, last.package)):.2f} ms\n")
+    statement = (root / last.path).read_text(encoding="utf-8").split("\n")[last.line - 1]
+    print(f"Resolving `{statement}`: {_least(lambda: resolve(graph, last.path, statement)):.2f} ms\n")
     index.close()
     return found
 

@@ -36,6 +36,8 @@ else:
     import sqlalchemy  # => sqlalchemy type
 if TYPE_CHECKING or DOCS:
     import sphinx  # => sphinx
+def test_connection():
+    import socket  # => socket
 def view():
     import shop.db.models  # => shop/db/models.py
     return Order()
@@ -75,6 +77,18 @@ const later = import('../db') as unknown; // => src/db/index.ts
 async function load() {
   await import('../db').then(() => require('zod')); // => src/db/index.ts, zod
 }
+--- package.json
+{"name": "shop", "main": "src/db/index.ts"}
+--- src/self.ts
+import 'shop'; // => src/db/index.ts
+--- example/package.json
+{"dependencies": {"shop": "^1.2.0"}}
+--- example/app.ts
+import 'shop'; // => shop
+--- src/env.d.ts
+/// <reference types="vite/client" /> // => vite/client type
+/// <reference path='db/index.ts' /> // => src/db/index.ts type
+/// <reference lib="dom" />
 --- src/web/Card.vue
 <script setup lang="ts">
 import type { Row } from '../db'; // => src/db/index.ts type
@@ -195,6 +209,12 @@ class Form {
     fun row(row: com.x.db.Row) = Repo.find() // => db/Row.java
     fun log() = org.slf4j.MDC.clear() // => org.slf4j.MDC
 }
+--- web/Box.kt
+package com.x.web
+class Box<Page>(val page: Page) { fun <Form> map(form: Form) {} }
+--- web/Cell.scala
+package com.x.web
+class Cell[+Page](page: Page) { def map[Form](form: Form) = form }
 --- web/Menu.scala
 package com.x.web
 import com.x.db.{Repo, Row => R} // => db/Repo.java, db/Row.java
@@ -258,7 +278,12 @@ end
 module Shop
   class Db; end
 end
+--- lib/patches.rb
+class String; end
+--- spec/stubs.rb
+class Redis; end
 --- bin/page.rb
+puts String, Redis
 require "net/http" # => net/http
 Shop::Db.unknown # => lib/shop/db.rb
 Shop.unknown # => lib/shop.rb
@@ -266,9 +291,12 @@ Shop.unknown # => lib/shop.rb
 public struct Repo {}
 --- Sources/Db/Row.swift
 struct Row { let repo: Repo } // => Sources/Db/Repo.swift
+--- Sources/Db/Box.swift
+struct Box<Row> { let row: Row; func map<Repo>(repo: Repo) {} }
 --- Sources/Web/Page.swift
 import Foundation // => Foundation
 import Db // => Sources/Db/Repo.swift
+var repo: Repo?
 --- ex/repo.ex
 defmodule Shop.Repo do
   defstruct [:a]
@@ -336,7 +364,7 @@ PLANNED = [
     (OTHERS, "src/new.cc", {"db/x.h": "include/db/x.h", "#include <vector>": "vector"}),
     (OTHERS, "php/New.php", {"use Shop\\Db\\{Repo, Row as R};": "php/Repo.php, php/Row.php", "A\\B": "A\\B"}),
     (OTHERS, "bin/new.rb", {"shop/db": "lib/shop/db.rb", "Shop::Db": "lib/shop/db.rb", "require 'json'": "json"}),
-    (OTHERS, "Sources/Web/New.swift", {"@testable import Db": "Sources/Db/Repo.swift"}),
+    (OTHERS, "Sources/Web/New.swift", {"@testable import Db": "Sources/Db/Box.swift"}),
     (OTHERS, "ex/new.ex", {"alias Shop.Repo, as: R": "ex/repo.ex"}),
     (OTHERS, "notes.txt", {"shop": ""}),
 ]  # fmt: skip
@@ -375,7 +403,13 @@ def test_a_dependency_names_the_node_around_it_and_what_it_takes_from_outside(re
     graph = graph_of(repo.write(PYTHON + TYPESCRIPT))
     found = dependencies(graph, ["src/web/page.ts", "shop/web/views.py", "absent.py"])
     assert [(each.path, each.line) for each in found] == sorted((each.path, each.line) for each in found)
-    assert {graph.node(each.source).name for each in found} == {"views.py", "view", "page.ts", "load"}
+    assert {graph.node(each.source).name for each in found} == {
+        "views.py",
+        "view",
+        "test_connection",
+        "page.ts",
+        "load",
+    }
     assert [each.names for each in found if each.package == "flask.views"] == [("View", "MethodView")]
 
 

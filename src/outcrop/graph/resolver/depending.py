@@ -22,7 +22,7 @@ class Depending:
         self._outline = facts.outline
         self._sites = facts.sites
         self._is_test_file = source.language.is_for_tests(resolver.project, source.path)
-        self._test_lines = facts.test_lines
+        self._test_lines = facts.test_lines if source.language.TESTS_ARE_MARKED else []
         self._found: dict[tuple[int, str, str], Dependency] = {}
 
     def dependencies(self, used: Iterable[Source] = ()) -> list[Dependency]:

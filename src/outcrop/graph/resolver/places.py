@@ -68,13 +68,17 @@ class Places:
             case Op.INSIDE if self._evaluate(term):
                 return self.of(step.subject)
             case Op.OVERLOAD | Op.FITTING:
-                # A function's overloads can be in several files of its package.
-                place = self.of(step.subject)
-                is_free = type(place) is Defined and self._source.terms[step.subject].op != Op.MEMBER
-                return chosen if is_free and type(chosen := self._meaning(term)) is Defined else place
+                return self._overload(term, step.subject)
             case Op.PROVIDED | Op.CLASS_OF | Op.INSTANCE:
                 return self.of(step.subject)
         return None
+
+    def _overload(self, term: int, callee: int) -> Place:
+        """A function's overloads can be in several files of its package. A method's class stays what is named."""
+        place = self.of(callee)
+        if type(place) is Defined and self._source.terms[callee].op != Op.MEMBER and place == self._meaning(callee):
+            return chosen if type(chosen := self._meaning(term)) is Defined else place
+        return place
 
     def _choice(self, term: int, step: Term) -> Place:
         values = self._evaluate(term)
@@ -106,7 +110,10 @@ class Places:
 
     def _home(self, package: Package, name: str) -> Place:
         """Of several files that open a class, most only use it as a namespace. Its own is the one named after it."""
-        paths = self._project.sharers(self._language, package, name)
+        language = self._language
+        paths = () if language.is_builtin(name) else self._project.sharers(language, package, name)
+        if not language.is_test_file(self._source.path):  # Tests open the classes of libraries, to stub them.
+            paths = [path for path in paths if not language.is_test_file(path)]
         if len(paths) > 1:
             stem = name.rpartition(".")[2].lower()
             paths = [path for path in paths if name_of(path).partition(".")[0].replace("_", "") == stem]

@@ -50,4 +50,5 @@
   ]) @arguments
 (infix_expression . (_) @receiver . (identifier) @call) 
 (callable_reference . (identifier) @reference .)
+(type_parameter (identifier) @local)
 [(user_type) (navigation_expression)] @mention

@@ -22,6 +22,14 @@ if TYPE_CHECKING:
 
 _OWN = "self."
 """It starts the key of a method of the class itself."""
+_CORE = frozenset(
+    """
+    Array BasicObject Class Comparable Date DateTime Dir Enumerable Exception FalseClass File Float Hash IO Integer
+    Kernel Method Module NilClass Numeric Object Pathname Proc Process Range Regexp Set StandardError String Struct
+    Symbol Thread Time TrueClass
+    """.split()  # noqa: SIM905
+)
+"""A file that opens one of these only adds to it."""
 _CONSTANT = re.compile(r"(::)?[A-Z]\w*(::[A-Z]\w*)*")
 
 
@@ -147,6 +155,7 @@ class Ruby(Queried):
     FAMILY = "ruby"
     GRAMMAR = "tree_sitter_ruby"
     READER = RubyReader
+    BUILTINS = _CORE
     NAMES_WITHOUT_IMPORTS = REOPENS_CLASSES = True
     SEPARATOR = "/"
 

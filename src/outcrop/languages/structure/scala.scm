@@ -60,4 +60,5 @@
 (infix_expression left: (_) @receiver operator: (identifier) @call)
 (field_expression value: (identifier) @receiver field: (_) @reference)
 (arguments (identifier) @reference)
+(type_parameters [(identifier) @local (_ name: (identifier) @local)])
 [(type_identifier) (stable_type_identifier) (field_expression)] @mention

@@ -38,4 +38,5 @@
   ]
   (call_suffix . [(value_arguments "(") (lambda_literal)]) @arguments)
 (constructor_expression constructed_type: (user_type . (type_identifier) @call))
+(type_parameter . (type_identifier) @local)
 [(user_type) (navigation_expression)] @mention

@@ -16,6 +16,7 @@ _MAIN_GUARD = re.compile(rb"(?m)^if\s*\((?:require\.main ?==|module ?===? ?requi
 
 class Extractor(Classes):
     def walk_file(self, root: Node) -> None:
+        self.triple_slash_references(root)
         self.visit_children(root)
         if b"exports" in self.source:
             self.bind_own_exports()

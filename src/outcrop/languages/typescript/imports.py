@@ -5,10 +5,11 @@ import re
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, first, member, union
-from outcrop.languages.facts import EdgeKind
+from outcrop.languages.facts import TYPE_ONLY, EdgeKind, Op
 from outcrop.languages.typescript.assignments import Assignments
 from outcrop.languages.walker import handles
 
+_REFERENCE = re.compile(r"""///\s*<reference\s+(path|types)\s*=\s*["']([^"']+)""").match
 _ALL_TYPES = re.compile(rb"export\s+type\s*\*").match
 
 
@@ -28,6 +29,15 @@ class Imports(Assignments):
                 name = specifier.child_by_field_name("name") or specifier
                 alias = specifier.child_by_field_name("alias") or name
                 self.bind_name(alias, self._member_of(module, self.key(name)), self.frame.scope)
+
+    def triple_slash_references(self, root: Node) -> None:
+        """They count only among the comments that a file starts with."""
+        node = root.child(0) if root.child_count else None
+        while node and node.type in ("comment", "hash_bang_line"):
+            if found := _REFERENCE(self.text(node)):
+                specifier = "./" * (found[1] == "path") + found[2]
+                self.site(EdgeKind.IMPORTS, Expr(Op.MODULE, None, specifier), node, TYPE_ONLY)
+            node = node.next_sibling
 
     def _is_for_types(self, statement: Node) -> bool:
         """Return whether `type` marks a whole import or export, or every name that it lists."""

@@ -123,22 +123,35 @@ def _aliased(project: Project, home: str, specifier: str) -> Module | External |
 def _workspace_packages(project: Project, homes: list[str], name: str) -> list[str]:
     """Return our packages of this name, if an importer under these homes would be given them."""
     named = project.remembered(packages, name)
-    if own := [home for home in homes if home in named]:
-        return own[:1]
+    own = [home for home in homes if home in named][:1]
+    if own and (_has_members(project, own[0]) or not _asks_for_a_release(project, homes[: homes.index(own[0])], name)):
+        return own
     for home in homes if named else ():
-        manifest = read_json(project, home + "package.json")
-        for version in as_strings([as_object(manifest.get(key)).get(name) for key in _DEPENDENCIES]):
+        for version in _versions(project, home, name):
             if version.startswith(("file:", "link:")):
                 return [as_folder(join(home, version[5:]))]
             if version.startswith("npm:"):
                 return []
-        if "workspaces" in manifest or any(
-            project.has_file(home + file) for file in ("pnpm-workspace.yaml", "lerna.json")
-        ):
+        if _has_members(project, home):
             inside = [folder for folder in named if folder.startswith(home)]
             # A fixture or template may reuse a real package's name, but lies deeper.
             return [folder for folder in inside if folder.count("/") == min(other.count("/") for other in inside)]
     return []
+
+
+def _asks_for_a_release(project: Project, homes: list[str], name: str) -> bool:
+    """An example inside a package may ask for it by version, and then does not get the code around it."""
+    return any(version.lstrip("^~")[:1].isdigit() for home in homes for version in _versions(project, home, name))
+
+
+def _versions(project: Project, home: str, name: str) -> list[str]:
+    manifest = read_json(project, home + "package.json")
+    return as_strings([as_object(manifest.get(key)).get(name) for key in _DEPENDENCIES])
+
+
+def _has_members(project: Project, home: str) -> bool:
+    listed = (project.has_file(home + file) for file in ("pnpm-workspace.yaml", "lerna.json"))
+    return "workspaces" in read_json(project, home + "package.json") or any(listed)
 
 
 def _entry(project: Project, home: str, subpath: str) -> Module | None:
