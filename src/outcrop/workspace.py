@@ -13,7 +13,7 @@ from outcrop.files.git import Git
 from outcrop.files.swapping import Swap
 from outcrop.graph.packing import Damaged
 from outcrop.index.barrier import Index
-from outcrop.index.tree import Moved, Tree
+from outcrop.index.tree import Again, Moved, Tree
 from outcrop.index.work import Progress, no_progress
 from outcrop.operations.definition import Effect, Operation, R, Result
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         status,
         why,
     )
+    from outcrop.operations.documents import ingest, resolve  # noqa: F401
     from outcrop.operations.xray import apply, baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
@@ -59,6 +60,13 @@ class Workspace:
     xray_ledger = Operation(lambda: operations.xray.ledger.xray_ledger, Effect.NONE)
     layers = Operation(lambda: operations.xray.layers.layers, Effect.NONE, command="xray layers")
     xray_init = Operation(lambda: operations.xray.init.xray_init, Effect.WRITES)
+    ingest = Operation(lambda: operations.documents.ingest.ingest, Effect.WRITES)
+    document_resolve = Operation(
+        lambda: operations.documents.resolve.document_resolve, Effect.NONE, command="docs resolve"
+    )
+    document_provider_health = Operation(
+        lambda: operations.documents.resolve.document_provider_health, Effect.NONE, command="docs providers"
+    )
     why = Operation(lambda: operations.why.why, Effect.NONE)
     related = Operation(lambda: operations.related.related, Effect.NONE)
     index = Operation(lambda: operations.status.index, Effect.NONE)
@@ -114,11 +122,12 @@ class Workspace:
         if not os.path.isdir(self.root):
             raise OutcropError("bad_root", f"{self.root} no longer exists. Open the folder where it is now.")
         suspects: list[str] = []
+        is_repeat = False
         while not suspects or suspects.count(suspects[-1]) < _ATTEMPTS:
             graph, work = self._index.refresh(self._progress, suspects[-1:])
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)
-            self._tree.work, self._tree.notices = work, []
+            self._tree.work, self._tree.notices, self._tree.is_repeat = work, [], is_repeat
             if work.removed:
                 from outcrop.memory.journal import withdraw_deleted
 
@@ -126,6 +135,8 @@ class Workspace:
             graph.database.execute("BEGIN")
             try:
                 result = operation.function(self._tree, **arguments)
+            except Again:
+                is_repeat = True
             except Moved as moved:
                 suspects.append(moved.path)
             else:

@@ -16,7 +16,7 @@ OTHERS = memory.ACTIONS | {
     "model": model.DESCRIPTION,
     "serve": "Serve the operations as MCP tools, on standard input and output.",
 }
-_GROUPS = {"xray": "Hold the code to its owner's architecture."}
+_GROUPS = {"xray": "Hold the code to its owner's architecture.", "docs": "Read documents, and tie them to the code."}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import msgspec
 
-from outcrop.files import shelves, stamps
+from outcrop.files import ingested, shelves, stamps
 from outcrop.files.git import Git, head_of
 from outcrop.files.globs import covered_by
 from outcrop.files.ignoring import IgnoreRules
@@ -33,10 +33,13 @@ class Listing(msgspec.Struct):
     """How the workspace differs from the known entries."""
 
     settings: Settings
+    sources: list[ingested.Source]
     entries: dict[str, Entry] = {}
     """New and changed entries."""
     files: list[str] = []
     """Those of them to index: the listed files, and the folders that cannot be read."""
+    ingested: set[str] = set()
+    """Those of the files that are listed only because they were ingested."""
     gone: set[str] = set()
     whole: bool = False
     """Whether everything was walked. `files` then holds every file, changed or not."""
@@ -66,7 +69,8 @@ class _Walk:
     def __init__(self, root: str) -> None:
         self._root = root
         self._settings_entry = stamps.take(root, SETTINGS_PATH, rules=True)
-        self._listing = Listing(read_settings(root))
+        self._sources_entry = stamps.take(root, shelves.as_path(ingested.location(root)), rules=True)
+        self._listing = Listing(read_settings(root), ingested.read(root))
         self._excluded = covered_by(self._listing.settings.exclude)
         self._ours = [shelves.path_from(root, each) + "/" for each in (cache_folder(), shelves.user_shelf())]
         self._git = Git.around(root)
@@ -81,11 +85,18 @@ class _Walk:
         self._watch_rules(*(self._git.rule_files() if self._git else ()))
         self._watch_rules(*shelves.signs(self._root))
         self._descend(["", *shelves.outside(self._root)])
+        self._listing.entries[self._sources_entry.path] = self._sources_entry
+        for source in self._listing.sources:
+            self._add_source(source.path)
         return self._listing
 
     def revisit(self, known: Known, entries: list[Entry], appeared: set[str]) -> Listing:
         """Take entries in sorted order, so that a folder is judged before what it held."""
-        if self._settings_entry != known.entry(SETTINGS_PATH):
+        if any(entry != known.entry(entry.path) for entry in (self._settings_entry, self._sources_entry)):
+            raise _RulesChanged
+        # What was ingested is rarely touched, and whether the ignore rules keep it too is not recorded.
+        changed = [*appeared, *(entry.path for entry in entries)]
+        if any(source.covers(path) for source in self._listing.sources for path in changed):
             raise _RulesChanged
         new: list[str] = []
         for entry in entries:
@@ -164,6 +175,24 @@ class _Walk:
             if not path.endswith("/"):
                 self._add_file(path)
         return [path for path in kept if path.endswith("/")]
+
+    def _add_source(self, path: str) -> None:
+        """List what was ingested, whatever the ignore rules say. No watcher is trusted to see it."""
+        location = os.path.normpath(locate(self._root, path))
+        entry = stamps.take(self._root, path)
+        if entry.stamp == ABSENT or os.path.realpath(location) != location:
+            self._listing.entries[path] = stamps.take(self._root, path, rules=True)._replace(polled=True)
+            return
+        paths = [path]
+        for each in paths:
+            is_new = each not in self._listing.entries
+            if each[-1:] in ("", "/"):
+                paths += [child for child in self._scan(each) if not name_of(child).startswith(".")]
+            elif is_new:
+                self._add_file(each)
+                self._listing.ingested.add(each)
+            if is_new and each in self._listing.entries:
+                self._listing.entries[each] = self._listing.entries[each]._replace(polled=True)
 
     def _compile_commands(self, ignored: str) -> list[str]:
         """A build's list of commands says where headers are, and is nearly always ignored, or in a folder that is."""

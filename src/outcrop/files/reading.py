@@ -10,6 +10,7 @@ import stat
 from outcrop.files.paths import folder_of, from_disk, locate, name_of
 
 SIZE_LIMIT = 4 * 2**20
+DOCUMENT_SIZE_LIMIT = 64 * 2**20
 COMPILE_COMMANDS = "compile_commands.json"
 _OFTEN_MINIFIED = (".js", ".mjs", ".cjs", ".css", ".json", ".map", ".svg")
 _SECRET_NAME = (
@@ -31,7 +32,7 @@ class Withheld(Skipped):
         super().__init__(f"metadata only: {what}")
 
 
-def read_bytes(root: str, path: str) -> bytes:
+def read_bytes(root: str, path: str, limit: int = SIZE_LIMIT) -> bytes:
     """Read a regular file, following no link. Raise `Skipped`, or `FileNotFoundError` if it is gone."""
     location = locate(root, path)
     try:
@@ -40,8 +41,8 @@ def read_bytes(root: str, path: str) -> bytes:
             raise Skipped(_describe_link(root, path))
         if not stat.S_ISREG(status.st_mode):
             raise Skipped("not a regular file")
-        if status.st_size > SIZE_LIMIT:
-            raise Skipped(f"oversized: larger than {SIZE_LIMIT // 2**20} MiB")
+        if status.st_size > limit:
+            raise Skipped(f"oversized: larger than {limit // 2**20} MiB; split it to have it read")
         with open(os.open(location, _OPEN_FLAGS), "rb", buffering=0) as file:
             return file.readall()
     except FileNotFoundError:

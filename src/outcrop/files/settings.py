@@ -1,6 +1,7 @@
 """The repository's settings, from `.outcrop/settings.toml`."""
 
 import os
+from typing import Annotated
 
 import msgspec
 
@@ -9,10 +10,49 @@ from outcrop.errors import OutcropError
 SETTINGS_PATH = ".outcrop/settings.toml"
 
 
+class Expected(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What the evidence artifacts under a glob must have."""
+
+    glob: str
+    schema: str = ""
+    required: tuple[str, ...] = ()
+
+
+class Evidence(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    globs: tuple[str, ...] = ("docs/evidence/**",)
+    max_age_hours: Annotated[float, msgspec.Meta(gt=0, le=10**6)] = 24
+    release_max_age_days: Annotated[float, msgspec.Meta(gt=0, le=10**5)] = 14
+    expect: tuple[Expected, ...] = ()
+
+
+class Command(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A command that validates the project. Outcrop never runs it."""
+
+    command: str
+    workdir: str = "."
+    requires_rch: bool = False
+    target_dir_policy: str = "default"
+    proves: tuple[str, ...] = ()
+    expected_artifacts: tuple[str, ...] = ()
+
+
+class Provider(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The adapters to an outside API."""
+
+    glob: str
+    id: str = ""
+    api_kind: str = "unknown"
+    capabilities: tuple[str, ...] = ()
+    contract_tests: tuple[str, ...] = ()
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     redact: tuple[str, ...] = ("**/vcr/**", "**/cassettes/**", "*.har", ".pi/sessions/**", "tests/e2e_results/**")
     synonyms: dict[str, tuple[str, ...]] = {}
+    evidence: Evidence = Evidence()
+    commands: tuple[Command, ...] = ()
+    providers: tuple[Provider, ...] = ()
 
     def __post_init__(self) -> None:
         for glob in (*self.exclude, *self.redact):
@@ -30,6 +70,6 @@ def read_settings(root: str) -> Settings:
         with open(location, encoding="utf-8-sig") as file:
             return msgspec.toml.decode(file.read(), type=Settings)
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
-        takes = "`exclude` and `redact`, each a list of globs, and `synonyms`, a table of lists of words"
+        takes = ", ".join(f"`{name}`" for name in Settings.__struct_fields__)
         message = f"{SETTINGS_PATH}: {error}. It takes {takes}."
         raise OutcropError("bad_settings", message) from error

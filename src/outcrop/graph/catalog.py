@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from outcrop.documents.form import Document
 from outcrop.files.paths import folder_of, name_of
 from outcrop.files.stamps import Entry
 from outcrop.graph.packing import unpack
@@ -27,6 +28,10 @@ class File(NamedTuple):
     config: str | None
     outside: bool = False
     """Whether it is a memory of another worktree's or the user's. Its path is then absolute."""
+    manner: str = ""
+    format: str = ""
+    """What it was read as, if it is a document."""
+    document: int | None = None
 
 
 def below(folder: str) -> tuple[str, str]:
@@ -127,6 +132,14 @@ class Catalog:
         packed = self._packed_facts(file)
         return unpack(packed, Facts) if packed else None
 
+    def documents(self, *formats: str) -> list[File]:
+        """Return the documents that could be read; if formats are given, only of those."""
+        return self.files("document" + f" AND format IN ({', '.join('?' * len(formats))})" * bool(formats), *formats)
+
+    def document(self, file: File) -> Document | None:
+        packed = file.document and self.one("SELECT packed FROM facts WHERE id = ?", file.document)
+        return _document(packed) if packed else None
+
     def readers_of(self, keys: Collection[int]) -> list[int]:
         """Return the files whose links were worked out from any of these keys."""
         if not keys:
@@ -144,6 +157,11 @@ class Catalog:
             "SELECT packed FROM files JOIN facts ON facts.id = facts WHERE files.id = ?", file
         )
         return packed
+
+
+@lru_cache(maxsize=8)
+def _document(packed: bytes) -> Document:
+    return unpack(packed, Document)
 
 
 @lru_cache(maxsize=128)

@@ -1,7 +1,7 @@
 """The tables of the index. It is a cache, so there are no migrations: new code builds a new file."""
 
 SCHEMA = """
-CREATE TABLE state (generation INTEGER NOT NULL, redact TEXT NOT NULL);
+CREATE TABLE state (generation INTEGER NOT NULL, rules TEXT NOT NULL);
 INSERT INTO state VALUES (0, '');
 
 -- Every file and folder that was listed, and every file whose change could alter the listing.
@@ -12,11 +12,13 @@ CREATE INDEX polled_entries ON entries (polled) WHERE polled;
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, digest TEXT,
-    in_graph INTEGER, is_test INTEGER, reason TEXT, facts INTEGER, config TEXT, outside INTEGER
+    in_graph INTEGER, is_test INTEGER, reason TEXT, facts INTEGER, config TEXT, outside INTEGER,
+    manner TEXT, format TEXT, document INTEGER
 );
+CREATE INDEX documents ON files (format) WHERE document;
 CREATE INDEX malformed_memories ON files (path) WHERE reason GLOB 'malformed memory*';
 
--- By content, so that a file which comes back with a branch is not parsed again.
+-- By content, so that a file which comes back with a branch is not parsed again. Documents are kept here too.
 CREATE TABLE facts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, packed BLOB);
 
 -- A node's key is its file's id and its slot. `parent` is a slot of the same file.

@@ -68,11 +68,12 @@ class Writer(Catalog):
 
     def prune_facts(self) -> None:
         """Of the facts that no file has now, keep enough of the newest for a switch back to another branch."""
-        unused = "SELECT id FROM facts WHERE id NOT IN (SELECT facts FROM files WHERE facts) ORDER BY id DESC"
+        used = "SELECT coalesce(facts, document) FROM files WHERE facts OR document"
+        unused = f"SELECT id FROM facts WHERE id NOT IN ({used}) ORDER BY id DESC"
         self.database.execute(f"DELETE FROM facts WHERE id IN ({unused} LIMIT -1 OFFSET {_SPARE_FACTS})")
 
     def add_file(self, file: File, nodes: Iterable[tuple[object, ...]], shared: Iterable[str]) -> None:
-        self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
+        self.database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
         self.database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", nodes)
         self.database.executemany("INSERT INTO shared VALUES (?, ?)", [(name, file.id) for name in shared])
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from outcrop.documents import formats
+from outcrop.documents.form import Format
 from outcrop.files import reading
 from outcrop.files.reading import Skipped, Withheld
 from outcrop.files.secrets import mask
@@ -17,7 +19,32 @@ class Contents(NamedTuple):
     in_graph: bool = True
 
 
-def examine(root: str, path: str, redacted: Callable[[str], bool]) -> Contents | None:
+class Manner(NamedTuple):
+    """What the settings and `ingest` say of how a file is to be read."""
+
+    adapter: str = ""
+    is_ingested: bool = False
+    """Whether it is listed only because it was ingested."""
+    is_artifact: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.adapter},{self.is_ingested:d},{self.is_artifact:d}" if any(self) else ""
+
+    @staticmethod
+    def of(text: str) -> "Manner":
+        adapter, *flags = text.split(",")
+        return Manner(adapter, *(flag == "1" for flag in flags))
+
+
+USUAL = Manner()
+
+
+def binary_format(path: str, manner: Manner) -> Format | None:
+    format = formats.FORMATS.get(manner.adapter) or formats.by_name(path)
+    return format if format and format.is_binary else None
+
+
+def examine(root: str, path: str, redacted: Callable[[str], bool], manner: Manner = USUAL) -> Contents | None:
     """Read a file as far as the rules allow. Return None if it is gone."""
     digest = ""
     try:
@@ -27,9 +54,12 @@ def examine(root: str, path: str, redacted: Callable[[str], bool]) -> Contents |
             reading.check_name(path)
             if redacted(path):
                 raise Withheld("recorded HTTP or transcript (`redact` in the settings)")
-        data = reading.read_bytes(root, path)
+        format = formats.FORMATS.get(manner.adapter) or formats.by_name(path)
+        is_large = manner.is_ingested or path.startswith(".beads/") or (format and format.is_large)
+        data = reading.read_bytes(root, path, reading.DOCUMENT_SIZE_LIMIT if is_large else reading.SIZE_LIMIT)
         digest = reading.digest(data)
-        reading.check_content(path, data)
+        if not (format and format.is_binary):
+            reading.check_content(path, data)
     except FileNotFoundError:
         return None
     except Skipped as skipped:
@@ -37,12 +67,19 @@ def examine(root: str, path: str, redacted: Callable[[str], bool]) -> Contents |
     return Contents(data, digest)
 
 
-def source_and_shown(path: str, data: bytes) -> tuple[bytes, bytes]:
+def source_and_shown(path: str, data: bytes, manner: Manner = USUAL) -> tuple[bytes, bytes]:
     """Return a file as UTF-8 with plain line feeds, and the same with its secrets masked."""
+    if binary_format(path, manner):
+        return b"", b""
     language = language_for(path)
     source = reading.decode(data, language.encoding(data) if language else "utf-8-sig").encode(errors="replace")
     return source, mask(source, code=listed_for(path).is_code)
 
 
-def facts_key(path: str, digest: str) -> str:
-    return digest + suffix_of(path)
+def facts_key(path: str, digest: str, manner: str) -> str:
+    return digest + suffix_of(path) + manner
+
+
+def document_key(path: str, digest: str, manner: str) -> str:
+    """Some formats are known by a file's name as well as its content."""
+    return f"{digest} {manner} {path}"

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import astuple
 
+from outcrop.documents import form
+from outcrop.documents.form import Format
 from outcrop.documents.light import Malformed
 from outcrop.files.globs import covered_by
 from outcrop.files.paths import name_of
@@ -16,7 +18,9 @@ from outcrop.graph.packing import pack, unpack
 from outcrop.graph.resolver.reads import shared_names
 from outcrop.graph.writer import MemoryRows
 from outcrop.index import workers
-from outcrop.index.contents import Contents, examine, source_and_shown
+from outcrop.index.contents import USUAL, Contents, Manner, examine, source_and_shown
+from outcrop.index.documents import format_of, outline_of
+from outcrop.index.documents import read as read_document
 from outcrop.index.memories import index_memory, is_memory
 from outcrop.languages import TEXT, language_for, name_for, readers_of_config, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
@@ -34,6 +38,9 @@ class Job(NamedTuple):
     """The facts that were cached for `digest`."""
     failure: str = ""
     """Why the file is not to be parsed."""
+    manner: Manner = USUAL
+    document: bytes | None = None
+    """The document that was cached for `digest`."""
 
 
 class Batch(NamedTuple):
@@ -49,6 +56,7 @@ class Extracted(NamedTuple):
     parsed: bool
     memory: MemoryRows | None = None
     shared: Collection[str] = ()
+    document: bytes | None = None
 
 
 def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
@@ -57,8 +65,9 @@ def extract(batch: Batch) -> tuple[list[Extracted], segments.Run]:
     results: list[Extracted] = []
     documents: list[Document] = []
     for job in batch.jobs:
-        if contents := examine(batch.root, job.path, redacted):
-            results.append(_extract_file(job, contents, documents))
+        if contents := examine(batch.root, job.path, redacted, job.manner):
+            extracted = _extract_file(job, contents, documents)
+            results.append(extracted._replace(file=extracted.file._replace(manner=str(job.manner))))
     return results, segments.joined(list(segments.runs_of(documents)))
 
 
@@ -85,7 +94,14 @@ def _parse(task: tuple[str, bytes]) -> bytes:
 
 def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Extracted:
     path, name, language = job.path, name_of(job.path), language_for(job.path)
-    source, shown = source_and_shown(path, contents.data) if contents.data else (b"", b"")
+    source, shown = source_and_shown(path, contents.data, job.manner) if contents.data else (b"", b"")
+    text = shown.decode(errors="replace")
+    is_note = not job.manner.is_ingested and not job.manner.adapter and is_memory(path, text)
+    if contents.data is not None and not is_note and (format := format_of(path, text, job.manner)):
+        return _extract_document(job, contents, format, text, documents)
+    if job.manner.is_ingested:
+        reason = contents.reason or "not a document: `ingest --adapter` names a reader"
+        return Extracted(File(job.file, path, TEXT, contents.digest, False, False, reason, None, None), None, [], False)
     reason, facts = contents.reason or job.failure, None
     packed = job.facts if job.digest == contents.digest and not reason else None
     parsed = bool(language and not reason and not packed)
@@ -104,8 +120,7 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     elif facts and facts.left_out:
         reason = f"partial: {facts.left_out}"
 
-    text = shown.decode(errors="replace")
-    if is_memory(path, text):
+    if is_note:
         try:
             return _extract_memory(job, contents, text, documents)
         except Malformed as error:
@@ -123,6 +138,29 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     searched = (path, text) if not file.outside else ("", "")
     documents.append(Document(job.file, *searched, outline, role_of(path, file.language, is_test)))
     return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared_names(path, facts))
+
+
+def _extract_document(job: Job, contents: Contents, format: Format, text: str, documents: list[Document]) -> Extracted:
+    """One that cannot be read stays in the graph: by its words if it is text, else by its path."""
+    path, packed, reason = job.path, job.document if job.digest == contents.digest else None, job.failure
+    document = unpack(packed, form.Document) if packed else None
+    try:
+        document = document or (None if reason else read_document(format, contents.data or b"", text))
+    except form.Unreadable as error:
+        reason = str(error)
+    if document:
+        text = text if document.text is None else document.text
+        more = f" (and {len(document.problems) - 1:,} more: `docs resolve` lists them)" * (len(document.problems) > 1)
+        reason = f"partial: {document.problems[0]}{more}" if document.problems else ""
+    elif format.is_binary and job.failure:
+        reason = "damaged: its parser crashed or did not finish; save it again, or split it"
+    outline = outline_of(document or form.Document(), text)
+    outline[0].name, is_test = name_of(path), not job.manner.is_ingested and looks_like_a_test(path)
+    documents.append(Document(job.file, path, text, outline, role_of(path, TEXT, is_test)))
+    file = File(job.file, path, TEXT, contents.digest, True, is_test, reason, None, None, format=format.name)
+    return Extracted(
+        file, None, _node_rows(job.file, outline), not packed, document=packed or (pack(document) if document else None)
+    )
 
 
 def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Document]) -> Extracted:

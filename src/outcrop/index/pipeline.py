@@ -14,7 +14,7 @@ from outcrop.graph.packing import Damaged
 from outcrop.graph.resolver import reads
 from outcrop.graph.writer import LinkRows, Writer
 from outcrop.index import linking, workers
-from outcrop.index.contents import facts_key
+from outcrop.index.contents import Manner, document_key, facts_key
 from outcrop.index.extraction import Batch, Extracted, Job, extract
 from outcrop.index.work import Progress, Work
 from outcrop.languages import name_for
@@ -34,23 +34,15 @@ class Pipeline:
         self._draft = draft
         self._work = Work()
 
-    def run(self, old: dict[str, File], new: dict[str, str]) -> Work:
-        """Remove the old files and index the new paths, each given with its digest if that is known."""
+    def run(self, old: dict[str, File], new: dict[str, tuple[str, Manner]]) -> Work:
+        """Remove the old files and index the new paths, each with its digest if that is known, and its manner."""
         writer = self._writer
         anything_linked = writer.one("SELECT 1 FROM reads")
         folders = {folder for path in (*old, *new) for folder in folders_above(path)} if anything_linked else set()
         had_folder = {folder: writer.has_folder(folder) for folder in folders}
         interfaces = {file.id: writer.interface(file.id) for file in old.values()}
         unused_ids = count((writer.one("SELECT max(id) FROM files") or 0) + 1)
-        jobs = [
-            Job(
-                old[path].id if path in old else next(unused_ids),
-                path,
-                digest,
-                writer.cached_facts(facts_key(path, digest)),
-            )
-            for path, digest in sorted(new.items())
-        ]
+        jobs = [self._job(old[path].id if path in old else next(unused_ids), path, *new[path]) for path in sorted(new)]
         for file in old.values():
             writer.remove_file(file.id)
         stored, runs = self._store(jobs)
@@ -77,6 +69,14 @@ class Pipeline:
             writer.prune_facts()
         self._work.removed = sorted(old.keys() - stored.keys())
         return self._work
+
+    def _job(self, file: int, path: str, digest: str, manner: Manner) -> Job:
+        if not digest:
+            return Job(file, path, manner=manner)
+        facts, document = map(
+            self._writer.cached_facts, [key(path, digest, str(manner)) for key in (facts_key, document_key)]
+        )
+        return Job(file, path, digest, facts, "", manner, document)
 
     def _changed_keys(
         self,
@@ -106,9 +106,15 @@ class Pipeline:
         with workers.spread(lambda batch: list(self._extract(batch)), batches) as finished:
             for results, run in chain.from_iterable(finished):
                 runs.append(run)
-                for file, packed, nodes, parsed, memory, shared in results:
-                    facts = self._writer.add_facts(facts_key(file.path, file.digest), packed) if packed else None
-                    stored[file.path] = file._replace(facts=facts)
+                for file, packed, nodes, parsed, memory, shared, document in results:
+                    if packed:
+                        file = file._replace(
+                            facts=self._writer.add_facts(facts_key(file.path, file.digest, file.manner), packed)
+                        )
+                    if document:
+                        key = document_key(file.path, file.digest, file.manner)
+                        file = file._replace(document=self._writer.add_facts(key, document))
+                    stored[file.path] = file
                     self._writer.add_file(stored[file.path], nodes, shared)
                     if memory:
                         self._writer.add_memory(memory)

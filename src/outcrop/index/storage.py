@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 
+from outcrop.documents.formats import FORMATS, is_installed
 from outcrop.files.paths import cache_folder
 from outcrop.graph.schema import SCHEMA
 
@@ -22,7 +23,8 @@ _OTHER_VERSIONS_KEPT_SECONDS = 7 * 24 * 3600
 @cache
 def _version() -> str:
     """Return a digest of the code that writes the index, so that no change to it can meet an old file."""
-    digest = hashlib.sha1(repr(sys.version_info[:2]).encode(), usedforsecurity=False)
+    readable = [name for name, format in FORMATS.items() if is_installed(format)]
+    digest = hashlib.sha1(repr((sys.version_info[:2], readable)).encode(), usedforsecurity=False)
     package = os.path.dirname(os.path.dirname(__file__))
     for part in ("files", "languages", "documents", "graph", "search", "index"):
         for folder, folders, names in os.walk(os.path.join(package, part)):

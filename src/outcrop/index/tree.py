@@ -10,7 +10,7 @@ from outcrop.files.paths import locate
 from outcrop.files.settings import read_settings
 from outcrop.graph.nodes import Graph
 from outcrop.index.barrier import Index
-from outcrop.index.contents import examine, source_and_shown
+from outcrop.index.contents import Manner, examine, source_and_shown
 from outcrop.index.work import Work
 
 if TYPE_CHECKING:
@@ -28,6 +28,10 @@ class Moved(Exception):
         self.path = path
 
 
+class Again(Exception):
+    """The operation has changed what is to be indexed, and is to run once more, behind the barrier, to answer."""
+
+
 class Tree:
     """It lasts as long as its database, and keeps what is costly to derive from it."""
 
@@ -37,6 +41,8 @@ class Tree:
         self.graph = graph
         self.work = Work()
         """What the barrier had to do before this operation."""
+        self.is_repeat = False
+        """Whether this operation has raised `Again`."""
         self.notices: list[str] = []
         """What this operation has met that the reader should know."""
         self._scorer: Scorer | None = None
@@ -57,14 +63,19 @@ class Tree:
         return value
 
     def read(self, path: str) -> tuple[bytes, bytes]:
-        """Return a file's source and its masked twin, from disk, having matched it to the indexed digest."""
+        """Return a file's source and its masked twin, from disk, having matched it to the indexed digest.
+
+        For a document that had to be converted, both are its canonical text.
+        """
         file = self.graph.file(path)
         if file is None or not file.digest:
             return b"", b""
-        contents = examine(self.root, path, lambda path: False)
+        contents = examine(self.root, path, lambda path: False, manner := Manner.of(file.manner))
         if contents is None or contents.digest != file.digest:
             raise Moved(path)
-        return source_and_shown(path, contents.data or b"")
+        if (document := self.graph.document(file)) and document.text is not None:
+            return (text := document.text.encode()), text
+        return source_and_shown(path, contents.data or b"", manner)
 
     def text(self, path: str) -> str:
         """Return a file as it may be shown."""

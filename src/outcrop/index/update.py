@@ -3,11 +3,13 @@
 from collections.abc import Collection
 
 from outcrop.files.globs import covered_by
+from outcrop.files.ingested import nearest
 from outcrop.files.listing import Listing, relist
 from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.graph.writer import Writer
-from outcrop.index.contents import examine
+from outcrop.index.contents import Manner, examine
 from outcrop.index.work import Progress, Work
+from outcrop.languages import listed_for
 
 
 def update(
@@ -22,20 +24,26 @@ def update(
         file.path: file
         for file in (writer.files() if listing.whole else writer.files(f"path {IN_LIST}", as_list(touched)))
     }
-    same_rules = writer.one("SELECT redact FROM state") == repr(settings.redact)
-    writer.database.execute("UPDATE state SET generation = generation + 1, redact = ?", (repr(settings.redact),))
+    rules = repr((settings.redact, settings.evidence, listing.sources))
+    same_rules = writer.one("SELECT rules FROM state") == rules
+    writer.database.execute("UPDATE state SET generation = generation + 1, rules = ?", (rules,))
 
     redacted = covered_by(settings.redact)
-    new: dict[str, str] = {}
+    is_artifact = covered_by([*settings.evidence.globs, *(each.glob for each in settings.evidence.expect)])
+    new: dict[str, tuple[str, Manner]] = {}
     for path in listing.files:
         file = known.pop(path, None)
-        if file and same_rules and path not in listing.entries:
+        if file and same_rules and path not in listing.entries and path not in listing.ingested and not file.manner:
             continue
+        source = nearest(listing.sources, path) if listing.sources else None
+        adapter = source.adapter if source and (source.path == path or not listed_for(path).is_code) else ""
+        manner = Manner(adapter, path in listing.ingested, is_artifact(path))
         # With nothing to compare with, reading is left to the workers.
-        contents = examine(root, path, redacted) if file or not draft else None
-        if file and contents and (contents.digest or contents.reason) == (file.digest or file.reason):
+        contents = examine(root, path, redacted, manner) if file or not draft else None
+        is_same = file and contents and (contents.digest or contents.reason) == (file.digest or file.reason)
+        if file and is_same and file.manner == str(manner):
             continue
-        new[path] = contents.digest if contents else ""
+        new[path] = contents.digest if contents else "", manner
         if file:
             known[path] = file
     if not (new or known):

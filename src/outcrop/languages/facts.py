@@ -133,8 +133,10 @@ SLOT_BITS: Final = 20
 TYPE_KINDS: Final = ("interface", "type")
 KINDS: Final = (
     *("file", "module", "class", "interface", "type", "function", "method", "constructor", "macro", "variable"),
-    *("test", "route", "key", "section", "claim"),
+    *("test", "route", "key", "section", "claim", "work", "task", "item"),
 )
+PROSE_KINDS: Final = ("section", "claim", "work", "task", "item")
+"""The parts of documents and memories. Their names are words, and no call or import can name one."""
 EXTENSION: Final = "extension"
 """The kind of a definition that is no node, and gives its members and bases to the type that is its value."""
 

@@ -30,8 +30,13 @@ class Print(NamedTuple):
 
 def take(path: str, source: bytes, definitions: Sequence[Spanned]) -> list[Print]:
     """Return the prints of some definitions of one file. The file itself may be among them."""
-    if language_for(path) is None:
-        return [Print(fingerprints.of_text(source), _names(source.split()))] * len(definitions)
+    if language_for(path) is None or any(each.kind in ("work", "task", "item") for each in definitions):
+        lines = source.split(b"\n")
+        texts = [
+            source if each.kind == "file" else b"\n".join(lines[each.start_line - 1 : each.end_line])
+            for each in definitions
+        ]
+        return [Print(fingerprints.of_text(text), _names(text.split())) for text in texts]
     wanted = tuple(
         (None, "")
         if each.kind == "file"

@@ -98,7 +98,9 @@ def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[s
     """Return the base commit's paths, and its contents for those that differ. A nested repository has its own base."""
     git = tree.git
     if git is None:
-        raise OutcropError("no_repository", "This folder is not in git, so there is no change to read.")
+        raise OutcropError(
+            "no_repository", "This folder is not in git, so there is no change to read. Name a target, or no commit."
+        )
     nested = tree.graph.column("SELECT folder FROM entries WHERE name IN ('.git', '.git/') AND folder != ''")
     repositories = [("", git, _base(git, since))]
     for folder in sorted(nested):

@@ -5,10 +5,10 @@ import re
 
 from outcrop.graph.nodes import Graph, Node
 from outcrop.languages import NAMED, language_for
-from outcrop.languages.facts import EdgeKind
+from outcrop.languages.facts import PROSE_KINDS, EdgeKind
 from outcrop.memory.anchors import plain
 
-_NOT_CODE = ("file", "section", "claim")
+_NOT_CODE = ("file", *PROSE_KINDS)
 _SEPARATOR = re.compile(r"::|#(?!\d)(?<=\w#)")
 _GO_RECEIVER = re.compile(r"\(\*?([\w.]+)\)(?=\.)")
 _RELATIVE = ("crate", "self", "super", "global", "")

@@ -53,7 +53,7 @@ _LISTS: dict[str, tuple[ListName, ...]] = {
     "test": ("outline", "callees"),
     "route": ("callees",),
     "section": ("outline",),
-    "claim": (),
+    **dict.fromkeys(("claim", "work", "task", "item"), ()),
 }
 _NAMES_OF_A_FILE = 8
 

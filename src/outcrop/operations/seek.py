@@ -11,6 +11,7 @@ from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
 from outcrop.graph.nodes import NODES_AND_FILES
 from outcrop.index.tree import Tree
+from outcrop.languages.facts import PROSE_KINDS
 from outcrop.operations import quoting
 from outcrop.operations.arguments import Label, Offset
 from outcrop.operations.definition import Result
@@ -24,7 +25,21 @@ from outcrop.xray.tags import tagged
 
 _SPARE = 20
 Kind = Literal[
-    "file", "module", "class", "interface", "type", "function", "method", "variable", "test", "route", "key", "claim"
+    "file",
+    "module",
+    "class",
+    "interface",
+    "type",
+    "function",
+    "method",
+    "variable",
+    "test",
+    "route",
+    "key",
+    "claim",
+    "section",
+    "work",
+    "task",
 ]
 
 
@@ -152,7 +167,7 @@ def _exact(tree: Tree, query: str) -> dict[int, int]:
     tail = posixpath.basename(name)
     rows = tree.graph.database.execute(
         f"""SELECT key, kind, CASE kind WHEN 'file' THEN '/' || path ELSE '/' || path || '::' || qualified END
-           FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?) AND kind NOT IN ('section', 'claim')""",
+           FROM {NODES_AND_FILES} WHERE name COLLATE NOCASE IN (?, ?) AND kind NOT IN {PROSE_KINDS}""",
         (last, tail),
     )
     endings = (f"/{name}", f"::{name}", f".{name}")

@@ -1,13 +1,17 @@
 """`index` and `status`: what the index holds, and what it does not."""
 
+import os
 from collections import Counter
 
 from msgspec import Struct
 
 from outcrop.errors import OutcropError
+from outcrop.files import ingested
+from outcrop.files.paths import locate
 from outcrop.graph.nodes import IN_FILE
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED, Depth
+from outcrop.languages.facts import PROSE_KINDS
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, page_of, plural
@@ -74,6 +78,8 @@ class StatusResult(Result):
     offset: int
     memories: int
     """How many memory files the workspace has."""
+    documents: dict[str, int]
+    """How many could be read, by format."""
     watching: bool
     """Whether inotify narrows the check that precedes each answer."""
     index: str
@@ -86,6 +92,8 @@ class StatusResult(Result):
             sizes += [plural(counts.symbols, "key" if counts.depth == "keys" else "symbol")] if counts.symbols else []
             sizes += [str(counts.calls)] if counts.calls != Calls(0, 0, 0) else []
             page.line(f"{name} ({_DEPTHS[counts.depth]}): {', '.join(sizes)}")
+        if self.documents:
+            page.line(f"documents: {', '.join(f'{count:,} {name}' for name, count in self.documents.items())}")
         if self.memories:
             page.line(f"memories: {self.memories:,}")
         page.line(f"embeddings: {self.embeddings.model or 'none. ' + self.embeddings.reason}")
@@ -103,7 +111,7 @@ def index(tree: Tree) -> IndexResult:
     skipped = graph.one("SELECT count(*) FROM files WHERE reason != ''")
     return IndexResult(
         files,
-        graph.one("SELECT count(*) FROM nodes WHERE kind NOT IN ('file', 'section', 'claim')"),
+        graph.one(f"SELECT count(*) FROM nodes WHERE kind NOT IN {('file', *PROSE_KINDS)}"),
         skipped,
         work.parsed,
         work.linked,
@@ -123,6 +131,11 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
             GROUP BY language ORDER BY 3 DESC, 1"""
     ).fetchall()
     skipped = [SkippedFile(file.path, file.reason) for file in graph.files("reason != ''")]
+    skipped += [
+        SkippedFile(source.path, "gone: it was ingested; `ingest --remove` forgets it")
+        for source in ingested.read(tree.root)
+        if not os.path.exists(locate(tree.root, source.path))
+    ]
     causes = Counter(map(_cause, skipped))
     # The rare causes are the surprising ones.
     skipped.sort(key=lambda file: (causes[_cause(file)], _cause(file)))
@@ -136,6 +149,7 @@ def status(tree: Tree, *, limit: Limit = None, offset: Offset = 0) -> StatusResu
         dict(causes.most_common()),
         offset,
         graph.one("SELECT count(*) FROM memories CROSS JOIN files ON id = file WHERE NOT outside"),
+        dict(graph.database.execute("SELECT format, count(*) FROM files WHERE document GROUP BY format")),
         tree.index.watching,
         tree.index.location or "",
         _embeddings(),

@@ -87,7 +87,7 @@ def _run_of(documents: Sequence[Document], speller: Speller) -> Run:
             (name_of(path).lstrip(".").partition(".")[0], units[0] | NAME << FIELD_SHIFT),
         ]
         for unit, symbol in zip(units[1:], outline[1:], strict=True):
-            extra.append((symbol.name * (symbol.kind != "section"), unit | NAME << FIELD_SHIFT))
+            extra.append((symbol.name * (symbol.kind != "section" or not is_memory), unit | NAME << FIELD_SHIFT))
             # A doc comment stands outside its symbol's span, and a docstring deserves to count twice.
             if symbol.doc and not is_memory:
                 extra.append((symbol.doc.partition("\n\n")[0], unit))

@@ -16,7 +16,7 @@ from outcrop.operations.page import clip
 
 _SHORT_HOLDER = 40
 """A class or file of more lines is shown without the bodies of its members."""
-_HOLDERS = ("file", "module", "class", "interface")
+_HOLDERS = ("file", "module", "class", "interface", "section")
 _LONGEST_SIGNATURE = 4
 _LONGEST_LINE = 240
 _MASK = re.compile(rb"\*+")

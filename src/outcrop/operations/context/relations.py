@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from outcrop.graph import reach
 from outcrop.index.tree import Tree
-from outcrop.languages.facts import EdgeKind
+from outcrop.languages.facts import PROSE_KINDS, EdgeKind
 from outcrop.operations.context.focus import Focus, Subject
 from outcrop.operations.context.offers import Form, Item, Offer
 from outcrop.operations.neighbours import called_through
@@ -20,7 +20,7 @@ _LONGEST_SIGNATURE = 140
 
 
 def _foremost(focus: Focus) -> list[Subject]:
-    return [each for each in focus.subjects if each.node.kind not in ("file", "section", "key")][:_FOREMOST]
+    return [each for each in focus.subjects if each.node.kind not in ("file", "key", *PROSE_KINDS)][:_FOREMOST]
 
 
 def neighbours(tree: Tree, focus: Focus) -> Iterator[Offer]:

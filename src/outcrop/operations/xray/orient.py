@@ -8,7 +8,7 @@ from outcrop.graph.dependencies import dependencies
 from outcrop.graph.nodes import IN_FILE, NODES_AND_FILES
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED
-from outcrop.languages.facts import SLOT_BITS
+from outcrop.languages.facts import PROSE_KINDS, SLOT_BITS
 from outcrop.operations.arguments import Limit, Offset
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page, for_main_list, page_of, plural
@@ -155,7 +155,7 @@ def _existence(tree: Tree, entry: str) -> Existence:
     """A note or a heading that speaks of something does not make it exist."""
     found = tree.graph.one(
         f"""SELECT path || iif(kind = 'file', '', '::' || qualified) AS name_ FROM {NODES_AND_FILES}
-            WHERE instr(name_, ?) AND kind NOT IN ('section', 'claim') AND NOT outside AND path NOT GLOB '.outcrop/*'
+            WHERE instr(name_, ?) AND kind NOT IN {PROSE_KINDS} AND NOT outside AND path NOT GLOB '.outcrop/*'
             ORDER BY is_test, length(name_), name_ LIMIT 1""",
         entry,
     )

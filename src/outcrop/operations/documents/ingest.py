@@ -1,0 +1,115 @@
+"""`ingest`: add documents from outside the listed files, or choose their reader."""
+
+import os
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from outcrop.documents.formats import FORMATS
+from outcrop.errors import OutcropError, Refusal
+from outcrop.files import ingested, writing
+from outcrop.files.paths import locate
+from outcrop.files.shelves import path_from
+from outcrop.graph.catalog import below
+from outcrop.graph.nodes import IN_FILE
+from outcrop.index.tree import Again, Tree
+from outcrop.operations.arguments import LOCAL_PATH, Limit, Offset
+from outcrop.operations.definition import Result
+from outcrop.operations.page import Page, page_of, plural
+from outcrop.operations.status import SkippedFile
+
+_MOST_ENTRIES = 20_000
+
+
+class Ingested(Struct):
+    path: str
+    adapter: str
+    present: bool
+    documents: int
+    sections: int
+
+
+class IngestResult(Result):
+    sources: list[Ingested]
+    skipped: list[SkippedFile]
+    """The files among them that were not read, or only in part."""
+    skipped_count: int
+    offset: int
+
+    def write(self, page: Page) -> None:
+        rows = [
+            f"{each.path}{f' as {each.adapter}' * bool(each.adapter)}: "
+            + (f"{plural(each.documents, 'document')}, {plural(each.sections, 'part')}" if each.present else "gone")
+            for each in self.sources
+        ]
+        page.entries("ingested", rows, len(rows), 0)
+        page.line("Nothing is ingested." * (not rows))
+        rows = [f"{file.path}: {file.reason}" for file in self.skipped]
+        page.entries("skipped or partial", rows, self.skipped_count, self.offset)
+
+
+def ingest(
+    tree: Tree,
+    path: Annotated[
+        str, Meta(max_length=4096, description="A file or folder. None: list what is ingested."), LOCAL_PATH
+    ] = "",
+    *,
+    adapter: Annotated[str | None, Meta(description="Read it as this format; `docs providers` lists them.")] = None,
+    remove: Annotated[bool, Meta(description="Take it out again.")] = False,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> IngestResult:
+    """Add documents that are outside the tree or ignored, or force a reader. They are then kept fresh like any file."""
+    if "\0" in path:
+        raise OutcropError("bad_argument", "A path cannot hold a NUL character.")
+    if adapter and adapter.lower() not in FORMATS:
+        raise OutcropError("bad_argument", f"`{adapter}` is not a format. Give one of: {', '.join(FORMATS)}.")
+    location = os.path.realpath(locate(tree.root, path))
+    name = path_from(tree.root, location + os.sep)
+    if not name and (adapter or remove):
+        raise OutcropError("bad_argument", "Name a file or folder other than the root, which is always indexed.")
+    if path and not name:
+        tree.notices.append("The root is always indexed, so nothing was added.")
+    if name and not tree.is_repeat:
+        with writing.locked(ingested.location(tree.root) + ".lock"):
+            sources = ingested.read(tree.root)
+            others = [each for each in sources if each.path not in (name, name[:-1])]
+            if remove and others == sources:
+                raise OutcropError("not_found", f"{path} was not ingested. `outcrop ingest` lists what was.")
+            added = [] if remove else [ingested.Source(_checked(tree, location, name), (adapter or "").lower())]
+            writing.write_atomically(ingested.location(tree.root), ingested.text_of(others + added))
+        raise Again
+    sources = [each for each in ingested.read(tree.root) if remove or not name or each.path in (name, name[:-1])]
+    files = [
+        [file for file in tree.graph.files("path BETWEEN ? AND ?", *below(each.path)) if each.covers(file.path)]
+        for each in sources
+    ]
+    skipped = [SkippedFile(file.path, file.reason) for some in files for file in some if file.reason]
+    count = f"SELECT count(*) - 1 FROM files CROSS JOIN nodes ON {IN_FILE} WHERE id = ?"
+    described = [
+        Ingested(
+            *(each.path, each.adapter, os.path.exists(locate(tree.root, each.path))),
+            sum(bool(file.document) for file in some),
+            sum(tree.graph.one(count, file.id) for file in some if file.document),
+        )
+        for each, some in zip(sources, files, strict=True)
+    ]
+    return IngestResult(described, page_of(skipped, offset, limit), len(skipped), offset)
+
+
+def _checked(tree: Tree, location: str, name: str) -> str:
+    """Return the path to record, if what is there may be ingested."""
+    if not os.path.exists(location):
+        raise OutcropError("not_found", f"There is nothing at {location}.")
+    if ".git" in name.split("/"):
+        raise Refusal("unsafe_path", f"{location} is git's own. Name a document, or a folder of them.")
+    if not os.path.isdir(location):
+        return name[:-1]
+    if tree.root.startswith(os.path.join(location, "")):
+        raise Refusal("root_too_wide", f"{location} holds the workspace itself. Name the folder of documents.")
+    entries = 0
+    for _, folders, files in os.walk(location):
+        folders[:] = [each for each in folders if not each.startswith(".")]
+        if (entries := entries + len(folders) + len(files)) > _MOST_ENTRIES:
+            raise Refusal("too_large", f"{location} holds more than {_MOST_ENTRIES:,} files. Name a smaller folder.")
+    return name

@@ -1,0 +1,50 @@
+"""Getting a document in its canonical form."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from outcrop.documents import formats
+from outcrop.documents.form import Document, Format, Unreadable
+from outcrop.errors import OutcropError
+from outcrop.graph.catalog import File
+from outcrop.index import documents, workers
+from outcrop.index.tree import Tree
+
+
+class Read(NamedTuple):
+    path: str
+    format: str
+    document: Document
+    text: str
+    """The canonical text, masked."""
+
+
+def document_at(tree: Tree, file: File) -> Read:
+    """Return an indexed document, or convert a page that is indexed as code."""
+    text = tree.text(file.path)
+    if document := tree.graph.document(file):
+        return Read(file.path, file.format, document, text)
+    format = formats.by_name(file.path)
+    if format is None or file.reason.startswith("metadata only") or not file.in_graph:
+        cause = (
+            file.reason or "it is not a document. `docs providers` lists the formats, and `ingest --adapter` forces one"
+        )
+        raise OutcropError("not_a_document", f"{file.path} cannot be read as a document: {cause}.")
+    try:
+        document = _converted(format, text)
+    except Unreadable as error:
+        raise OutcropError("not_a_document", f"{file.path} cannot be read as a document: {error}.") from None
+    return Read(file.path, format.name, document, text if document.text is None else document.text)
+
+
+@lru_cache(maxsize=16)
+def _converted(format: Format, text: str) -> Document:
+    document = workers.call(_convert, (format.name, text), workers.PARSE_SECONDS)
+    if document is None:
+        raise Unreadable("the parser crashed or did not finish")
+    return document
+
+
+def _convert(task: tuple[str, str]) -> Document:
+    name, text = task
+    return documents.read(formats.FORMATS[name], text.encode(), text)
