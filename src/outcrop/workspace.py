@@ -15,6 +15,7 @@ from outcrop.graph.packing import Damaged
 from outcrop.index.barrier import Index
 from outcrop.index.tree import Again, Moved, Tree
 from outcrop.index.work import Progress, no_progress
+from outcrop.memory.journal import withdraw_deleted
 from outcrop.operations.definition import Effect, Operation, R, Result
 
 if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
@@ -128,10 +129,7 @@ class Workspace:
             if self._tree is None or self._tree.graph is not graph:
                 self._tree = Tree(self._index, graph)
             self._tree.work, self._tree.notices, self._tree.is_repeat = work, [], is_repeat
-            if work.removed:
-                from outcrop.memory.journal import withdraw_deleted
-
-                withdraw_deleted(self.root, work.removed)
+            withdraw_deleted(self.root, work.removed)
             graph.database.execute("BEGIN")
             try:
                 result = operation.function(self._tree, **arguments)

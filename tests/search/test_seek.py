@@ -49,7 +49,7 @@ def found(repo, query, **filters):
         ("exchange", "shop/tax.py::HTTPClient.fetchRates"),
         ("basket", "shop/cart.ts::total"),
         ("cart.ts", "shop/cart.ts"),
-        ("SHIPPING", "docs/guide.md"),
+        ("SHIPPING", "docs/guide.md::guide"),
         ("端数", "docs/日本語.md"),
         ("运费", "docs/中文.txt"),
     ],
@@ -61,7 +61,7 @@ def test_the_best_match_comes_first(repo, query, first):
 
 def test_a_text_file_is_found_at_the_line_that_matches(repo):
     hit = repo.write(SHOP).seek("free shipping").results[0]
-    assert (hit.line, hit.signature) == (3, "Shipping is free over fifty.")
+    assert (hit.line, hit.signature) == (3, "Guide: Shipping is free over fifty.")
 
 
 def test_filters(repo):

@@ -42,7 +42,7 @@ def read_bytes(root: str, path: str, limit: int = SIZE_LIMIT) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise Skipped("not a regular file")
         if status.st_size > limit:
-            raise Skipped(f"oversized: larger than {limit // 2**20} MiB; split it to have it read")
+            raise Skipped(f"oversized: larger than {limit // 2**20} MiB")
         with open(os.open(location, _OPEN_FLAGS), "rb", buffering=0) as file:
             return file.readall()
     except FileNotFoundError:

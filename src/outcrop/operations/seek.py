@@ -2,14 +2,14 @@
 
 import posixpath
 from itertools import islice
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from outcrop import languages
 from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
-from outcrop.graph.nodes import NODES_AND_FILES
+from outcrop.graph.nodes import NODES_AND_FILES, Node
 from outcrop.index.tree import Tree
 from outcrop.languages.facts import PROSE_KINDS
 from outcrop.operations import quoting
@@ -22,6 +22,9 @@ from outcrop.operations.requests import Request
 from outcrop.operations.xray.manifests import rules_if_sound
 from outcrop.operations.xray.nudge import BEDROCK, EROSION, Nudged, nudged, states_of
 from outcrop.xray.tags import tagged
+
+if TYPE_CHECKING:
+    from outcrop.search.query import Query
 
 _SPARE = 20
 Kind = Literal[
@@ -50,7 +53,7 @@ class Hit(Struct):
     line: int
     score: float
     signature: str
-    """For a file, the line that matches best; for a claim, its freshness, its author and its text."""
+    """For a file or a section, the line that matches best; for a claim, its freshness, its author and its text."""
     route: str = ""
     """Where the query is a request that it answers: the route by its full path, and where that is registered."""
     signals: dict[str, float] = {}
@@ -127,11 +130,22 @@ def seek(
         line, signature = node.line, memories.caption(node) or node.signature
         if node.kind == "file" and not signature:
             line, signature = best_line(tree.text(node.path), scored.query)
+        elif node.kind == "section" and signature == node.signature and node.language == languages.TEXT:
+            line, signature = _in_section(tree, node, scored.query)
         hits.append(Hit(node.id, node.kind, node.path, line, round(score, 3), signature, answers.get(key, "")))
         hits[-1].signals = shares(key) if shares else {}
         hits[-1].xray = states[place] or UNSET
     counts = Nudged(rules.source, states.count(BEDROCK), states.count(EROSION), EROSION in states) if rules else UNSET
     return SeekResult(hits, total - memories.hidden, offset, bool(hits) and scored.used_meaning, counts)
+
+
+def _in_section(tree: Tree, node: Node, query: "Query") -> tuple[int, str]:
+    """Return the line of a section that matches best, after its heading."""
+    from outcrop.search.query import best_line
+
+    lines = tree.text(node.path).split("\n", node.end_line)[node.start_line - 1 : node.end_line]
+    number, text = best_line("\n".join(lines), query)
+    return node.start_line + number - 1, node.signature + f": {text}" * (number > 1)
 
 
 def _answers(tree: Tree, query: str, kind: str | None) -> dict[int, str]:
