@@ -1,27 +1,34 @@
-"""Finding the parts of a canonical text."""
-
-import re
+"""Finding the parts of a canonical text. Its lines end in a line feed, and are counted from 1."""
 
 from outcrop.documents.form import Block, Document, Section, Span, Syntax
+from outcrop.documents.markup import markdown, plain, rst
+from outcrop.documents.markup.outline import nested
+
+_HEADINGS = {"markdown": markdown.headings, "rst": rst.headings, "plain": plain.headings}
 
 
 def read_markdown(text: str) -> Document:
     return Document("markdown")
 
 
+def read_rst(text: str) -> Document:
+    return Document("rst")
+
+
+def read_text(text: str) -> Document:
+    return Document(plain.syntax_of(text))
+
+
 def sections(text: str, syntax: Syntax) -> list[Section]:
-    lines = text.removesuffix("\n").split("\n")
-    found: list[Section] = []
-    for number, line in enumerate(lines, 1):
-        if heading := re.match(r"(#{1,6}) +(.+)", line):
-            for each in found:
-                if each.level >= len(heading[1]):
-                    each.end_line = min(each.end_line, number - 1)
-            found.append(Section(heading[2], heading[2].lower().replace(" ", "-"), len(heading[1]), number, len(lines)))
-    return found
+    return nested(_HEADINGS[syntax](text), text)
 
 
 def blocks_and_spans(text: str, syntax: Syntax) -> tuple[list[Block], list[Span]]:
-    return [], [
-        Span("code", text.count("\n", 0, each.start()) + 1, each[1]) for each in re.finditer(r"`([^`\n]+)`", text)
-    ]
+    """Return each in the order of the text, which may be some lines of a document, such as one section.
+
+    A block's lines include its fences, or its directive. A link whose definition is outside the text is not found.
+    """
+    # The index needs only sections, and these have many patterns to compile.
+    from outcrop.documents.markup import markdown_parts, rst_parts
+
+    return rst_parts.parts(text) if syntax == "rst" else markdown_parts.parts(text)
