@@ -1,0 +1,95 @@
+"""What bindings and drift work out from a commit or a blob, kept beside the index. Losing it costs only time."""
+
+import os
+import re
+import sqlite3
+import weakref
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from typing import TypeVar
+
+import msgspec
+
+from outcrop.index.tree import Tree
+
+T = TypeVar("T")
+_VERSION = 1
+_MOST_BYTES = 256 * 2**20
+_SCHEMA = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS known (key TEXT PRIMARY KEY, packed BLOB);
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', detail=none, tokenize="ascii tokenchars '_'");
+"""
+
+
+class Cache:
+    def __init__(self, folder: str, version: str) -> None:
+        location = os.path.join(folder, f"documents-{_VERSION}-{version}")
+        try:
+            for entry in os.scandir(folder):
+                is_outdated = entry.name.startswith("documents-") and not entry.path.startswith(location)
+                if is_outdated or (entry.path == location and entry.stat().st_size > _MOST_BYTES):
+                    os.remove(entry.path)
+            self._open(location)
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error, location)
+
+    @staticmethod
+    def of(tree: Tree) -> "Cache":
+        """The parsers decide what is in it, so it has the index's version as well as its own."""
+        storage = tree.index.storage
+        return tree.remembered(
+            "document cache",
+            lambda: Cache(storage.folder, os.path.basename(storage.live() or "").partition("-")[0]),
+            lasting=True,
+        )
+
+    def get(self, key: str, shape: type[T], work: Callable[[], T]) -> T:
+        found = self.find(key, shape)
+        if found is None:
+            self.put(key, found := work())
+        return found
+
+    def find(self, key: str, shape: type[T]) -> T | None:
+        with suppress(sqlite3.Error, msgspec.DecodeError):
+            for (packed,) in self._database.execute("SELECT packed FROM known WHERE key = ?", (key,)).fetchall():
+                return msgspec.msgpack.decode(packed, type=shape)
+        return None
+
+    def put(self, key: str, value: object) -> None:
+        with suppress(sqlite3.Error), self._database:
+            self._database.execute("REPLACE INTO known VALUES (?, ?)", (key, msgspec.msgpack.encode(value)))
+
+    def holders(self, names: Collection[str], paths: Mapping[str, str], read: Callable[[str], str]) -> set[str]:
+        """Return the digests, of those in `paths`, whose texts may have one of some names.
+
+        The search postings know this too, but reading them takes numpy, which costs more than all of `impact`.
+        """
+        words = (re.findall(r"[A-Za-z0-9_\x80-\U0010ffff]+", name) for name in names)
+        query = " OR ".join({f'"{max(each, key=len)}"' for each in words if each}) or '""'
+        try:
+            known = {digest for (digest,) in self._database.execute("SELECT digest FROM texts")}
+            texts = [(digest, read(path)) for digest, path in paths.items() if digest not in known]
+            with self._database:
+                for digest, text in texts:
+                    added = self._database.execute("INSERT OR IGNORE INTO texts VALUES (NULL, ?)", (digest,))
+                    if added.rowcount:
+                        self._database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (added.lastrowid, text))
+            select = "SELECT digest FROM texts WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)"
+            return {digest for (digest,) in self._database.execute(select, (query,))}
+        except sqlite3.Error:
+            return set(paths)
+
+    def _open(self, location: str) -> None:
+        self._database = sqlite3.connect(location, check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.executescript(_SCHEMA)
+
+    def _give_up(self, error: Exception, location: str) -> None:
+        """Work from memory this time. A damaged file is removed, so that the next run starts a new one."""
+        if type(error) is sqlite3.DatabaseError:
+            with suppress(OSError):
+                os.remove(location)
+        with suppress(sqlite3.Error):
+            self._open(":memory:")

@@ -1,0 +1,74 @@
+"""The documents that speak of the code as it is, and what each of them mentions."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from outcrop.documents.form import Section
+from outcrop.errors import OutcropError
+from outcrop.graph.catalog import File
+from outcrop.index.tree import Tree
+from outcrop.operations import targets
+from outcrop.operations.documents.bindings import Passage, passages
+from outcrop.operations.documents.cache import Cache
+from outcrop.operations.documents.mentions import Mention, mentions_in
+
+_PAST_PATH = re.compile(
+    r"(?i)(^|[/._-])(change-?(logs?|s|sets?)|history|news(fragments)?|releases|release[-_ ]?notes?|relnotes"
+    r"|what-?s[-_]?new|upgrad(e|ing)|migrat(ion|ing)[-_](guide|from|to|v?\d)[^/]*|deprecations?|adrs?|decisions"
+    r"|_?posts|blog|archived?|versioned_docs)([/._-]|$)|(^|/)(migration|migrating|release|v?\d+(\.\d+)+)\.\w+$"
+)
+_PAST_HEADING = re.compile(
+    r"(?i)^\W*(change ?log|(version |release )?history$|release notes|what'?s new|(breaking )?changes( in|$)|upgrading"
+    r"|migrat\w+ (guide|from|to)|unreleased|(version |release |v)?\d+\.\d+\.\d+\W*($|\d{4})|(version |v)\d+\.\d)"
+)
+
+
+def is_about_the_past(passage: Passage) -> bool:
+    return any(map(_PAST_HEADING.match, passage.headings))
+
+
+def files_at(tree: Tree, target: str) -> tuple[File, tuple[int, int]]:
+    """Return the document that a target names, and the lines of it that are meant."""
+    if file := tree.graph.file(targets.path_of(tree, target)):
+        return file, (1, 2**31)
+    nodes, folder, _ = targets.find(tree, target)
+    if folder is not None:
+        raise OutcropError("not_a_document", f"{target} is a folder. Name one document in it.")
+    node = targets.only(target, nodes)
+    return tree.graph.files("id = ?", node.file)[0], (node.start_line, node.end_line)
+
+
+class Shelf:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    @staticmethod
+    def of(tree: Tree) -> "Shelf":
+        return tree.remembered("shelf", lambda: Shelf(tree))
+
+    @cached_property
+    def current(self) -> list[File]:
+        """Changelogs, tasks, files of records and test data say nothing of today's code."""
+        files = self._tree.graph.files("document AND NOT is_test AND NOT outside AND format != 'beads'")
+        return [file for file in files if not _PAST_PATH.search(file.path)]
+
+    def holding(self, names: Collection[str]) -> list[File]:
+        """Return the current documents that have any of some names among their words."""
+        if not (names and self.current):
+            return []
+        texts = {file.digest: file.path for file in self.current}
+        digests = Cache.of(self._tree).holders(names, texts, self._tree.text)
+        return [file for file in self.current if file.digest in digests]
+
+    def passages(self, file: File) -> list[Passage]:
+        def read() -> tuple[list[Section], list[Mention]]:
+            from outcrop.operations.documents.reading import document_at
+
+            _, _, document, text = document_at(self._tree, file)
+            # What was converted, or is plain, has no backticks to go by.
+            bare = document.syntax == "plain" or (document.text is not None and file.format not in ("", "html"))
+            return document.sections or [], mentions_in(text, document.syntax, bare=bare)
+
+        key = f"mentions {file.digest} {file.format} {file.reason}"
+        return passages(file.path, *Cache.of(self._tree).get(key, tuple[list[Section], list[Mention]], read))
