@@ -150,7 +150,10 @@ def test_secrets_are_masked_and_counted(repo):
     )
     result, text = workspace.context("sign_in reads .env"), text_of(workspace, "context", task="sign_in reads .env")
     assert kinds(result) == {"cloud.py::sign_in": "source", ".env": "withheld"}
-    assert (result.redaction_summary.masked_secrets, result.redaction_summary.withheld_files) == (1, 1)
+    assert (result.redaction_summary.redacted_count, result.redaction_summary.redacted_fields) == (
+        2,
+        ["file", "secret_value"],
+    )
     assert result.excluded.redacted == 1
     assert "1 redacted; 1 secret masked" in text
     assert key not in text

@@ -1,9 +1,11 @@
 """Masking of secret-shaped values. Length and line breaks are kept, so positions in the original stay true."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 _Rules = tuple[tuple[str, str], ...]
 
@@ -47,13 +49,47 @@ _BARE_CONTEXTS = (("random", rf"""(?:{_SECRET_KEY}|{_TOKEN_KEY}){_ASSIGNED}([^\s
 _PLACEHOLDER = rb"^[$%<{]|[$#%]\{|\{\{|%s|%\(|^\W+$|^\.\.?/"
 
 
+class Redaction(NamedTuple):
+    field: str
+    """The listed name that its key has, `secret_value` if it was known by its shape, or `file`."""
+    start: int = 0
+    end: int = 0
+
+
+class RedactionSummary(Struct):
+    """What was kept out of an answer."""
+
+    redacted_count: int = 0
+    redacted_fields: list[str] = []
+    redaction_policy_id: str = "outcrop.v1"
+    raw_bytes_seen: int = 0
+    """The size of the values that were read and then masked."""
+    raw_bytes_emitted: int = 0
+
+    @staticmethod
+    def of(redactions: Iterable[Redaction]) -> "RedactionSummary":
+        found = list(redactions)
+        size = sum(each.end - each.start for each in found)
+        return RedactionSummary(len(found), sorted({each.field for each in found}), raw_bytes_seen=size)
+
+
+BY_SHAPE, WHOLE_FILE = "secret_value", Redaction("file")
+
+
 def mask(text: bytes, *, code: bool) -> bytes:
     """Return UTF-8 text with each secret-shaped value overwritten by asterisks."""
     masked = None
-    for start, end in _secrets(text, _SHAPES + _CONTEXTS + (() if code else _BARE_CONTEXTS)):
+    for _, start, end in secret_values(text, code=code):
         masked = masked or bytearray(text)
         masked[start:end] = re.sub(rb"[^\n]", b"*", text[start:end])
     return bytes(masked) if masked else text
+
+
+def secret_values(text: bytes, *, code: bool) -> Iterator[Redaction]:
+    for start, end in _secrets(text, _SHAPES + _CONTEXTS + (() if code else _BARE_CONTEXTS)):
+        # The backslash of an escaped quote stays, or the string around the secret would end there.
+        backslashes = end - start - len(text[start:end].rstrip(b"\\"))
+        yield Redaction(BY_SHAPE, start, end - (backslashes % 2 and text.startswith(b'"', end)))
 
 
 def _secrets(text: bytes, rules: _Rules) -> Iterator[tuple[int, int]]:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from outcrop.documents import formats
+from outcrop.documents import artifacts, formats
 from outcrop.documents.form import Format
-from outcrop.files import reading
+from outcrop.files import fields, reading
 from outcrop.files.reading import Skipped, Withheld
-from outcrop.files.secrets import mask
+from outcrop.files.secrets import Redaction, mask, secret_values
 from outcrop.languages import language_for, listed_for, suffix_of
 
 
@@ -37,6 +37,7 @@ class Manner(NamedTuple):
 
 
 USUAL = Manner()
+_STRUCTURED_FOLDERS = (".beads/", "tests/perf/reports/")
 
 
 def binary_format(path: str, manner: Manner) -> Format | None:
@@ -73,7 +74,26 @@ def source_and_shown(path: str, data: bytes, manner: Manner = USUAL) -> tuple[by
         return b"", b""
     language = language_for(path)
     source = reading.decode(data, language.encoding(data) if language else "utf-8-sig").encode(errors="replace")
-    return source, mask(source, code=listed_for(path).is_code)
+    shown = mask(source, code=listed_for(path).is_code)
+    return source, fields.withhold(path, source, shown) if _is_structured(path, source, manner) else shown
+
+
+def redactions(path: str, source: bytes, manner: Manner) -> list[Redaction]:
+    """Return what `source_and_shown` hides, in order. A secret within a withheld value is not counted again."""
+    found = [*fields.sensitive_values(path, source)] if _is_structured(path, source, manner) else []
+    found += secret_values(source, code=listed_for(path).is_code)
+    apart: list[Redaction] = []
+    for each in sorted(found, key=lambda each: (each.start, -each.end)):
+        if not apart or each.start >= apart[-1].end:
+            apart.append(each)
+    return apart
+
+
+def _is_structured(path: str, source: bytes, manner: Manner) -> bool:
+    """Return whether a file is data in which a key's name is enough to withhold its value."""
+    if manner.is_artifact or path.startswith(_STRUCTURED_FOLDERS) or "/.beads/" in path:
+        return not listed_for(path).is_code
+    return artifacts.is_artifact(path, source)
 
 
 def facts_key(path: str, digest: str, manner: str) -> str:

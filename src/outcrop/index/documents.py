@@ -36,6 +36,10 @@ def read(format: Format, data: bytes, text: str) -> Document:
             f"too large: over {_MOST_SECTIONS:,} parts or {_MOST_CHARACTERS // 2**20} MiB of text; split it"
         )
     document.problems = list(map(_masked, document.problems))
+    if document.text is not None:  # What a reader decodes may not have looked like a secret in the file.
+        document.places = [(line, _masked(place)) for line, place in document.places]
+        for section in document.sections or ():
+            section.heading, section.caption = _masked(section.heading), section.caption and _masked(section.caption)
     return document
 
 

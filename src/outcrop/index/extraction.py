@@ -17,7 +17,7 @@ from outcrop.graph.catalog import File
 from outcrop.graph.packing import pack, unpack
 from outcrop.graph.resolver.reads import shared_names
 from outcrop.graph.writer import MemoryRows
-from outcrop.index import workers
+from outcrop.index import citing, workers
 from outcrop.index.contents import USUAL, Contents, Manner, examine, source_and_shown
 from outcrop.index.documents import format_of, outline_of
 from outcrop.index.documents import read as read_document
@@ -137,7 +137,8 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
         _demote_tests(outline)
     searched = (path, text) if not file.outside else ("", "")
     documents.append(Document(job.file, *searched, outline, role_of(path, file.language, is_test)))
-    return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared_names(path, facts))
+    shared = [*shared_names(path, facts), *citing.names_of_data(path, source)]
+    return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared)
 
 
 def _extract_document(job: Job, contents: Contents, format: Format, text: str, documents: list[Document]) -> Extracted:
@@ -158,9 +159,11 @@ def _extract_document(job: Job, contents: Contents, format: Format, text: str, d
     outline[0].name, is_test = name_of(path), not job.manner.is_ingested and looks_like_a_test(path)
     documents.append(Document(job.file, path, text, outline, role_of(path, TEXT, is_test)))
     file = File(job.file, path, TEXT, contents.digest, True, is_test, reason, None, None, format=format.name)
-    return Extracted(
-        file, None, _node_rows(job.file, outline), not packed, document=packed or (pack(document) if document else None)
-    )
+    # A path in a document from elsewhere, or in a task, makes no claim for this project.
+    is_page = document and not job.manner.is_ingested and not path.startswith(".beads/")
+    shared = citing.names_of_document(path, text) if is_page else ()
+    stored = packed or (pack(document) if document else None)
+    return Extracted(file, None, _node_rows(job.file, outline), not packed, None, shared, stored)
 
 
 def _extract_memory(job: Job, contents: Contents, text: str, documents: list[Document]) -> Extracted:

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from outcrop.files.clock import Clock, in_utc, system_clock
 from outcrop.files.git import Git
 from outcrop.files.paths import locate
+from outcrop.files.secrets import WHOLE_FILE, Redaction
 from outcrop.files.settings import read_settings
+from outcrop.graph.catalog import File
 from outcrop.graph.nodes import Graph
 from outcrop.index.barrier import Index
-from outcrop.index.contents import Manner, examine, source_and_shown
+from outcrop.index.contents import Manner, examine, redactions, source_and_shown
 from outcrop.index.work import Work
 
 if TYPE_CHECKING:
@@ -35,7 +39,8 @@ class Again(Exception):
 class Tree:
     """It lasts as long as its database, and keeps what is costly to derive from it."""
 
-    def __init__(self, index: Index, graph: Graph) -> None:
+    def __init__(self, index: Index, graph: Graph, clock: Clock = system_clock) -> None:
+        self._clock = clock
         self.root = index.root
         self.index = index
         self.graph = graph
@@ -54,6 +59,10 @@ class Tree:
     def git(self) -> Git | None:
         return Git.around(self.root)
 
+    def now(self) -> datetime:
+        """Return the time against which ages are judged, in UTC."""
+        return in_utc(self._clock())
+
     def remembered(self, name: str, work: Callable[[], T], *inputs: object, lasting: bool = False) -> T:
         """Return what `work` gave last time, unless the inputs or, if it is not `lasting`, any file have changed."""
         key = (*inputs, lasting or self.graph.generation())
@@ -70,12 +79,26 @@ class Tree:
         file = self.graph.file(path)
         if file is None or not file.digest:
             return b"", b""
-        contents = examine(self.root, path, lambda path: False, manner := Manner.of(file.manner))
-        if contents is None or contents.digest != file.digest:
-            raise Moved(path)
+        data = self._data(file)
         if (document := self.graph.document(file)) and document.text is not None:
             return (text := document.text.encode()), text
-        return source_and_shown(path, contents.data or b"", manner)
+        return source_and_shown(path, data, Manner.of(file.manner))
+
+    def redactions(self, path: str) -> list[Redaction]:
+        """Return what is hidden of a file, with its places in the source as `read` gives it if nothing converts it."""
+        file = self.graph.file(path)
+        if file and file.reason.startswith("metadata only"):
+            return [WHOLE_FILE]
+        if file is None or not file.digest:
+            return []
+        source, shown = source_and_shown(path, self._data(file), manner := Manner.of(file.manner))
+        return [] if source == shown else redactions(path, source, manner)
+
+    def _data(self, file: File) -> bytes:
+        contents = examine(self.root, file.path, lambda path: False, Manner.of(file.manner))
+        if contents is None or contents.digest != file.digest:
+            raise Moved(file.path)
+        return contents.data or b""
 
     def text(self, path: str) -> str:
         """Return a file as it may be shown."""

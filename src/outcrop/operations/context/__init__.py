@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from outcrop.errors import OutcropError
+from outcrop.files.secrets import WHOLE_FILE, RedactionSummary
 from outcrop.index.tree import Tree
 from outcrop.operations.context.offers import Item
 from outcrop.operations.context.packing import pack
@@ -25,11 +26,6 @@ class Excluded(Struct):
     redacted: int = 0
 
 
-class RedactionSummary(Struct):
-    masked_secrets: int = 0
-    withheld_files: int = 0
-
-
 class ContextResult(Result):
     items: list[Item]
     excluded: Excluded
@@ -40,7 +36,7 @@ class ContextResult(Result):
 
     def write(self, page: Page) -> None:
         causes = [f"{count:,} {cause}" for cause, count in msgspec.structs.asdict(self.excluded).items() if count]
-        masked = self.redaction_summary.masked_secrets
+        masked = self.redaction_summary.redacted_count - self.excluded.redacted
         summary = [
             f"{self.tokens:,} tokens ({self.bytes:,} bytes)",
             f"left out: {', '.join(causes)}" * bool(causes),
@@ -66,11 +62,11 @@ def context(
     from outcrop.operations.context import code, memories, relations, rules  # These import numpy.
     from outcrop.operations.context.focus import focus_on
 
-    result = ContextResult([], Excluded(), RedactionSummary(), root=tree.root)
     focus = focus_on(tree, task, budget)
     sources = (code.excerpts, relations.neighbours, relations.tests, memories.claims, rules.limits)
     offers = [offer for source in sources for offer in source(tree, focus)]
-    result.notices = tree.notices
+    withheld = [WHOLE_FILE for offer in offers if offer.held_back == "redacted"]
+    result = ContextResult([], Excluded(), RedactionSummary.of(withheld), root=tree.root, notices=tree.notices)
     room = budget * BYTES_PER_TOKEN - len(msgspec.json.encode(result)) - _ROOM_FOR_COUNTS
     if room < 0:
         raise OutcropError("bad_argument", f"Even an empty answer takes more than {budget} tokens. Raise the budget.")
@@ -79,7 +75,7 @@ def context(
     causes = Counter(offer.held_back for offer in offers)
     result.items = [form.item for form in forms]
     result.excluded = Excluded(unplaced + sum(offer.untried for offer in offers), causes["stale"], causes["redacted"])
-    result.redaction_summary = RedactionSummary(sum(form.masked for form in forms), causes["redacted"])
+    result.redaction_summary = RedactionSummary.of([*withheld, *(each for form in forms for each in form.masked)])
     while result.bytes != (size := len(msgspec.json.encode(result))):  # The size counts its own digits.
         result.bytes, result.tokens = size, -(-size // BYTES_PER_TOKEN)
     return result

@@ -1,17 +1,20 @@
 """The source of the subjects: whole if short, else the signature and the windows around the lines that match."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import groupby
+from functools import cache, partial
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from outcrop.files.secrets import BY_SHAPE, Redaction
 from outcrop.graph.nodes import SLOT_MASK, Node
 from outcrop.index.tree import Tree
 from outcrop.operations.context.focus import Focus, Subject
 from outcrop.operations.context.offers import Form, Item, Offer
 from outcrop.operations.context.windows import Interest, Matcher
+from outcrop.operations.documents.evidence_claims import citations_in, warning
 from outcrop.operations.page import clip
 
 _SHORT_HOLDER = 40
@@ -19,28 +22,39 @@ _SHORT_HOLDER = 40
 _HOLDERS = ("file", "module", "class", "interface", "section")
 _LONGEST_SIGNATURE = 4
 _LONGEST_LINE = 240
-_MASK = re.compile(rb"\*+")
+_MOST_DOUBTS = 3
+_MASKED_IN_CONVERSION = rb"\*{8,}"
 
 
 class _File(NamedTuple):
     lines: list[str]
-    source: bytes
-    shown: bytes
+    redactions: list[tuple[range, Redaction]]
+    """Each with its lines."""
+    doubts: list[tuple[int, str]]
+    """What is wrong with the evidence that a line cites."""
+
+    @staticmethod
+    def at_path(tree: Tree, path: str) -> "_File":
+        source, shown = tree.read(path)
+        file = tree.graph.file(path)
+        document = file and tree.graph.document(file)
+        if document and document.text is not None:  # Only the masked text was kept.
+            hidden = [Redaction(BY_SHAPE, *run.span()) for run in re.finditer(_MASKED_IN_CONVERSION, shown)]
+        else:
+            hidden = tree.redactions(path) if source != shown else []
+        starts = [0, *accumulate(len(line) + 1 for line in shown.split(b"\n"))] if hidden else []
+        return _File(
+            shown.decode(errors="replace").removesuffix("\n").split("\n") if shown else [],
+            [(range(bisect(starts, each.start), bisect(starts, each.end - 1) + 1), each) for each in hidden],
+            [(each.line, warning(each)) for each in (citations_in(tree, path) if document else ()) if each.reason],
+        )
 
     def at(self, numbers: Sequence[int]) -> list[str]:
         return [self.lines[number - 1][:_LONGEST_LINE] for number in numbers]
 
-    def masked(self, numbers: Sequence[int]) -> int:
-        """Return how many secrets are masked on some lines. One that fills several lines counts once."""
-        if self.source == self.shown:
-            return 0
-        source, shown, among = self.source.split(b"\n"), self.shown.split(b"\n"), set(numbers)
-        return sum(
-            run[0] != source[number - 1][run.start() : run.end()]
-            and not (run.start() == 0 and number - 1 in among and shown[number - 2] != source[number - 2])
-            for number in numbers
-            for run in _MASK.finditer(shown[number - 1])
-        )
+    def masked(self, numbers: Sequence[int]) -> list[Redaction]:
+        among = set(numbers)
+        return [each for lines, each in self.redactions if not among.isdisjoint(lines)]
 
 
 class _Lines(NamedTuple):
@@ -53,11 +67,7 @@ class _Lines(NamedTuple):
 
 
 def excerpts(tree: Tree, focus: Focus) -> Iterator[Offer]:
-    @cache
-    def read(path: str) -> _File:
-        source, shown = tree.read(path)
-        return _File(shown.decode(errors="replace").removesuffix("\n").split("\n") if shown else [], source, shown)
-
+    read = cache(partial(_File.at_path, tree))
     subjects = _distinct(focus)
     lines = [_own_lines(tree, each, subjects, len(read(each.node.path).lines)) for each in subjects]
     texts = [read(each.node.path).at(own.numbers) for each, own in zip(subjects, lines, strict=True)]
@@ -129,10 +139,16 @@ def _forms(subject: Subject, file: _File, own: _Lines, interest: Interest, *, is
     node = subject.node
     reason = subject.reason or (f"matches {', '.join(interest.words)}" if interest.words else "close to the task")
     always = {*_signature(node, file.lines), *(span.start for span in subject.spans)}
+    # The mark is on every form, for a window may show a claim without the line that cites its evidence.
+    doubts = [text for line, text in file.doubts if line in own.numbers]
+    if len(doubts) > _MOST_DOUBTS:
+        doubts[_MOST_DOUBTS:] = [f"and {len(doubts) - _MOST_DOUBTS:,} more: `evidence` lists them"]
+    reason += "; its evidence is not current" * bool(doubts)
+    marks = "".join(f"! {doubt}\n" for doubt in doubts)
     for places, share in interest.windows(own.places(always), own.places(own.wanted), from_least=is_due):
         numbers = [own.numbers[place] for place in places]
         if text := _numbered(node, file.lines, numbers):
-            item = Item(node.id, node.path, "source", reason, text)
+            item = Item(node.id, node.path, "source", reason, marks + text)
             yield Form(item, subject.worth * share, numbers, file.masked(numbers))
 
 

@@ -1,10 +1,11 @@
 """What a source hands to the packer."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from outcrop.files.secrets import Redaction
 from outcrop.operations.page import printable
 
 
@@ -33,8 +34,7 @@ class Form(NamedTuple):
     """1 is the whole source of the symbol that matters most."""
     lines: Collection[int]
     """The lines of its file that it stands for. No line is shown by two items."""
-    masked: int = 0
-    """How many secrets are masked in it."""
+    masked: Sequence[Redaction] = ()
 
 
 class Offer(NamedTuple):

@@ -37,7 +37,8 @@ def pack(offers: Sequence[Offer], room: int) -> tuple[list[Form], int]:
 
 def _size(form: Form) -> int:
     """Return the bytes that a form takes as JSON or as text, whichever is more."""
-    return max(len(msgspec.json.encode(form.item)), len(str(form.item).encode())) + 1
+    in_summary = sum(len(f'"{field}",') for field in {each.field for each in form.masked})
+    return max(len(msgspec.json.encode(form.item)), len(str(form.item).encode())) + in_summary + 1
 
 
 class _Bundle:

@@ -1,0 +1,33 @@
+"""The time against which ages are judged, and times as other programs write them."""
+
+import os
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from outcrop.errors import OutcropError
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    """Return the present, or the time in `OUTCROP_NOW`."""
+    written = os.environ.get("OUTCROP_NOW")
+    if now := time_of(written) if written else datetime.now(UTC):
+        return now
+    raise OutcropError("bad_argument", "OUTCROP_NOW is not a time. Write it as 2026-05-01T12:00:00Z, or unset it.")
+
+
+def time_of(written: object) -> datetime | None:
+    """Read an ISO 8601 time, or Unix seconds or milliseconds. One without a zone is in UTC."""
+    text = str(written).strip().upper()
+    try:
+        if re.fullmatch(r"[0-9]{9,13}(\.[0-9]*)?", text):
+            return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
+        return in_utc(datetime.fromisoformat(re.sub(r" ?UTC$| (?=[+-][0-9:]{4,5}$)", "", text)))
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def in_utc(time: datetime) -> datetime:
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,65 @@
+"""`evidence`: the artifacts that back the documents' claims, and which of them still do."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from outcrop.documents.artifacts import Status
+from outcrop.errors import OutcropError
+from outcrop.index.tree import Tree
+from outcrop.operations import targets
+from outcrop.operations.arguments import Limit, Offset, Target
+from outcrop.operations.definition import Result
+from outcrop.operations.documents.evidence_ledger import Artifact, Citation, Ledger, standing
+from outcrop.operations.page import Page, page_of
+
+
+class EvidenceResult(Result):
+    artifacts: list[Artifact]
+    citations: list[Citation]
+    artifact_count: int
+    citation_count: int
+    offset: int
+
+    def write(self, page: Page) -> None:
+        rows = [f"{each.path}:{each.line}: {'release claim: ' * each.is_unbacked}{each}" for each in self.citations]
+        page.entries("citations", rows, self.citation_count, self.offset)
+        page.entries("artifacts", ["; ".join(_row(each)) for each in self.artifacts], self.artifact_count, self.offset)
+        if not (self.artifact_count or self.citation_count):
+            page.line("No evidence. Artifacts are found by `evidence.globs` in the settings, and by `*(from PATH)*`.")
+
+
+def _row(artifact: Artifact) -> Iterator[str]:
+    yield f"{artifact.path}: {standing(artifact)}"
+    for name in ("degraded_reasons", "source_statuses"):
+        if value := getattr(artifact, name):
+            yield f"{name} {msgspec.json.encode(value).decode()}"
+
+
+def evidence(
+    tree: Tree,
+    path: Annotated[Target | None, Meta(description="Only this document, artifact or folder.")] = None,
+    *,
+    status: Annotated[Status | None, Meta(description="Only those with this status.")] = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> EvidenceResult:
+    """List the evidence artifacts and the citations of them, each as current or with the reason why it is not."""
+    ledger = Ledger(tree)
+    cited = ledger.citations()
+    found = ledger.artifacts(cited)
+    if path and (name := targets.path_of(tree, path).rstrip("/")) not in ("", "."):
+
+        def is_within(other: str) -> bool:
+            return f"{other}/".startswith(f"{name}/")
+
+        cited = [each for each in cited if is_within(each.path) or is_within(each.artifact)]
+        named = {each.artifact for each in cited}
+        found = [each for each in found if is_within(each.path) or each.path in named]
+        if not (found or tree.is_present(name)):
+            raise OutcropError("not_found", f"There is nothing at `{path[:200]}`. Name a document, artifact or folder.")
+    cited = sorted((each for each in cited if status in (None, each.status)), key=lambda each: not each.is_unbacked)
+    found = sorted((each for each in found if status in (None, each.status)), key=lambda each: not each.reason)
+    return EvidenceResult(page_of(found, offset, limit), page_of(cited, offset, limit), len(found), len(cited), offset)

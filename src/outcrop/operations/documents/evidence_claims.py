@@ -1,0 +1,37 @@
+"""The release claims that lack current evidence, for other operations. With no citations, it costs one query."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from outcrop.index import citing
+from outcrop.index.tree import Tree
+from outcrop.operations.findings import Finding, Since
+
+if TYPE_CHECKING:
+    from outcrop.operations.documents.evidence_ledger import Citation
+
+WAY_OUT = "Produce the evidence again, or mark the claim as past: `*(from PATH; historical snapshot)*`."
+
+
+def citations_in(tree: Tree, path: str | None = None) -> "list[Citation]":
+    """Return the citations of one document, or of all."""
+    if not citing.may_cite(tree.graph, path):
+        return []
+    from outcrop.operations.documents.evidence_ledger import Ledger
+
+    return Ledger(tree).citations(path)
+
+
+def warning(citation: "Citation") -> str:
+    return f"line {citation.line} allows no release claim: {citation}"
+
+
+def warnings_for(tree: Tree, path: str, first: int, last: int) -> list[str]:
+    """Return what a reader of some lines must be told."""
+    return [warning(each) for each in citations_in(tree, path) if each.reason and first <= each.line <= last]
+
+
+def stale_evidence(tree: Tree, since: Since | None) -> Iterator[Finding]:
+    for each in citations_in(tree):
+        if each.is_unbacked and not (since and since.changed.isdisjoint((each.path, each.artifact))):
+            yield Finding("stale_evidence", each.path, each.line, f"release claim without current evidence: {each}")
