@@ -45,7 +45,7 @@ def examples_of(folder: str, queries: list[dict]) -> list[Example]:
         return _Examples([each for query in queries if (each := _example(tree, query)).relevant.any()])
 
     with Workspace.open(folder) as workspace:
-        return workspace.run(Operation(examples, Effect.NONE), {}).found
+        return workspace.run(Operation(lambda: examples, Effect.NONE), {}).found
 
 
 def _example(tree: Tree, query: dict) -> Example:
