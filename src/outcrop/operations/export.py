@@ -4,17 +4,19 @@ import msgspec
 from msgspec import Struct
 
 from outcrop.files.paths import name_of
+from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
 from outcrop.languages import TEXT
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.memory.edges import edges as memory_edges
 from outcrop.memory.shelved import Memories
 from outcrop.operations.definition import Result
+from outcrop.operations.documents import works
 from outcrop.operations.page import Page
 from outcrop.operations.targets import find_if_any
 
 
-class ExportedNode(Struct, tag="node", gc=False):
+class ExportedNode(Struct, tag="node", omit_defaults=True, gc=False):
     id: str
     kind: str
     name: str
@@ -28,6 +30,14 @@ class ExportedNode(Struct, tag="node", gc=False):
     signature: str
     doc: str
     visibility: str
+    identifiers: list[str] = []
+    """Of a work."""
+    item_type: str = ""
+    """With `tags`, as a graph file gives them."""
+    tags: list[str] = []
+
+
+_INDEXED = ExportedNode.__struct_fields__[: ExportedNode.__struct_fields__.index("identifiers")]
 
 
 class ExportedEdge(Struct, tag="edge", omit_defaults=True, order=True, gc=False):
@@ -36,6 +46,7 @@ class ExportedEdge(Struct, tag="edge", omit_defaults=True, order=True, gc=False)
     target: str
     line: int
     name: str = ""
+    weight: float | None = None
 
 
 class ExportResult(Result):
@@ -51,19 +62,45 @@ def export(tree: Tree) -> ExportResult:
     graph = tree.graph
     files = graph.files("in_graph AND NOT outside")
     nodes = [node for file in files for node in graph.in_file(file.id)]
-    ids = {node.key: node.id for node in nodes}
+    # The entries of one work, in however many files, give way to one node.
+    called = works.library(tree).called
+    merged = {node.key: called[node.id].id for node in nodes if node.kind in works.ENTRIES and node.id in called}
+    ids = {node.key: node.id for node in nodes} | merged
     edges = [
-        ExportedEdge("contains", ids[node.parent_key], node.id, node.line) for node in nodes if node.kind != "file"
+        ExportedEdge("contains", ids[node.parent_key], ids[node.key], node.line)
+        for node in nodes
+        if node.kind != "file"
     ]
     for file in files:
         edges += sorted(
             ExportedEdge(EdgeKind.NAMES[kind], ids[file.id << SLOT_BITS | slot], ids[target], line, name)
             for kind, slot, target, line, name in graph.links(file.id).edges
         )
-    fields = ExportedNode.__struct_fields__
-    exported = [ExportedNode(*[getattr(node, field) for field in fields]) for node in nodes]
+    exported = [ExportedNode(*[getattr(node, field) for field in _INDEXED]) for node in nodes if node.key not in merged]
+    cited = _works(tree, nodes)
+    exported += cited.nodes
+    edges += cited.edges
     remembered = sorted(memory_edges(Memories(tree), lambda name: find_if_any(tree, name)))
     # A superseded version is not indexed, and is here only as the end of its edge.
-    for path in sorted({edge.target for edge in remembered}.difference(ids.values())):
+    for path in sorted({edge.target for edge in remembered}.difference(ids.values(), called)):
         exported.append(ExportedNode(path, "file", name_of(path), path, 1, 1, 0, 1, 0, TEXT, "", "", "public"))
-    return ExportResult(exported, edges + [ExportedEdge(*edge) for edge in remembered])
+    for kind, source, target, line in remembered:
+        edges.append(ExportedEdge(kind, source, called[target].id if target in called else target, line))
+    return ExportResult(exported, edges)
+
+
+def _works(tree: Tree, nodes: list[Node]) -> ExportResult:
+    """Return what the files of records describe. Each node is placed where it is described best."""
+    library = works.library(tree)
+    ends = {node.id: node.end_line for node in nodes if node.kind in works.ENTRIES}
+    exported = []
+    for id, entity in sorted(library.entities.items()):
+        entry, path, line, is_entry = entity.mentions[0]
+        span = (line, line, 0, ends.get(entry, line) if is_entry else line, 0)
+        node = ExportedNode(id, entity.kind, entity.name, path, *span, TEXT, entity.caption, "", "public")
+        node.identifiers, node.item_type, node.tags = entity.identifiers, entity.type, entity.tags
+        exported.append(node)
+    edges = [
+        ExportedEdge(each.kind, each.source, each.target, each.line, "", each.weight) for each in library.relations
+    ]
+    return ExportResult(exported, edges)

@@ -53,7 +53,8 @@ _LISTS: dict[str, tuple[ListName, ...]] = {
     "test": ("outline", "callees"),
     "route": ("callees",),
     "section": ("outline",),
-    **dict.fromkeys(("claim", "work", "task", "item"), ()),
+    "work": ("outline",),
+    **dict.fromkeys(("claim", "task", "item"), ()),
 }
 _NAMES_OF_A_FILE = 8
 

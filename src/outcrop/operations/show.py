@@ -13,6 +13,7 @@ from outcrop.memory.notes import Note
 from outcrop.operations import quoting, targets
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.definition import Result
+from outcrop.operations.documents.works_shown import Standing, standing
 from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
 from outcrop.operations.page import BYTES_PER_TOKEN, Page, clip, page_of
@@ -73,6 +74,8 @@ class ShowResult(Result):
     imports: list[Site] = []
     unresolved_callees: list[str] = []
     """The names that it calls whose targets are unknown."""
+    work: Standing | None = None
+    """For a work, an author or the like: the files that mention it, and its edges."""
     memories: list[Note] = []
     """The claims whose evidence is this code, lies within it or holds it."""
     more_memories: bool = False
@@ -95,7 +98,7 @@ class ShowResult(Result):
                 result._write_found(page, command, brief=len(results) > _MOST_WITH_LISTS and len(result.totals) > 1)
 
     def _write_found(self, page: Page, command: str, *, brief: bool) -> None:
-        span = f" :{self.start_line}-{self.end_line}" if self.end_line else ""
+        span = f" {self.path * bool(self.work)}:{self.start_line}-{self.end_line}" if self.end_line else ""
         page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
         # Source that is too long to show says less than its outline.
         outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > page.bytes / 2 or not self.source)
@@ -117,7 +120,7 @@ class ShowResult(Result):
             page.excerpt(
                 "members", rows, len(self.outline) < self.totals.get("outline", 0), page.arguments(only="outline")
             )
-        elif "outline" in self.totals:
+        elif "outline" in self.totals and not self.work:
             page.entries("outline", [], self.totals["outline"], self.offset)
             page.line("outline: none" * (not self.totals["outline"]))
         if self.entry_points:
@@ -126,6 +129,8 @@ class ShowResult(Result):
             page.line(f"rule: {rule}")
         page.line(f"tags: {', '.join(self.tags)}" * bool(self.tags))
         quoting.write_briefly(page, self.memories, self.more_memories, self.id or "")
+        if self.work:
+            self.work.write(page, self.offset, command)
         if brief:
             counts = ", ".join(f"{name} {self.totals[name]:,}" for name in _HEADINGS if self.totals.get(name))
             page.line(counts and f"{counts} (show it alone for these)")
@@ -217,6 +222,12 @@ def _show_one(
                 setattr(result, name, entries)
             if "callees" in result.totals:
                 result.unresolved_callees = neighbours.unresolved_callees()
+        if entity := targets.find_work(tree, target, found):
+            result.id, result.kind, result.signature = entity.id, entity.kind, entity.caption
+            result.work = standing(tree, entity, offset, limit)
+            result.tags = [*entity.tags, *result.tags]
+            if not entity.mentions[0].is_entry:
+                result.doc, result.source = entity.name, ""
     return result
 
 

@@ -3,17 +3,21 @@
 import os
 import posixpath
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from outcrop.errors import OutcropError
 from outcrop.graph.catalog import below
 from outcrop.graph.nodes import SLOT_MASK, Graph, Node
 from outcrop.index.tree import Tree
 from outcrop.languages.facts import SLOT_BITS
+from outcrop.operations.documents import works
 from outcrop.operations.entries import outside_of
 from outcrop.operations.names import are_overloads, inherited, named, prototypes
 from outcrop.operations.parts import members_elsewhere
 from outcrop.operations.requests import Request
+
+if TYPE_CHECKING:
+    from outcrop.operations.documents.works_merging import Entity
 
 _LINES = re.compile(r" ?:\d+([-,]\d+)*$")
 _SUGGESTIONS = 5
@@ -34,6 +38,11 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         # A view's method comes before the view, and a closer route before a looser one.
         same = [each.handler for each in answers if each.title == answers[0].title]
         return Found(_ordered(list(graph.nodes(same).values())))
+    if entity := works.named(tree, text):
+        mention = entity.mentions[0]
+        file_node = _files(tree, mention.path)[0]
+        entries = [node for node in graph.in_file(file_node.file) if mention.is_entry and node.id == mention.id]
+        return Found(entries) if entries else Found([file_node], None, (mention.line, mention.line))
     location, separator, qualified = text.partition("::")
     if separator and (files := _files(tree, location)):
         # Most targets are whole ids, for which the file's other symbols need not be read.
@@ -65,6 +74,10 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         return Found(_ordered([node for node in matches if node.key not in declarations]))
     if is_folder:
         return Found([], folder)
+    # A citation key, or the id that a graph file gives a node. No index serves this, so only a typed target gets it.
+    if suggest and (matches := graph.select(f"kind IN {works.ENTRIES} AND qualified = ?", text)):
+        is_one = len(matches) - len(works.repeats(tree, matches)) == 1
+        return Found(_ordered(matches)[: 1 if is_one else None])
     raise _not_found(graph, target, re.split(r"::|/", text)[-1], None if suggest else [])
 
 
@@ -90,6 +103,12 @@ def find_all(tree: Tree, target: str) -> tuple[str, list[int]]:
     return nodes[0].id, [key for node in covered for key in graph.within(node)] + [nodes[0].parent_key] * (
         nodes[0].kind == "key"
     )
+
+
+def find_work(tree: Tree, target: str, found: Found) -> "Entity | None":
+    """Return the work, or the like, that a target names, given what `find` made of it."""
+    is_one = len(found.nodes) == 1
+    return works.named(tree, target) or (works.at(tree, found.nodes[0]) if is_one else None)
 
 
 def find_evidence(tree: Tree, target: str) -> tuple[Node, int | None]:

@@ -10,8 +10,9 @@ from outcrop.graph.nodes import Graph
 from outcrop.index.tree import Tree
 from outcrop.operations.arguments import Target
 from outcrop.operations.definition import Result
+from outcrop.operations.documents import works
 from outcrop.operations.page import Page
-from outcrop.operations.targets import find_all
+from outcrop.operations.targets import find, find_all, find_work
 
 
 class Hop(Struct):
@@ -50,11 +51,23 @@ def why(
     """Explain how one piece of code depends on another: the shortest chain of calls, references and imports, with the
     file and line of each step."""
     (source_id, starts), (target_id, ends) = find_all(tree, source), find_all(tree, target)
+    first, second = (find_work(tree, each, find(tree, each)) for each in (source, target))
+    source_id, target_id = first.id if first else source_id, second.id if second else target_id
     if source_id == target_id:
         raise OutcropError("bad_argument", f"Both targets name {source_id}. Give two different ones.")
-    forward = _chain(tree.graph, starts, ends)
-    backward = [] if forward else _chain(tree.graph, ends, starts)
+    if first or second:
+        forward = _chain_of_works(tree, source_id, target_id)
+        backward = [] if forward else _chain_of_works(tree, target_id, source_id)
+    else:
+        forward = _chain(tree.graph, starts, ends)
+        backward = [] if forward else _chain(tree.graph, ends, starts)
     return WhyResult(source_id, target_id, forward or backward, bool(backward))
+
+
+def _chain_of_works(tree: Tree, source: str, target: str) -> list[Hop]:
+    return [
+        Hop(each.source, each.kind, each.target, each.path, each.line) for each in works.chain(tree, source, target)
+    ]
 
 
 def _chain(graph: Graph, starts: list[int], ends: list[int]) -> list[Hop]:
