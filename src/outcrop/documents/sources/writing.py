@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from outcrop.documents.form import Document, Section, Unreadable
+from outcrop.documents.markup import markdown
 from outcrop.documents.sources.records import Record, Work, caption, one_line, slug
 from outcrop.files.secrets import mask
 
@@ -57,7 +58,7 @@ class Writer:
         self._level += 1
         heading = one_line(heading)
         # A slug would hide a secret from the masking that comes later.
-        anchor = stem = anchor or slug(_masked(heading))[:80] or kind
+        anchor = stem = anchor or markdown.slug(_masked(heading))[:80] or kind
         while anchor in self._anchors:
             self._anchors[stem] += 1
             anchor = f"{stem}-{self._anchors[stem]}"
