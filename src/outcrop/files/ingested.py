@@ -22,8 +22,11 @@ class Source(msgspec.Struct, frozen=True, order=True):
         return path == self.path or (self.path.endswith("/") and path.startswith(self.path))
 
 
-class _Sources(msgspec.Struct):
+class _Versioned(msgspec.Struct):
     version: int
+
+
+class _Sources(_Versioned):
     sources: list[Source]
 
 
@@ -38,10 +41,10 @@ def location(root: str) -> str:
 def read(root: str) -> list[Source]:
     try:
         with open(location(root), "rb") as file:
-            stored = msgspec.json.decode(file.read(), type=_Sources)
-        if stored.version == _VERSION:
-            return stored.sources
-        problem = f"it has version {stored.version}, and this Outcrop reads {_VERSION}"
+            data = file.read()
+        if (version := msgspec.json.decode(data, type=_Versioned).version) == _VERSION:
+            return msgspec.json.decode(data, type=_Sources).sources
+        problem = f"it has version {version}, and this Outcrop reads {_VERSION}"
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, msgspec.DecodeError) as error:

@@ -2,4 +2,15 @@
 
 from outcrop.documents.form import Format
 
-FORMATS: tuple[Format, ...] = ()
+
+def _binary(name: str, suffixes: str, *needs: str) -> Format:
+    return Format(name, f"office.{name}:read", suffixes, is_binary=True, needs=needs, is_large=True)
+
+
+FORMATS = (
+    Format("html", "office.html:read", ".html .htm .xhtml"),
+    _binary("pdf", ".pdf", "pypdfium2"),
+    _binary("docx", ".docx .docm", "lxml"),
+    _binary("pptx", ".pptx .pptm", "lxml"),
+    _binary("xlsx", ".xlsx .xlsm", "lxml", "python_calamine"),
+)

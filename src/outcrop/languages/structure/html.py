@@ -4,6 +4,10 @@ It is scanned and not parsed. Most pages in a repository are templates, whose ta
 """
 
 import re
+from collections.abc import Iterator
+from html import unescape
+
+from msgspec import Struct
 
 from outcrop.languages.expressions import module
 from outcrop.languages.facts import EdgeKind
@@ -22,30 +26,73 @@ _ATTRIBUTE = re.compile(
 _MARKUP = re.compile(rb"<[^<>]*>")
 _STATIC = re.compile(r"""\{[%{]\s*(?:static\s+|url_for\(\s*["']static["'],\s*filename\s*=\s*)["']([^"']+)["']""")
 _EXTENDS = re.compile(rb"""\{%-?\s*(?:extends|include)\s+["']([^"'\n]+)["']""")
+_ANCHOR = re.compile(r"[\w.-]{1,120}")
+_PUNCTUATION = re.compile(r"[^\w -]")
 _HEADINGS = (b"h1", b"h2", b"h3", b"h4", b"h5", b"h6")
 _EMPTY = frozenset(b"area base br col embed hr img input link meta source track wbr".split())
 
 
+class _Section(Struct):
+    title: str
+    anchor: str
+    level: bytes
+    start: int
+    end: int
+
+
 class HtmlScanner(Outliner):
     def read(self) -> int:
-        for tag, end in self._elements():
+        elements = self._elements()
+        sections = self._sections(elements)
+        anchors = {section.anchor for section in sections.values()}
+        for tag, end in elements:
             name, span = tag[2].lower(), (tag.start(), end)
-            for attribute in _ATTRIBUTE.finditer(self.source, *tag.span(3)):
-                key = (attribute[1] or b"").lower()
-                value = self.cut(attribute.span(2)).strip() if key else ""
-                value = value[1:-1].strip() if value.startswith(("'", '"')) else value
-                if value and (key == b"id" or (name, key) == (b"a", b"name")):
-                    self.define("variable", " ".join(value.split())[:200], attribute.start(2), span, tag.end())
-                elif value and (name, key) in ((b"script", b"src"), (b"link", b"href")):
+            if section := sections.get(tag.start()):
+                draft = self.define("section", section.anchor, tag.start(), (tag.start(), section.end), tag.end())
+                draft.outline.name = draft.outline.signature = section.title
+            for key, value, attribute in self._attributes(tag):
+                if key == b"id" or (name, key) == (b"a", b"name"):
+                    value = " ".join(value.split())[:200]
+                    written = "#" * (value in anchors) + value
+                    self.define("variable", written, attribute.start(2), span, tag.end()).outline.name = value
+                elif (name, key) in ((b"script", b"src"), (b"link", b"href")):
                     static = _STATIC.match(value)
                     self.site(EdgeKind.IMPORTS, module(f"/{static[1]}" if static else value), attribute.start())
-            if name in _HEADINGS:
-                title = _MARKUP.sub(b"", self.shown[tag.end() : min(end, tag.end() + 2000)]).decode(errors="replace")
-                if title := " ".join(title.split())[:200]:
-                    self.define("section", title, tag.start(), span, tag.end())
         for found in _EXTENDS.finditer(self.source):
             self.site(EdgeKind.IMPORTS, module(f"<{self.cut(found.span(1))}"), found.start())
         return 0
+
+    def _attributes(self, tag: re.Match[bytes]) -> Iterator[tuple[bytes, str, re.Match[bytes]]]:
+        for attribute in _ATTRIBUTE.finditer(self.source, *tag.span(3)):
+            value = self.cut(attribute.span(2)).strip() if attribute[1] else ""
+            if value := value[1:-1].strip() if value.startswith(("'", '"')) else value:
+                yield attribute[1].lower(), value, attribute
+
+    def _sections(self, elements: list[tuple[re.Match[bytes], int]]) -> dict[int, _Section]:
+        """Return the sections by where they start. Each runs to the next heading of its level or a higher one."""
+        sections: dict[int, _Section] = {}
+        around: list[_Section] = []
+        repeats: dict[str, int] = {}
+        for tag, end in elements:
+            if (level := tag[2].lower()) not in _HEADINGS:
+                continue
+            title = _MARKUP.sub(b"", self.shown[tag.end() : min(end, tag.end() + 2000)]).decode(errors="replace")
+            if not (title := " ".join(unescape(title).split()).rstrip(" ¶")[:200]):
+                continue
+            while around and around[-1].level >= level:
+                closed = around.pop()
+                closed.end = closed.start + len(self.source[closed.start : tag.start()].rstrip())
+            own = (value for key, value, _ in self._attributes(tag) if key == b"id" and _ANCHOR.fullmatch(value))
+            anchor = wanted = (
+                next(own, "") or _PUNCTUATION.sub("", title.lower()).strip().replace(" ", "-") or "section"
+            )
+            while anchor in repeats:
+                repeats[wanted] += 1
+                anchor = f"{wanted}-{repeats[wanted]}"
+            repeats[anchor] = 0
+            around.append(_Section(title, anchor, level, tag.start(), len(self.source)))
+            sections[tag.start()] = around[-1]
+        return sections
 
     def _elements(self) -> list[tuple[re.Match[bytes], int]]:
         """Return each opening tag, and where its element ends. One that is never closed ends with its tag."""

@@ -73,13 +73,18 @@ def ingest(
     if name and not tree.is_repeat:
         with writing.locked(ingested.location(tree.root) + ".lock"):
             sources = ingested.read(tree.root)
-            others = [each for each in sources if each.path not in (name, name[:-1])]
-            if remove and others == sources:
+            # What was ingested may since have been replaced by a link.
+            written = path_from(tree.root, os.path.abspath(locate(tree.root, path)) + os.sep)
+            same = _named(sources, written) or _named(sources, name)
+            if remove and not same:
                 raise OutcropError("not_found", f"{path} was not ingested. `outcrop ingest` lists what was.")
-            added = [] if remove else [ingested.Source(_checked(tree, location, name), (adapter or "").lower())]
+            others = [each for each in sources if each not in same and (remove or not _named([each], name))]
+            adapter = (adapter or "".join(each.adapter for each in same[:1])).lower()
+            added = [] if remove else [ingested.Source(_checked(tree, location, name), adapter)]
             writing.write_atomically(ingested.location(tree.root), ingested.text_of(others + added))
         raise Again
-    sources = [each for each in ingested.read(tree.root) if remove or not name or each.path in (name, name[:-1])]
+    sources = ingested.read(tree.root)
+    sources = _named(sources, name) if name and not remove else sources
     files = [
         [file for file in tree.graph.files("path BETWEEN ? AND ?", *below(each.path)) if each.covers(file.path)]
         for each in sources
@@ -95,6 +100,11 @@ def ingest(
         for each, some in zip(sources, files, strict=True)
     ]
     return IngestResult(described, page_of(skipped, offset, limit), len(skipped), offset)
+
+
+def _named(sources: list[ingested.Source], name: str) -> list[ingested.Source]:
+    """`name` ends with `/`, whether it is a file's or a folder's."""
+    return [each for each in sources if each.path in (name, name[:-1])]
 
 
 def _checked(tree: Tree, location: str, name: str) -> str:

@@ -1,12 +1,16 @@
 """Getting a document in its canonical form."""
 
+from collections import defaultdict, deque
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from outcrop.documents import formats
 from outcrop.documents.form import Document, Format, Unreadable
 from outcrop.errors import OutcropError
 from outcrop.graph.catalog import File
+from outcrop.graph.nodes import Node
 from outcrop.index import documents, workers
 from outcrop.index.tree import Tree
 
@@ -34,7 +38,21 @@ def document_at(tree: Tree, file: File) -> Read:
         document = _converted(format, text)
     except Unreadable as error:
         raise OutcropError("not_a_document", f"{file.path} cannot be read as a document: {error}.") from None
+    document = _with_indexed_anchors(document, tree.graph.in_file(file.id))
     return Read(file.path, format.name, document, text if document.text is None else document.text)
+
+
+def _with_indexed_anchors(document: Document, nodes: list[Node]) -> Document:
+    """Give each section of a page the anchor of its node, so that its id is one that `show` takes."""
+    anchors: dict[str, deque[str]] = defaultdict(deque)
+    for node in nodes:
+        if node.kind == "section":
+            anchors[f"line {node.line}"].append(node.qualified)
+    sections = [
+        replace(each, anchor=left.popleft()) if (left := anchors[document.place_of(each.line)]) else each
+        for each in document.sections or ()
+    ]
+    return replace(document, sections=sections)
 
 
 @lru_cache(maxsize=16)
