@@ -13,7 +13,6 @@ _FROM = r"[*_]\([Ff]rom\s+(?P<body>[^()]{1,600})\)[*_]"
 _OUTSIDE_CODE = rf"(?s)<!--.{{0,5000}}?-->|(?<![`\\])(`{{1,3}})(?!`)(?:(?!\n\n).){{1,2000}}?(?<!`)\1(?!`)|{_FROM}"
 _BODY = r"(?:`(?P<quoted>[^`]+)`|(?P<path>[^,;]+))(?P<rest>.*)"
 _DESTINATION = r"\](?:\(|:)\s{0,9}(?:<([^<>\n]{1,600})>|([^\s()<>]{1,600}))"
-_PAGES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".html", ".htm")
 _HISTORICAL = r"(?i)historical[\s_-]+snapshot"
 
 
@@ -29,11 +28,6 @@ class Cited(NamedTuple):
     is_historical: bool = False
 
 
-def is_page(path: str) -> bool:
-    """Return whether a file is for people to read, so that a link to it claims nothing."""
-    return path.lower().endswith(_PAGES)
-
-
 def may_cite(path: str, text: str) -> set[str]:
     """Return, without parsing, every path that a `(from …)` may name, those in code too."""
     found = re.finditer(_FROM, text) if "(from" in text or "(From" in text else ()
@@ -41,7 +35,7 @@ def may_cite(path: str, text: str) -> set[str]:
 
 
 def may_link(path: str, text: str) -> set[str]:
-    """Return, without parsing, every file other than a page that a link may lead to."""
+    """Return, without parsing, every file that a link may lead to."""
     return {each for found in re.findall(_DESTINATION, text) for each in _linked(path, "".join(found))}
 
 
@@ -92,6 +86,6 @@ def _linked(path: str, destination: str) -> tuple[str, ...]:
     if ":" in destination or destination.startswith(("#", "//")):
         return ()
     name = unquote(re.split("[#?]", destination)[0])
-    if "." not in posixpath.basename(name).strip(".") or is_page(name):
+    if "." not in posixpath.basename(name).strip("."):
         return ()
     return (posixpath.normpath(name[1:] if name[0] == "/" else posixpath.join(posixpath.dirname(path), name)),)

@@ -11,7 +11,7 @@ import msgspec
 from outcrop.files.secrets import Redaction
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonc")
-_PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd", ".rst", ".adoc")
 # The longer names come first, so that a summary gives those.
 _SENSITIVE = (
     r"api_?key|registration_token|authorization|bearer|bod(?:y|ie(?=s))|cookie|key|password|prompt|secret|token"
@@ -40,7 +40,7 @@ def sensitive_values(path: str, source: bytes) -> Iterator[Redaction]:
     suffix = path[path.rfind(".") :].lower()
     if suffix in (".csv", ".tsv"):
         yield from _columns(source)
-    elif suffix not in _PROSE_SUFFIXES:
+    elif suffix not in PROSE_SUFFIXES:
         yield from _values(source, _JSON_KEY)
         if suffix not in JSON_SUFFIXES:
             for pattern in (_PLAIN_KEY, _TABLE if suffix in (".toml", ".ini", ".cfg") else _ELEMENT):

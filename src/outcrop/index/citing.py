@@ -1,17 +1,30 @@
 """What the index keeps about evidence, so that no query reads every document. Each is a name that a file shares."""
 
-from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from outcrop.documents import artifacts, citations
-from outcrop.files import reading
+from outcrop.files import reading, shelves
+from outcrop.files.fields import PROSE_SUFFIXES
+from outcrop.files.paths import name_of
 from outcrop.graph.catalog import Catalog, below
+from outcrop.index.contents import Manner
+from outcrop.languages import listed_for
+
+if TYPE_CHECKING:
+    from outcrop.files.listing import Listing
 
 CITES, LINKS, IS_ARTIFACT = "evidence cites ", "evidence links ", "evidence artifact"
-_CITING_SUFFIXES = (".md", ".markdown", ".mdx", ".rst")
+_FOR_PEOPLE = (*PROSE_SUFFIXES, ".html", ".htm", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".sh")
+
+
+def may_be_artifact(path: str) -> bool:
+    """A folder of evidence also holds its README, its charts, its scripts and its `.gitkeep`."""
+    return not (path.lower().endswith(_FOR_PEOPLE) or listed_for(path).is_code or name_of(path).startswith("."))
 
 
 def names_of_document(path: str, text: str) -> set[str]:
-    links = citations.may_link(path, text)
+    links = filter(may_be_artifact, citations.may_link(path, text))
     return {*(CITES + each for each in citations.may_cite(path, text)), *(LINKS + each for each in links)}
 
 
@@ -32,17 +45,21 @@ def may_cite(catalog: Catalog, path: str | None) -> bool:
     return any(catalog.one(query, *below(start), *filter(None, [path])) for start in (CITES, LINKS))
 
 
-def cited(catalog: Catalog, root: str = "", fresh: Iterable[str] = (), gone: Collection[str] = ()) -> set[str]:
-    """Return the files that pages cite. The `fresh` ones are read from disk, so that it is known before indexing."""
-    found: set[str] = set()
-    pages = {path for path in fresh if path.lower().endswith(_CITING_SUFFIXES)}
-    for path in pages:
-        try:
-            data = reading.read_bytes(root, path)
-        except (reading.Skipped, FileNotFoundError):
-            continue
-        found |= citations.may_cite(path, reading.decode(data))
-    for path, target in shared(catalog, CITES):
-        if path not in pages and path not in gone and path.lower().endswith(_CITING_SUFFIXES):
-            found.add(target)
-    return found
+def changes(catalog: Catalog, root: str, listing: "Listing") -> tuple[set[str], list[str]]:
+    """Return the files that pages cite, and the indexed ones for which that has changed.
+
+    The changed pages are read here, ahead of the workers, so that a cited file is never stored with its secrets.
+    """
+    before = [(page, target) for page, target in shared(catalog, CITES) if _is_citing(page)]
+    cited = {target for page, target in before if page not in listing.entries and page not in listing.gone}
+    for page in listing.files:
+        if page in listing.entries and _is_citing(page) and page not in listing.ingested and not shelves.holds(page):
+            with suppress(reading.Skipped, FileNotFoundError):
+                cited |= citations.may_cite(page, reading.decode(reading.read_bytes(root, page)))
+    differing = cited.symmetric_difference(target for _, target in before) - listing.gone
+    files = filter(None, map(catalog.file, sorted(differing)))
+    return cited, [file.path for file in files if not Manner.of(file.manner).is_ingested]
+
+
+def _is_citing(path: str) -> bool:
+    return path.lower().endswith(PROSE_SUFFIXES)

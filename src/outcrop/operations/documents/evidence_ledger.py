@@ -15,12 +15,11 @@ from outcrop.documents.citations import Cited
 from outcrop.files import fields, reading
 from outcrop.files.git import Git, GitFailure
 from outcrop.files.globs import covered_by, covering
-from outcrop.files.paths import locate, name_of
+from outcrop.files.paths import locate
 from outcrop.files.secrets import mask
 from outcrop.files.settings import read_settings
 from outcrop.index import citing
 from outcrop.index.tree import Tree
-from outcrop.languages import listed_for
 
 RELEASE_FACING, HISTORICAL, INTERNAL = "release_facing", "historical_snapshot", "internal"
 _LONGEST_FIELD, _LARGEST_PASSED_ON = 200, 20_000
@@ -85,18 +84,19 @@ class Ledger:
         self._excluded, self._withheld = covered_by(settings.exclude), covered_by(settings.redact)
         self._reports: dict[str, Report] = {}
         self._times: dict[str, datetime | None] = {}
+        self._cites = self._shared(citing.CITES)
         self._now = tree.now()
 
     def citations(self, path: str | None = None) -> list[Citation]:
         """Return those of one document, or of all."""
         pages = {page for page, _ in self._cites if path in (None, page)}
-        links = citing.shared(self._tree.graph, citing.LINKS)
+        links = self._shared(citing.LINKS)
         pages.update(page for page, target in links if path in (None, page) and self._is_artifact(target))
         return [
             self._judged(page, section, cited)
             for page in sorted(pages)
             for section, cited in self._written_in(page)
-            if cited.kind == "from" or self._is_artifact(cited.paths[0])
+            if cited.kind == "from" or (citing.may_be_artifact(cited.paths[0]) and self._is_artifact(cited.paths[0]))
         ]
 
     def artifacts(self, cited: list[Citation]) -> list[Artifact]:
@@ -108,13 +108,12 @@ class Ledger:
 
     # Finding
 
-    @cached_property
-    def _cites(self) -> list[tuple[str, str]]:
-        return citing.shared(self._tree.graph, citing.CITES)
+    def _shared(self, kind: str) -> list[tuple[str, str]]:
+        return self._tree.remembered(kind, lambda: citing.shared(self._tree.graph, kind))
 
     @cached_property
     def _recognised(self) -> set[str]:
-        return {path for path, _ in citing.shared(self._tree.graph, citing.IS_ARTIFACT)}
+        return {path for path, _ in self._shared(citing.IS_ARTIFACT)}
 
     @cached_property
     def _named(self) -> set[str]:
@@ -122,9 +121,7 @@ class Ledger:
         return {self._meant(cited) for page in pages for _, cited in self._written_in(page) if cited.kind == "from"}
 
     def _is_covered(self, path: str) -> bool:
-        """A folder of evidence also holds its README, its scripts and its `.gitkeep`."""
-        is_other = citations.is_page(path) or listed_for(path).is_code or name_of(path).startswith(".")
-        return bool(self._in_globs(path) or self._expected(path)) and not is_other
+        return bool(self._in_globs(path) or self._expected(path)) and citing.may_be_artifact(path)
 
     def _is_artifact(self, path: str) -> bool:
         if self._is_covered(path) or path in self._recognised:
