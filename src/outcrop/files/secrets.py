@@ -78,11 +78,16 @@ BY_SHAPE, WHOLE_FILE = "secret_value", Redaction("file")
 
 def mask(text: bytes, *, code: bool) -> bytes:
     """Return UTF-8 text with each secret-shaped value overwritten by asterisks."""
-    masked = None
+    result = None
     for _, start, end in secret_values(text, code=code):
-        masked = masked or bytearray(text)
-        masked[start:end] = re.sub(rb"[^\n]", b"*", text[start:end])
-    return bytes(masked) if masked else text
+        result = result or bytearray(text)
+        result[start:end] = re.sub(rb"[^\n]", b"*", text[start:end])
+    return bytes(result) if result else text
+
+
+def masked(text: str) -> str:
+    """The same for prose."""
+    return mask(text.encode(errors="replace"), code=False).decode(errors="replace")
 
 
 def secret_values(text: bytes, *, code: bool) -> Iterator[Redaction]:

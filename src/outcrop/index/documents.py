@@ -2,7 +2,7 @@
 
 from outcrop.documents import formats
 from outcrop.documents.form import Document, Format, Unreadable
-from outcrop.files.secrets import mask
+from outcrop.files.secrets import masked
 from outcrop.index.contents import Manner
 from outcrop.languages import listed_for
 from outcrop.languages.builder import Builder
@@ -26,25 +26,21 @@ def format_of(path: str, text: str, manner: Manner) -> Format | None:
 def read(format: Format, data: bytes, text: str) -> Document:
     """Raise `Unreadable`, whatever a reader's library does with a damaged file."""
     try:
-        document = formats.read(format, data, text, _masked)
+        document = formats.read(format, data, text, masked)
     except Unreadable as error:
-        raise Unreadable(_masked(str(error))) from None
+        raise Unreadable(masked(str(error))) from None
     except Exception as error:
         raise Unreadable(f"damaged: not readable as {format.name} ({type(error).__name__}); save it again") from None
     if len(document.sections or ()) > _MOST_SECTIONS or len(document.text or "") > _MOST_CHARACTERS:
         raise Unreadable(
             f"too large: over {_MOST_SECTIONS:,} parts or {_MOST_CHARACTERS // 2**20} MiB of text; split it"
         )
-    document.problems = list(map(_masked, document.problems))
+    document.problems = list(map(masked, document.problems))
     if document.text is not None:  # What a reader decodes may not have looked like a secret in the file.
-        document.places = [(line, _masked(place)) for line, place in document.places]
+        document.places = [(line, masked(place)) for line, place in document.places]
         for section in document.sections or ():
-            section.heading, section.caption = _masked(section.heading), section.caption and _masked(section.caption)
+            section.heading, section.caption = masked(section.heading), section.caption and masked(section.caption)
     return document
-
-
-def _masked(text: str) -> str:
-    return mask(text.encode(errors="replace"), code=False).decode(errors="replace")
 
 
 def outline_of(document: Document, text: str) -> list[Outline]:

@@ -79,7 +79,7 @@ class Tree:
         file = self.graph.file(path)
         if file is None or not file.digest:
             return b"", b""
-        data = self._data(file)
+        data = self.data(file)
         if (document := self.graph.document(file)) and document.text is not None:
             return (text := document.text.encode()), text
         return source_and_shown(path, data, Manner.of(file.manner))
@@ -91,10 +91,11 @@ class Tree:
             return [WHOLE_FILE]
         if file is None or not file.digest:
             return []
-        source, shown = source_and_shown(path, self._data(file), manner := Manner.of(file.manner))
+        source, shown = source_and_shown(path, self.data(file), manner := Manner.of(file.manner))
         return [] if source == shown else redactions(path, source, manner)
 
-    def _data(self, file: File) -> bytes:
+    def data(self, file: File) -> bytes:
+        """Return the bytes on disk, not masked, having matched them to the indexed digest."""
         contents = examine(self.root, file.path, lambda path: False, Manner.of(file.manner))
         if contents is None or contents.digest != file.digest:
             raise Moved(file.path)

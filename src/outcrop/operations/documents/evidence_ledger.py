@@ -16,7 +16,7 @@ from outcrop.files import fields, reading
 from outcrop.files.git import Git, GitFailure
 from outcrop.files.globs import covered_by, covering
 from outcrop.files.paths import locate
-from outcrop.files.secrets import mask
+from outcrop.files.secrets import mask, masked
 from outcrop.files.settings import read_settings
 from outcrop.index import citing
 from outcrop.index.tree import Tree
@@ -104,7 +104,7 @@ class Ledger:
         listed = self._tree.graph.column("SELECT path FROM files WHERE manner != '' AND NOT outside")
         paths = {*filter(self._is_covered, listed), *self._recognised, *(each.artifact for each in cited)}
         released = {each.artifact for each in cited if each.claim_surface == RELEASE_FACING}
-        return [self._described(path, path in released) for path in sorted(paths)]
+        return [self.artifact(path, path in released) for path in sorted(paths)]
 
     # Finding
 
@@ -212,7 +212,8 @@ class Ledger:
             page, cited.line, section, cited.kind, cited.value, path, surface, *verdict, not verdict.reason, policy
         )
 
-    def _described(self, path: str, is_released: bool) -> Artifact:
+    def artifact(self, path: str, is_released: bool) -> Artifact:
+        """Judge any one file, by the longer limit if a release claim rests on it."""
         report = self._report(path).of_run("")
         surface = artifacts.word_of(report.text("claim_surface"))
         verdict, policy = self._verdict(path, is_released or surface == RELEASE_FACING)
@@ -221,7 +222,7 @@ class Ledger:
             report = Report([])
 
         def text(name: str) -> str:
-            return _masked(report.text(name))[:_LONGEST_FIELD]
+            return masked(report.text(name))[:_LONGEST_FIELD]
 
         if surface not in (RELEASE_FACING, HISTORICAL):
             surface = text("claim_surface") or (RELEASE_FACING if is_released else INTERNAL)
@@ -231,10 +232,6 @@ class Ledger:
             *map(text, ("run_id", "correlation_id", "git_commit", "overall_verdict", "blocking_gate_status")),
             *(_passed_on(report, name) for name in ("source_statuses", "degraded_reasons")),
         )
-
-
-def _masked(text: str) -> str:
-    return mask(text.encode(), code=False).decode(errors="replace")
 
 
 def _passed_on(report: Report, name: str) -> Any:
