@@ -176,6 +176,24 @@ def test_a_doi_has_one_spelling(text):
     assert identifiers.doi(text) == "doi:10.1/a(b)"
 
 
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("WO 02/44858", "WO2002/044858 A1"),
+        ("US 2005/0004437 A1", "US2005004437"),
+        ("EP 0 000 002", "EP002"),
+        ("U.S. Pat. No. 8,000,001", "US08000001B2"),
+    ],
+)
+def test_a_patent_number_has_one_spelling(spellings):
+    assert identifiers.patent(spellings[0]) == identifiers.patent(spellings[1]) != ""
+
+
+def test_a_bare_ampersand_is_reported_and_read():
+    document, record = read(EPO.replace("ACME INC", "Acme & Co"))
+    assert (record.works[0].parties[0].name, document.problems[0][:7]) == ("Acme & Co", "line 5:")
+
+
 def test_an_article_becomes_markdown_in_its_declared_encoding():
     document, record = read(JATS, "latin-1")
     assert (record.works[0].title, record.works[0].parties[0].name) == ("Café basalt", "K. Gödel")

@@ -16,7 +16,7 @@ from outcrop.files.reading import decode
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
     r"""|<!DOCTYPE[^>\[]*+(?:\[(?:<!--.*?-->|"[^"]*"|'[^']*'|[^\]])*+\]?\s*)?>?"""
-    r"|&(?!(?:amp|lt|gt|quot|apos);)(?P<name>[^\W\d][\w.-]*);",
+    r"|&(?!(?:amp|lt|gt|quot|apos|#\w+);)(?:(?P<name>[^\W\d][\w.-]*);)?",
     re.DOTALL,
 )
 _EXTERNAL = r"""<!ENTITY\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC\s+(?:"[^"]*"|'[^']*'))\s+["']([^"']*)"""
@@ -78,16 +78,16 @@ def _without_declarations(text: str, writer: Writer) -> str:
             return f'<include href="{html.escape(files[name])}"/>'
         if name and f"{name};" in _CHARACTERS:
             return "".join(f"&#{ord(each)};" for each in _CHARACTERS[f"{name};"])
-        if name:
-            unknown.setdefault(name, found.start())
-            return f"&amp;{name};"
+        if found[0].startswith("&"):
+            unknown.setdefault(found[0], found.start())
+            return html.escape(found[0])
         included = re.match(r"""<\?rfc\s+include\s*=\s*["']([^"'\n]*)""", found[0])
         return (f'<include href="{html.escape(included[1])}"/>' if included else "") + "\n" * found[0].count("\n")
 
     result = _MARKUP.sub(plain, text)
     if unknown:
         line = text.count("\n", 0, min(unknown.values())) + 1
-        names = " ".join(f"&{name[:40]};" for name in list(unknown)[:5])
+        names = " ".join(name[:40] for name in list(unknown)[:5])
         writer.notes.append(f"line {line}: entities are not expanded, so these stand as written: {names}")
     return result
 

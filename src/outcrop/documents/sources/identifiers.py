@@ -45,10 +45,13 @@ def pmc(text: str) -> str:
 def patent(text: str) -> str:
     """Take a number with its office in front. Its kind code, such as B2, is a stage of the same patent."""
     plain = re.sub(r"(?i)^patent:|patent|\bpat\b|\bno\b|[\W_]", "", text.strip()).upper()
-    found = re.fullmatch(r"([A-Z]{2})([A-Z]{0,2})0*(\d{3,13})(?:[A-Z]\d?)?", plain)
+    found = re.fullmatch(r"([A-Z]{2})([A-Z]{0,2})(\d{3,13})(?:[A-Z]\d?)?", plain)
     if not found:
         return ""
     office, series, number = found.groups()
+    if office == "WO" and len(number) in (7, 8):  # Until 2004 the year had two digits.
+        number = f"{19 if number >= '78' else 20}{number[:2]}{number[2:]:0>6}"
+    number = number.lstrip("0").zfill(1)
     if office == "US" and len(number) == 10:  # The EPO leaves a zero out of the numbers of US applications.
         number = f"{number[:4]}0{number[4:]}"
     return f"patent:{office}{series}{number}"

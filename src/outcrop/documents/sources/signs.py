@@ -59,6 +59,14 @@ def is_graph(path: str, text: str) -> bool:
     return any("id" in node for node in nodes) and any({"source", "target"} <= each.keys() for each in _objects(edges))
 
 
+def holds_records(path: str, data: bytes) -> bool:
+    """Return whether a file is JSON of these formats, which is worth reading even if it is all on one line."""
+    if not path.endswith(".json") or not (b'"DOI"' in data or b'"nodes"' in data):
+        return False
+    text = data.decode("utf-8-sig", errors="replace")
+    return is_crossref(path, text) or is_graph(path, text)
+
+
 def _opening(text: str) -> str:
     return text[:200].lstrip()[:1]
 
