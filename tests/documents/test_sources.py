@@ -219,7 +219,7 @@ def test_an_rfc_names_its_references_without_expanding_an_entity():
     assert [each.anchor for each in document.sections] == ["rfc-9110", "intro", "example", "references"]
     assert "See [RFC2119] on &product;." in document.text
     assert "```\n# <rfc> &x;\n```" in document.text
-    assert document.problems == ["line 9: entities are not expanded, so these stand as written: &product;"]
+    assert document.problems == ["line 9: kept as written, since entities are not expanded: &product;"]
 
 
 def test_patents_stand_end_to_end():
@@ -299,6 +299,14 @@ def test_show_and_why_take_any_name_of_a_work(repo):
     assert [hop.kind for hop in workspace.why("pmid:77", "rfc:2119").path] == ["cites", "references"]
     (repo.root / "paper.nxml").unlink()
     assert workspace.show("pmid:77").id == "pmid:77"
+
+
+def test_an_ingested_file_joins_the_graph(repo, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("papers") / "http.xml"
+    outside.write_text(RFC)
+    repo.write({"work.json": json.dumps(WORK)}).ingest(str(outside))
+    assert "# HTTP Semantics" in repo.workspace.show("rfc:9110").source
+    assert ("rfc:9110", "rfc:7231") in repo.edges("obsoletes")
 
 
 def test_merging_is_transitive_in_any_order_and_never_by_title():

@@ -30,7 +30,7 @@ def read_jats(data: bytes) -> Document:
         found = work(words(meta, "title-group/article-title"), ids, words(meta, "pub-date/year"), parties)
         references = [*article.findall("body//ref"), *article.findall("back//ref")]
         found.links = [("cites", each) for reference in references for each in _cited(reference)]
-        with writer.entry(found, line_of(article)):
+        with writer.entry(found, line_of(article), line_of(article.find(".//ref-list"))):
             writer.paragraph(", ".join(map(words, meta.iter("kwd"))))
             for abstract in meta.findall("abstract"):
                 write_section(writer, abstract, "Abstract")
@@ -85,7 +85,7 @@ def read_pubmed(data: bytes) -> Document:
             found.links.append(("cites", work(text, ids)))
         for each in record.findall(".//CommentsCorrections[@RefType='Cites']"):
             found.links.append(("cites", work(words(each, "RefSource"), [identifiers.pmid(words(each, "PMID"))])))
-        with writer.entry(found, line_of(record)):
+        with writer.entry(found, line_of(record), line_of(record.find(".//ReferenceList"))):
             for abstract in record.iter("Abstract"):
                 write_prose(writer, abstract)
             writer.paragraph(", ".join(map(words, [*record.iter("DescriptorName"), *record.iter("Keyword")])))

@@ -88,7 +88,7 @@ def _without_declarations(text: str, writer: Writer) -> str:
     if unknown:
         line = text.count("\n", 0, min(unknown.values())) + 1
         names = " ".join(name[:40] for name in list(unknown)[:5])
-        writer.notes.append(f"line {line}: entities are not expanded, so these stand as written: {names}")
+        writer.notes.append(f"line {line}: kept as written, since entities are not expanded: {names}")
     return result
 
 
@@ -106,8 +106,8 @@ def _parsed(text: str, first: int) -> Element:
     return builder.close()
 
 
-def line_of(element: Element) -> int:
-    return int(element.get(" line", 1))
+def line_of(element: Element | None) -> int:
+    return 0 if element is None else int(element.get(" line", 1))
 
 
 def words(element: Element | None, *paths: str) -> str:

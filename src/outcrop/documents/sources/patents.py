@@ -29,7 +29,7 @@ def read(data: bytes) -> Document:
         date = patent.get("date-publ") or words(head, "publication-reference//date")
         found = work(_title(head), [number], date, [*_assignees(head), *_classes(head)])
         found.links = [("cites", each) for each in _cited(patent)]
-        with writer.entry(found, line_of(patent)):
+        with writer.entry(found, line_of(patent), line_of(patent.find(".//patcit"))):
             write_section(writer, _in_english(patent.findall("abstract")), "Abstract")
             if (description := _in_english(patent.findall("description"))) is not None:
                 with writer.section("Description", line_of(description)):

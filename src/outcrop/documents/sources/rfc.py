@@ -22,7 +22,7 @@ def read(data: bytes) -> Document:
             found.links += [(relation, work("", [identifiers.rfc(f"RFC {each}")])) for each in numbers]
         listed = [each for group in rfc.findall("back/references") for each in group.iter()]
         found.links += [("references", _cited(each)) for each in listed if each.tag in ("reference", "include")]
-        with writer.entry(found, line_of(rfc)):
+        with writer.entry(found, line_of(rfc), line_of(rfc.find("back/references"))):
             write_section(writer, rfc.find("front/abstract"), "Abstract")
             for path in ("front/note", "middle/section", "back/section"):
                 for section in rfc.findall(path):

@@ -72,8 +72,10 @@ class Writer:
         self._level -= 1
 
     @contextmanager
-    def entry(self, work: Work, place: int) -> Iterator[None]:
-        """Write a work's title and credits, then what the caller adds, and then its references."""
+    def entry(self, work: Work, place: int, references: int = 0) -> Iterator[None]:
+        """Write a work's title and credits, then what the caller adds, and then its references.
+
+        `place` and `references` are their lines in the original."""
         name = work.ids[0] if work.ids else ""
         with self.section(work.title or name or "Untitled", place, slug(_masked(name)), "work") as section:
             work.anchor, work.line, section.caption = section.anchor, section.line, caption(work)
@@ -86,7 +88,7 @@ class Writer:
             yield
             work.links = [(relation, other) for relation, other in work.links if other.title or other.ids]
             if work.links:
-                with self.section("References", place):
+                with self.section("References", references or place):
                     rows = []
                     for line, (relation, other) in enumerate(work.links, self.line):
                         other.line = line
