@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from outcrop import operations
 from outcrop.errors import OutcropError, Refusal
+from outcrop.files.clock import Clock, system_clock
 from outcrop.files.git import Git
 from outcrop.files.swapping import Swap
 from outcrop.graph.packing import Damaged
@@ -33,7 +34,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         status,
         why,
     )
-    from outcrop.operations.documents import ingest, resolve  # noqa: F401
+    from outcrop.operations.documents import evidence, ingest, resolve  # noqa: F401
     from outcrop.operations.xray import apply, baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
@@ -68,13 +69,15 @@ class Workspace:
     document_provider_health = Operation(
         lambda: operations.documents.resolve.document_provider_health, Effect.NONE, command="docs providers"
     )
+    evidence = Operation(lambda: operations.documents.evidence.evidence, Effect.NONE)
     why = Operation(lambda: operations.why.why, Effect.NONE)
     related = Operation(lambda: operations.related.related, Effect.NONE)
     index = Operation(lambda: operations.status.index, Effect.NONE)
     status = Operation(lambda: operations.status.status, Effect.NONE)
     export = Operation(lambda: operations.export.export, Effect.NONE)
 
-    def __init__(self, root: str, watch: bool, progress: Progress, named: bool) -> None:
+    def __init__(self, root: str, watch: bool, progress: Progress, named: bool, clock: Clock) -> None:
+        self._clock = clock
         self.root = root
         self._named = named
         self._index = Index(root, watch=watch)
@@ -84,17 +87,23 @@ class Workspace:
 
     @classmethod
     def open(
-        cls, root: str | os.PathLike[str] | None = None, *, watch: bool = True, progress: Progress = no_progress
+        cls,
+        root: str | os.PathLike[str] | None = None,
+        *,
+        watch: bool = True,
+        progress: Progress = no_progress,
+        clock: Clock = system_clock,
     ) -> Self:
         """Open a folder; with none, the git work tree around the current one.
 
         With `watch`, inotify narrows the check before each answer where it can be trusted. `progress` is called during
-        long updates with what is being done, how many files are done, and how many there are.
+        long updates with what is being done, how many files are done, and how many there are. `clock` gives the
+        time against which evidence and tasks are judged.
         """
         location = _surroundings() if root is None else os.path.realpath(root)
         if not os.path.isdir(location):
             raise OutcropError("bad_root", f"{root} is not a folder. Name the folder to index.")
-        return cls(location, watch, progress, named=root is not None)
+        return cls(location, watch, progress, named=root is not None, clock=clock)
 
     def run(self, operation: Operation[..., R], arguments: Mapping[str, object]) -> R:
         """Pass the barrier, and run an operation with checked arguments on one snapshot of the index."""
@@ -127,7 +136,7 @@ class Workspace:
         while not suspects or suspects.count(suspects[-1]) < _ATTEMPTS:
             graph, work = self._index.refresh(self._progress, suspects[-1:])
             if self._tree is None or self._tree.graph is not graph:
-                self._tree = Tree(self._index, graph)
+                self._tree = Tree(self._index, graph, self._clock)
             self._tree.work, self._tree.notices, self._tree.is_repeat = work, [], is_repeat
             withdraw_deleted(self.root, work.removed)
             graph.database.execute("BEGIN")

@@ -31,6 +31,7 @@ CREATE INDEX nodes_by_name ON nodes (name COLLATE NOCASE);
 CREATE INDEX routes ON nodes (key) WHERE kind = 'route';
 
 -- The names that each file puts into packages, each behind the name of its language's family.
+-- Behind `evidence`, it also has the paths that a document may cite: see index/citing.py.
 CREATE TABLE shared (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
 CREATE INDEX shared_by_file ON shared (file);
 

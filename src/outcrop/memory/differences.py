@@ -8,7 +8,7 @@ from outcrop.documents.light import Anchor
 from outcrop.files.git import Git, GitFailure
 from outcrop.files.paths import to_disk
 from outcrop.graph.nodes import Node
-from outcrop.index.contents import source_and_shown
+from outcrop.index.contents import Manner, source_and_shown
 from outcrop.index.tree import Tree
 from outcrop.languages.facts import Outline
 from outcrop.memory import prints
@@ -20,10 +20,11 @@ _MOST_LINES = 40
 
 def difference(tree: Tree, anchor: Anchor, node: Node) -> str | None:
     """Return the lines of a unified diff, with secrets masked."""
-    git = tree.git
+    git, file = tree.git, tree.graph.file(node.path)
+    manner = Manner.of(file.manner if file else "")
     with suppress(GitFailure):
         for data in _versions(git, anchor, node.path) if git else ():
-            if (old := _anchored_lines(anchor, node.path, data)) is not None:
+            if (old := _anchored_lines(anchor, node.path, data, manner)) is not None:
                 new = tree.text(node.path).split("\n")[node.start_line - 1 : node.end_line]
                 lines = [line for line in unified_diff(old, new, n=1, lineterm="") if not line.startswith("@@")][2:]
                 more = [f"… {len(lines) - _MOST_LINES} more lines"] * (len(lines) > _MOST_LINES)
@@ -43,10 +44,10 @@ def _versions(git: Git, anchor: Anchor, path: str) -> Iterator[bytes]:
         yield from filter(None, git.blobs([f"{commit}:./{path}" for commit in commits]))
 
 
-def _anchored_lines(anchor: Anchor, path: str, data: bytes) -> list[str] | None:
+def _anchored_lines(anchor: Anchor, path: str, data: bytes, manner: Manner) -> list[str] | None:
     from outcrop.index.extraction import facts_of
 
-    source, shown = source_and_shown(path, data)
+    source, shown = source_and_shown(path, data, manner)
     facts = facts_of(path, data) if anchor.symbol else None
     namesakes = [
         each

@@ -13,6 +13,7 @@ from outcrop.memory.shelved import Memories, Shelved
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import files_since
 from outcrop.operations.definition import Result
+from outcrop.operations.documents import evidence_claims
 from outcrop.operations.findings import Finding, Since
 from outcrop.operations.page import DefaultLimit, Page, page_of
 from outcrop.operations.xray.manifests import NO_MANIFEST, Inline, ManifestPath, heading, rules_for, unmatched_globs
@@ -26,6 +27,7 @@ _WAYS_OUT = {
     "baseline_fixed": "`outcrop xray baseline --prune --commit` drops what is fixed from the baseline.",
     "stale_memory": _ABOUT_MEMORIES,
     "missing_evidence": _ABOUT_MEMORIES,
+    "stale_evidence": evidence_claims.WAY_OUT,
 }
 
 
@@ -72,7 +74,11 @@ def check(
     """Run before you finish: lists imports that break the owner's rules, and memories whose evidence has changed."""
     rules = rules_for(tree, manifest, manifest_path)
     change = files_since(tree, since, {file.path: file for file in tree.graph.files()}) if since else None
-    findings = [*violations(tree, rules, change), *_memories(tree, change)]
+    findings = [
+        *violations(tree, rules, change),
+        *_memories(tree, change),
+        *evidence_claims.stale_evidence(tree, change),
+    ]
     for line, message in unmatched_globs(tree, manifest, manifest_path):
         findings.append(Finding("unmatched_glob", rules.source, line, message, False))
     findings.sort(key=lambda finding: (not finding.fails, finding.path, finding.line))

@@ -13,6 +13,7 @@ from outcrop.memory.notes import Note
 from outcrop.operations import quoting, targets
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.definition import Result
+from outcrop.operations.documents.evidence_claims import warnings_for
 from outcrop.operations.documents.works_shown import Standing, standing
 from outcrop.operations.entries import EntryPoint, entry_points
 from outcrop.operations.neighbours import Entry, ListName, Neighbours, Site, entry_of, folder_outline
@@ -58,6 +59,8 @@ class ShowResult(Result):
     rules: list[str] = []
     """What the manifest says that this code may not use."""
     tags: list[str] = []
+    unbacked_claims: list[str] = []
+    """Its citations whose evidence is not current."""
     source: str = ""
     outline: list[Entry] = []
     candidates: list[Entry] = []
@@ -100,6 +103,7 @@ class ShowResult(Result):
     def _write_found(self, page: Page, command: str, *, brief: bool) -> None:
         span = f" {self.path * bool(self.work)}:{self.start_line}-{self.end_line}" if self.end_line else ""
         page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
+        page.excerpt("evidence that is not current", self.unbacked_claims, False, f"evidence {self.path}")
         # Source that is too long to show says less than its outline.
         outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > page.bytes / 2 or not self.source)
         if self.doc and not brief and (outlined or self.doc.partition("\n")[0] not in self.source):
@@ -240,3 +244,5 @@ def _describe(tree: Tree, result: ShowResult, node: Node, lines: tuple[int, int]
     if (rules := rules_if_sound(tree)) and (binding := rules.binding(node.path)):
         result.rules = [binding]
     result.tags = tags_of(tree, node)
+    if file and file.document:
+        result.unbacked_claims = warnings_for(tree, node.path, result.start_line, result.end_line)
