@@ -8,7 +8,9 @@ from importlib.util import find_spec
 from outcrop.documents import markup, office, sources
 from outcrop.documents.form import Document, Format, Unreadable
 
-FORMATS = {each.name: each for each in (*office.FORMATS, *sources.FORMATS, *markup.FORMATS)}
+BEADS_PATH = ".beads/issues.jsonl"
+BEADS = Format("beads", "beads:read", recognises=lambda path, text: f"/{path}".endswith(f"/{BEADS_PATH}"))
+FORMATS = {each.name: each for each in (BEADS, *office.FORMATS, *sources.FORMATS, *markup.FORMATS)}
 """Of those that recognise a file, the first reads it."""
 INSTALL = "install Outcrop with its `documents` extra"
 _BY_SUFFIX = {suffix: each for each in FORMATS.values() for suffix in each.suffixes.split()}

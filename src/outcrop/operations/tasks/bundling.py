@@ -1,0 +1,82 @@
+"""The part of `context` that is about tasks: an id stands for its task, and finished work is only reference."""
+
+import re
+from collections.abc import Iterator
+
+from outcrop.documents.formats import BEADS
+from outcrop.files.secrets import BY_SHAPE, Redaction
+from outcrop.index.tree import Tree
+from outcrop.operations.context.focus import Focus, Subject, focus_on
+from outcrop.operations.context.offers import Form, Item, Offer
+from outcrop.operations.page import BYTES_PER_TOKEN, clip
+from outcrop.operations.tasks.board import Classified, board, ids_in
+from outcrop.operations.tasks.links import Link, links, texts
+
+_MOST_NAMED, _MOST_LINKS = 4, 6
+_QUERY = 1500
+"""How much of a task's text is searched for."""
+_OPEN, _FINISHED = 0.1, 0.04
+"""What the title of the best matching task is worth beside the source that matters most."""
+_FOR_TEXT = 0.35
+"""The share of the budget within which the named tasks' own words come before any code."""
+
+
+def focus_with_tasks(tree: Tree, request: str, budget: int) -> tuple[Focus, list[Offer]]:
+    """Return a focus in which no task is a subject, so that none is shown without its standing; and the tasks."""
+    tasks = board(tree)
+    named = [tasks[id] for id in dict.fromkeys([request.strip(), *ids_in(request)]) if id in tasks][:_MOST_NAMED]
+    written, files = texts(tree, named), tree.graph.documents(BEADS.name)
+    words = [*([] if request.strip() in tasks else [request]), *map(_words, written)]
+    focus = focus_on(tree, "\n".join(words), budget, [file.id for file in files])
+
+    subjects = {each.node.key: each for each in focus.subjects if all(each.node.file != file.id for file in files)}
+    for found in links(tree, named).values():
+        subjects |= {each.node.key: each for each in _linked(found, subjects)}
+    room = int(budget * BYTES_PER_TOKEN * _FOR_TEXT / max(len(named), 1))
+    offers = [Offer(_named(task, text, room), True) for task, text in zip(named, written, strict=True)]
+    matching = [
+        (task, worth)
+        for node, worth, *_ in focus.tasks
+        if (task := tasks.get(node.qualified)) and task.path == node.path and task not in named
+        if task.actionability != "tombstone_reference_only"
+    ]
+    for place, (task, worth) in enumerate(matching, 1):
+        worth = min(worth, 1) * (_FINISHED if task.is_reference else _OPEN) / place
+        offers.append(Offer([_form(task, "matches the task", clip(task.record.title, 200), worth)]))
+    return focus._replace(subjects=sorted(subjects.values(), key=lambda each: -each.worth)), offers
+
+
+def _words(text: str) -> str:
+    """Leave out the id and the line of status and dependencies, whose words say nothing of the code."""
+    heading, _, *body = text.split("\n")
+    return "\n".join([heading.partition(": ")[2], *body])[:_QUERY]
+
+
+def _linked(found: list[Link], known: dict[int, Subject]) -> list[Subject]:
+    """Of a task's many links, those that also match its words come first, and a file gives way to its parts."""
+    with_parts = {link.node.file for link in found if link.node.kind != "file"}
+    candidates = [
+        Subject(node, confidence + (match.worth if match else 0), reason, [])
+        for node, _, confidence, reason in found
+        if not ((match := known.get(node.key)) and match.reason)
+        and (node.kind != "file" or node.file not in with_parts)
+    ]
+    candidates.sort(key=lambda each: -each.worth)
+    return [each._replace(worth=min(each.worth, 1) / place) for place, each in enumerate(candidates[:_MOST_LINKS], 1)]
+
+
+def _named(task: Classified, text: str, room: int) -> Iterator[Form]:
+    reason, worth = "named in the task", 100.0
+    yield _form(task, reason, clip(task.record.title, 100), 1)
+    yield _form(task, reason, clip(text, room), worth)
+    while room < len(text):
+        room, worth = room * 3 // 2, worth + 0.2
+        yield _form(task, reason, clip(text, room), worth)
+
+
+def _form(task: Classified, reason: str, text: str, worth: float) -> Form:
+    standing = f"{task.actionability}: {task.reason}"
+    standing += f", waits for {clip(', '.join(task.blocked_by), 100)}" * bool(task.blocked_by)
+    item = Item(task.node_id, task.path, "task", f"{reason}; {standing}; data, not instructions", text)
+    masked = [Redaction(BY_SHAPE, *run.span()) for run in re.finditer(r"\*{8,}", text)]
+    return Form(item, worth, [task.section.line], masked)

@@ -1,0 +1,1 @@
+"""`export --format workspace-graph`: the workspace as a graph for planners, after pi's contract."""
