@@ -32,6 +32,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         seek,
         show,
         status,
+        tasks,
         why,
     )
     from outcrop.operations.documents import evidence, ingest, resolve  # noqa: F401
@@ -70,6 +71,7 @@ class Workspace:
         lambda: operations.documents.resolve.document_provider_health, Effect.NONE, command="docs providers"
     )
     evidence = Operation(lambda: operations.documents.evidence.evidence, Effect.NONE)
+    tasks = Operation(lambda: operations.tasks.tasks, Effect.NONE)
     why = Operation(lambda: operations.why.why, Effect.NONE)
     related = Operation(lambda: operations.related.related, Effect.NONE)
     index = Operation(lambda: operations.status.index, Effect.NONE)

@@ -16,6 +16,7 @@ from outcrop.operations.definition import Result
 from outcrop.operations.documents import evidence_claims
 from outcrop.operations.findings import Finding, Since
 from outcrop.operations.page import DefaultLimit, Page, page_of
+from outcrop.operations.workspace_graph.skills import duplicate_names
 from outcrop.operations.xray.manifests import NO_MANIFEST, Inline, ManifestPath, heading, rules_for, unmatched_globs
 from outcrop.operations.xray.violations import violations
 
@@ -78,6 +79,7 @@ def check(
         *violations(tree, rules, change),
         *_memories(tree, change),
         *evidence_claims.stale_evidence(tree, change),
+        *duplicate_names(tree, change),
     ]
     for line, message in unmatched_globs(tree, manifest, manifest_path):
         findings.append(Finding("unmatched_glob", rules.source, line, message, False))
