@@ -163,6 +163,7 @@ def test_a_bad_bibtex_entry_costs_only_itself(bad):
         ("misc{a, title={Notes}, note={Obsoletes RFC 9110}", []),
         ("article{a, eprint={77}, eprinttype={pubmed}", ["pmid:77"]),
         ("article{a, note={PMID: 77}, doi={10.1/X}, url={https://doi.org/10.1/book}", ["doi:10.1/x", "pmid:77"]),
+        ("article{a, note={Publisher: Acme\nPMID: 77\nErratum at doi:10.1000/x}", ["pmid:77"]),
         ("misc{a, note={US Patent 8,000,001}", ["patent:US8000001"]),
         ("patent{a, type={patentus}, number={8000001B2}", ["patent:US8000001"]),
     ],

@@ -156,7 +156,9 @@ def _ids(entry: _Entry) -> list[str]:
         ids.append(identifiers.pmid(said("eprint")))
     # A link or a note may be to another work, such as the book that holds this one, so it only fills a gap.
     hints = [identifiers.in_link(said("url")), identifiers.in_link(notes)]
-    hints += identifiers.in_citation(notes) if re.match(r"(?i)doi|pmid", notes) else []
+    # Zotero writes what has no field of its own as lines of the note.
+    noted = "\n".join(entry.fields.get(name, "") for name in ("note", "annote", "howpublished"))
+    hints += identifiers.in_citation(" ".join(re.findall(r"(?im)^[ \t{]*(?:doi|pmid)\b.*", noted)))
     schemes = {each.partition(":")[0] for each in ids}
     ids += [each for each in hints if each.partition(":")[0] not in schemes]
     spellings = [said(name, "number") for name in ("type", "series", "journal", "howpublished")]

@@ -10,7 +10,7 @@ import msgspec
 from outcrop.documents.form import Document, Section, Unreadable
 from outcrop.documents.markup import markdown
 from outcrop.documents.sources.records import Record, Work, caption, one_line, slug
-from outcrop.files.secrets import mask
+from outcrop.files.secrets import masked
 
 T = TypeVar("T")
 _LABELS = {"authored_by": "Authors", "published_in": "In", "assigned_to": "Assignees", "classified_as": "Classes"}
@@ -58,7 +58,7 @@ class Writer:
         self._level += 1
         heading = one_line(heading)
         # A slug would hide a secret from the masking that comes later.
-        anchor = stem = anchor or markdown.slug(_masked(heading))[:80] or kind
+        anchor = stem = anchor or markdown.slug(masked(heading))[:80] or kind
         while anchor in self._anchors:
             self._anchors[stem] += 1
             anchor = f"{stem}-{self._anchors[stem]}"
@@ -77,7 +77,7 @@ class Writer:
 
         `place` and `references` are their lines in the original."""
         name = work.ids[0] if work.ids else ""
-        with self.section(work.title or name or "Untitled", place, slug(_masked(name)), "work") as section:
+        with self.section(work.title or name or "Untitled", place, slug(masked(name)), "work") as section:
             work.anchor, work.line, section.caption = section.anchor, section.line, caption(work)
             self.record.works.append(work)
             facts = {
@@ -98,22 +98,18 @@ class Writer:
     def document(self) -> Document:
         if self.problems and not self._sections:
             raise Unreadable(f"damaged: {self.problems[0]}; correct it, or get the file again")
-        sections, record = masked((self._sections, self.record), tuple[list[Section], Record])
+        sections, record = _all_masked((self._sections, self.record), tuple[list[Section], Record])
         text, problems = "\n".join(self._lines), self.problems + self.notes
         return Document("markdown", text, sections, self._places, msgspec.msgpack.encode(record), problems)
 
 
-def masked(value: T, type: Any) -> T:
+def _all_masked(value: T, type: Any) -> T:
     """Mask each string in some records. As most hold no secret, all are first looked at in one pass."""
     plain = msgspec.to_builtins(value)
-    if _masked(joined := "\n".join(_strings(plain))) == joined:
+    if masked(joined := "\n".join(_strings(plain))) == joined:
         return value
     converted: T = msgspec.convert(_each_masked(plain), type)
     return converted
-
-
-def _masked(text: str) -> str:
-    return mask(text.encode(errors="replace"), code=False).decode(errors="replace")
 
 
 def _strings(values: Any) -> Iterator[str]:
@@ -127,4 +123,4 @@ def _strings(values: Any) -> Iterator[str]:
 def _each_masked(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_each_masked, value))
-    return _masked(value) if isinstance(value, str) else value
+    return masked(value) if isinstance(value, str) else value
