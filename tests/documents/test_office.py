@@ -300,6 +300,13 @@ def test_a_page_in_the_tree_has_whole_sections_under_the_ids_that_resolve_prints
     assert workspace.seek("pennies").results[0].id == "a.html::use"
 
 
+def test_a_page_is_read_in_the_encoding_that_it_was_saved_in(repo):
+    page = '<meta charset="iso-8859-1">\r\n<h1>Café “tax”</h1>'
+    workspace = repo.write({f"{name}.HTM": page.encode(name) for name in ("cp1252", "utf-8", "utf-8-sig")})
+    for name in ("cp1252", "utf-8", "utf-8-sig"):
+        assert workspace.document_resolve(f"{name}.HTM").text == "# Café “tax”\n"
+
+
 @pytest.fixture
 def in_workers(monkeypatch):
     """Give a function that has each worker run some code as it starts."""

@@ -50,6 +50,8 @@ class Package:
             return file.read(entry.file_size)
 
     def xml(self, part: str) -> Element:
+        if self._parts[part.lower()].file_size > MOST_XML // 2:  # Only a sheet is read quickly enough to be larger.
+            raise Unreadable(f"too large: one part of it unpacks to over {MOST_XML // 2**21} MiB of XML; split it")
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         root = etree.fromstring(self.read(part), parser)
         if root.getroottree().docinfo.internalDTD is not None:

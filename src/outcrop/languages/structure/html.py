@@ -5,6 +5,7 @@ It is scanned and not parsed. Most pages in a repository are templates, whose ta
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from html import unescape
 
 from msgspec import Struct
@@ -26,6 +27,7 @@ _ATTRIBUTE = re.compile(
 _MARKUP = re.compile(rb"<[^<>]*>")
 _STATIC = re.compile(r"""\{[%{]\s*(?:static\s+|url_for\(\s*["']static["'],\s*filename\s*=\s*)["']([^"']+)["']""")
 _EXTENDS = re.compile(rb"""\{%-?\s*(?:extends|include)\s+["']([^"'\n]+)["']""")
+_CHARSET = re.compile(rb"""(?i)<meta\b[^<>]*?charset\s*=\s*["']?([\w-]+)""")
 _ANCHOR = re.compile(r"[\w.-]{1,120}")
 _PUNCTUATION = re.compile(r"[^\w -]")
 _HEADINGS = (b"h1", b"h2", b"h3", b"h4", b"h5", b"h6")
@@ -121,6 +123,17 @@ class Html(Scanned):
     FAMILY = "html"
     SCANNER = HtmlScanner
     TOKEN = re.compile(rb"(?is)<(pre|textarea|script)\b.*?(?:</\1>|\Z)|\"[^\"<]*\"|'[^'<]*'|[^\s<\"']+|\S")
+
+    def encoding(self, data: bytes) -> str:
+        """Editors save a page as UTF-8 and leave its old declaration, so that counts only if UTF-8 fails."""
+        declared = _CHARSET.search(data, 0, 4096)
+        name = declared[1].decode().lower() if declared else "utf-8"
+        name = "cp1252" if name in ("iso-8859-1", "latin1", "us-ascii") else name  # As browsers take them.
+        for encoding in ("utf-8-sig", name) if not name.startswith("utf") else ():
+            with suppress(UnicodeError, LookupError):
+                data.decode(encoding)
+                return encoding
+        return "utf-8-sig"
 
     def find_module(self, project: Project, origin: str, specifier: str) -> Found:
         if not specifier.startswith("<"):
