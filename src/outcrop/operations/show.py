@@ -50,6 +50,8 @@ class ShowResult(Result):
     start_line: int = 0
     end_line: int = 0
     signature: str = ""
+    place: str = ""
+    """Where a section of a converted document is in the original."""
     doc: str = ""
     visibility: str = ""
     note: str = ""
@@ -102,7 +104,8 @@ class ShowResult(Result):
 
     def _write_found(self, page: Page, command: str, *, brief: bool) -> None:
         span = f" {self.path * bool(self.work)}:{self.start_line}-{self.end_line}" if self.end_line else ""
-        page.line(f"== {self.id}{span}  {self.kind}" + f"  [{self.note}]" * bool(self.note))
+        kind = f"{self.kind} ({self.place})" if self.place else self.kind
+        page.line(f"== {self.id}{span}  {kind}" + f"  [{self.note}]" * bool(self.note))
         page.excerpt("evidence that is not current", self.unbacked_claims, False, f"evidence {self.path}")
         # Source that is too long to show says less than its outline.
         outlined = bool(self.outline) and (self.kind == "file" or len(self.source) > page.bytes / 2 or not self.source)
@@ -241,6 +244,8 @@ def _describe(tree: Tree, result: ShowResult, node: Node, lines: tuple[int, int]
     result.signature, result.visibility, result.note = node.signature, node.visibility, file.reason if file else ""
     result.start_line, result.end_line = lines or (node.start_line, node.end_line)
     result.doc = "" if lines else node.doc
+    if file and (lines or node.kind != "file") and (document := tree.graph.document(file)) and document.places:
+        result.place = document.place_of(result.start_line)
     if (rules := rules_if_sound(tree)) and (binding := rules.binding(node.path)):
         result.rules = [binding]
     result.tags = tags_of(tree, node)
