@@ -1,7 +1,9 @@
 """`export`: the whole graph, in an order that depends on nothing but the files."""
 
+from typing import Annotated, Literal
+
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from outcrop.files.paths import name_of
 from outcrop.graph.nodes import Node
@@ -14,6 +16,7 @@ from outcrop.operations.definition import Result
 from outcrop.operations.documents import works
 from outcrop.operations.page import Page
 from outcrop.operations.targets import find_if_any
+from outcrop.operations.workspace_graph.shapes import WorkspaceGraph
 
 
 class ExportedNode(Struct, tag="node", omit_defaults=True, gc=False):
@@ -57,8 +60,18 @@ class ExportResult(Result):
         page.verbatim(msgspec.json.Encoder().encode_lines([*self.nodes, *self.edges]).decode().removesuffix("\n"))
 
 
-def export(tree: Tree) -> ExportResult:
+def export(
+    tree: Tree,
+    *,
+    format: Annotated[
+        Literal["jsonl", "workspace-graph"], Meta(description="workspace-graph is one JSON object, for planners.")
+    ] = "jsonl",
+) -> ExportResult | WorkspaceGraph:
     """Print the whole graph as JSON Lines. It is large, and meant for programs."""
+    if format == "workspace-graph":
+        from outcrop.operations.workspace_graph.building import workspace_graph
+
+        return workspace_graph(tree)
     graph = tree.graph
     files = graph.files("in_graph AND NOT outside")
     nodes = [node for file in files for node in graph.in_file(file.id)]

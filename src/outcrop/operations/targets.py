@@ -74,8 +74,8 @@ def find(tree: Tree, target: str, *, suggest: bool = True) -> Found:
         return Found(_ordered([node for node in matches if node.key not in declarations]))
     if is_folder:
         return Found([], folder)
-    # A citation key, or the id that a graph file gives a node. No index serves this, so only a typed target gets it.
-    if suggest and (matches := graph.select(f"kind IN {works.ENTRIES} AND qualified = ?", text)):
+    # A citation key, or the id of a task or a graph file's node. No index serves this, so only a typed target gets it.
+    if suggest and (matches := graph.select(f"kind IN {(*works.ENTRIES, 'task')} AND qualified = ?", text)):
         is_one = len(matches) - len(works.repeats(tree, matches)) == 1
         return Found(_ordered(matches)[: 1 if is_one else None])
     raise _not_found(graph, target, re.split(r"::|/", text)[-1], None if suggest else [])
