@@ -1,5 +1,6 @@
 """Secrets are neither stored nor shown. Those planted here are made up as the tests run."""
 
+import json
 import random
 import sqlite3
 import string
@@ -14,7 +15,11 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outcrop import OutcropError
 from outcrop.files.secrets import mask
+from outcrop.operations.definition import Effect
+from outcrop.workspace import OPERATIONS
+from support import text_of
 
 _chance = random.Random(1)
 
@@ -71,9 +76,14 @@ def _everything_said(workspace, paths):
     return msgspec.json.encode(results)
 
 
+def _is_plain(path):
+    """Closing one of SQLite's own files would drop this process's locks on it."""
+    return path.is_file() and not path.name.endswith(("-shm", ".db"))
+
+
 def _everything_stored(workspace):
     index = Path(workspace.status().index)
-    stored = [path.read_bytes() for path in index.parent.iterdir() if not path.name.endswith(("-shm", ".db"))]
+    stored = [path.read_bytes() for path in index.parent.rglob("*") if _is_plain(path)]
     with closing(sqlite3.connect(index)) as database:
         stored.append(database.serialize())
         for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
@@ -109,6 +119,68 @@ def test_a_planted_secret_is_neither_shown_nor_stored(repo, path):
             assert b"planted" in found
             assert [around for around, secret in TOKENS + ASSIGNMENTS + PROSE if secret.encode() in found] == []
         repo.write({path: "\n".join(lines)})
+
+
+def _plant_everywhere(repo, shapeless):
+    texts = _filled(TOKENS + ASSIGNMENTS + PROSE)
+    prose = "# Planted\n\n`planted` *(from out/cited.json)*\n\n" + "".join(f"## Use {text}\n\n" for text in texts)
+    data = {"note": "planted", "request": {"body": [shapeless]}, "Cookies": shapeless, "texts": texts}
+    dated = data | {"generated_at": "2026-01-01", "run_id": texts[0], "degraded_reasons": texts}
+    tasks = [
+        data | {"id": f"t-{n}", "title": text, "description": text, "status": "open"} for n, text in enumerate(texts)
+    ]
+    files = {
+        "a.py": "def planted():\n" + "".join(f"    use({text!r})\n" for text in _filled(TOKENS)),
+        "README.md": prose,
+        "refs.bib": "".join(f"@misc{{k{n}, title = {{planted {text}}}}}\n" for n, text in enumerate(_filled(TOKENS))),
+        ".beads/issues.jsonl": "\n".join(map(json.dumps, tasks)),
+        **dict.fromkeys(["docs/evidence/a.json", "tests/perf/reports/a.json"], json.dumps(data, indent=1)),
+        "out/cited.json": json.dumps(data, indent=1),
+        "out/dated.json": json.dumps(dated, indent=1),
+    }
+    repo.write(files)
+    # Character references hide each secret from a scan of the file itself.
+    page = "".join(f"<h2>planted {''.join(f'&#{ord(each)};' for each in text)}</h2>\n" for text in texts)
+    (outside := repo.root.parent / "page.html").write_text(f"<html><body>{page}</body></html>")
+    for number, text in enumerate(_filled(TOKENS)[::6]):
+        repo.write({"a.py": files["a.py"] + f"# {number}\n"})
+        repo.commit(f"t-0 planted {text}\n\n" + "\n".join(texts))
+    repo.write({"a.py": files["a.py"].replace("planted", "replanted")})
+    repo.workspace.ingest(str(outside))
+    return [*files, str(outside)]
+
+
+def _calls(paths):
+    """Yield every reading operation with arguments that lead it to the planted files."""
+    given = {"task": ["planted", "t-0", *paths], "query": ["planted"]}
+    for name, operation in OPERATIONS.items():
+        parameters = operation.signature.parameters
+        first = next(iter(parameters.values()), None)
+        needed = {each.name: "a.py" for each in parameters.values() if each.default is each.empty}
+        wide = {key: value for key, value in {"limit": 500, "budget": 50_000}.items() if key in parameters}
+        if operation.effect is Effect.NONE:
+            yield name, needed | wide
+            if first and first.kind is not first.KEYWORD_ONLY:
+                yield from ((name, needed | wide | {first.name: each}) for each in given.get(first.name, paths))
+    if "format" in OPERATIONS["export"].signature.parameters:
+        yield "export", {"format": "workspace-graph"}
+
+
+def test_no_planted_secret_reaches_any_reading_operation_log_or_cache_file(repo, capfd):
+    shapeless = "walrustusk"
+    paths, said, answered = _plant_everywhere(repo, shapeless), [], set()
+    for name, arguments in _calls(paths):
+        try:
+            said.append(text_of(repo.workspace, name, **arguments).encode())
+            said.append(msgspec.json.encode(getattr(repo.workspace, name)(**arguments)))
+            answered.add(name)
+        except OutcropError as error:
+            said.append(str(error).encode())
+    assert answered >= {"context", "seek", "show", "impact", "check", "export", "evidence", "document_resolve"}
+    secrets = [(shapeless, shapeless), *TOKENS, *ASSIGNMENTS, *PROSE]
+    for found in (b"".join(said) + "".join(capfd.readouterr()).encode(), _everything_stored(repo.workspace)):
+        assert b"planted" in (found := found.lower())
+        assert [around for around, secret in secrets if secret.lower().encode() in found] == []
 
 
 def test_environment_files_keys_and_recordings_give_their_paths_alone(repo):
