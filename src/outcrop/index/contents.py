@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from outcrop.documents import artifacts, formats
 from outcrop.documents.form import Format
+from outcrop.documents.sources.signs import holds_records
 from outcrop.files import fields, reading
 from outcrop.files.reading import Skipped, Withheld
 from outcrop.files.secrets import Redaction, mask, secret_values
@@ -59,7 +60,7 @@ def examine(root: str, path: str, redacted: Callable[[str], bool], manner: Manne
         is_large = manner.is_ingested or path.startswith(".beads/") or (format and format.is_large)
         data = reading.read_bytes(root, path, reading.DOCUMENT_SIZE_LIMIT if is_large else reading.SIZE_LIMIT)
         digest = reading.digest(data)
-        if not (format and format.is_binary):
+        if not (format and format.is_binary) and not holds_records(path, data):
             reading.check_content(path, data)
     except FileNotFoundError:
         return None

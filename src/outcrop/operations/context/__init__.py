@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from outcrop.documents.formats import BEADS
 from outcrop.errors import OutcropError
 from outcrop.files.secrets import WHOLE_FILE, RedactionSummary
 from outcrop.index.tree import Tree
@@ -62,9 +63,14 @@ def context(
     from outcrop.operations.context import code, memories, relations, rules  # These import numpy.
     from outcrop.operations.context.focus import focus_on
 
-    focus = focus_on(tree, task, budget)
+    if tree.graph.documents(BEADS.name):
+        from outcrop.operations.tasks.bundling import focus_with_tasks
+
+        focus, offers = focus_with_tasks(tree, task, budget)
+    else:
+        focus, offers = focus_on(tree, task, budget), []
     sources = (code.excerpts, relations.neighbours, relations.tests, memories.claims, rules.limits)
-    offers = [offer for source in sources for offer in source(tree, focus)]
+    offers += [offer for source in sources for offer in source(tree, focus)]
     withheld = [WHOLE_FILE for offer in offers if offer.held_back == "redacted"]
     result = ContextResult([], Excluded(), RedactionSummary.of(withheld), root=tree.root, notices=tree.notices)
     room = budget * BYTES_PER_TOKEN - len(msgspec.json.encode(result)) - _ROOM_FOR_COUNTS

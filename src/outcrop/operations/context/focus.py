@@ -1,7 +1,10 @@
 """The symbols that a task is about: those that it points at, and then the scorer's best."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
@@ -47,13 +50,19 @@ class Focus(NamedTuple):
     """How long a list it is worth offering within the budget."""
     beyond: int
     """How many matches lie beyond that."""
+    tasks: list[Subject]
+    """The Beads tasks that match."""
 
 
-def focus_on(tree: Tree, task: str, budget: int) -> Focus:
+def focus_on(tree: Tree, task: str, budget: int, task_files: Sequence[int] = ()) -> Focus:
     scorer = tree.scorer()
     mentioned, words = mentions(tree, task)
     corpus, scored = scorer.corpus, scorer.score(parse(words[:_LONGEST_QUERY]))
     breadth = max(budget // _TOKENS_FOR_A_MATCH, _FEWEST_MATCHES)
+    # A task is in the very words of the query, so it is ranked apart, or no code would score beside it.
+    tasks = best(corpus, scored, breadth // 3, task_files, "task", {}, 1)[0] if task_files else []
+    if task_files:
+        scored = scored._replace(matches=scored.matches & ~np.isin(corpus.files, task_files))
     subjects: dict[int, Subject] = {}
     for place, mention in enumerate(mentioned, 1):
         reason = mention.reason + f", one of {len(mention.nodes):,}" * (len(mention.nodes) > 1)
@@ -67,7 +76,9 @@ def focus_on(tree: Tree, task: str, budget: int) -> Focus:
         subjects.setdefault(match.node.key, match)
     ranked, _ = best(corpus, scored, breadth // 8, None, "test", {})
     tests = _in_order(tree, {key: score / top for key, score in ranked if score / top >= _LEAST_FOR_A_TEST})
-    focus = Focus(scored.query, [], tests, [], breadth, sum(each.node.key not in subjects for each in matches))
+    beyond = sum(each.node.key not in subjects for each in matches)
+    near = _in_order(tree, {key: score / top for key, score in tasks if score / top >= _LEAST_FOR_A_TEST})
+    focus = Focus(scored.query, [], tests, [], breadth, beyond, near)
     for subject in subjects.values():
         if corpus.file_roles[subject.node.file] == Role.MEMORY:
             focus.claims.append(subject)
