@@ -10,7 +10,9 @@ from urllib.parse import unquote
 from outcrop.documents.form import Syntax
 
 _FROM = r"[*_]\([Ff]rom\s+(?P<body>[^()]{1,600})\)[*_]"
-_OUTSIDE_CODE = rf"(?s)<!--.{{0,5000}}?-->|(?<![`\\])(`{{1,3}})(?!`)(?:(?!\n\n).){{1,2000}}?(?<!`)\1(?!`)|{_FROM}"
+_COMMENT = r"<!--(?:(?!<!--).){0,5000}?-->"
+_CODE_SPAN = r"(?<![`\\])(`{1,3})(?!`)(?:(?!\n\n).){1,2000}?(?<!`)\1(?!`)"
+_OUTSIDE_CODE = f"(?s){_COMMENT}|{_CODE_SPAN}|{_FROM}"
 _BODY = r"(?:`(?P<quoted>[^`]+)`|(?P<path>[^,;]+))(?P<rest>.*)"
 _DESTINATION = r"\](?:\(|:)\s{0,9}(?:<([^<>\n]{1,600})>|([^\s()<>]{1,600}))"
 _HISTORICAL = r"(?i)historical[\s_-]+snapshot"
