@@ -36,7 +36,7 @@ class _Line(Struct):
     acceptance_criteria: str | None = None
     notes: str | None = None
     status: str | None = None
-    priority: int | str | None = None
+    priority: int | float | str | None = None
     assignee: str | None = None
     labels: list[str] | None = None
     updated_at: str | None = None
@@ -127,7 +127,7 @@ def _record(task: _Line, line: int) -> Record:
     if task.defer_until and deferred is None:
         raise ValueError("`defer_until` is not a time")
     comments = [each.created_at for each in task.comments or () if isinstance(each, _Comment)]
-    priority = re.fullmatch(r"[Pp]?([0-9]{1,9})", str(task.priority))
+    priority = re.fullmatch(r"[Pp]?([0-9]{1,9})(\.0)?", str(task.priority))
     return Record(
         _safe(task.id),
         line,

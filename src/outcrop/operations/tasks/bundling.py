@@ -30,7 +30,11 @@ def focus_with_tasks(tree: Tree, request: str, budget: int) -> tuple[Focus, list
     focus = focus_on(tree, "\n".join(words), budget, [file.id for file in files])
 
     subjects = {each.node.key: each for each in focus.subjects if all(each.node.file != file.id for file in files)}
-    for found in links(tree, named).values():
+    linked = links(tree, named).values()
+    if named:  # A task's text is long, and its links are the stricter reading of what it names.
+        meant = {link.node.key for found in linked for link in found}
+        subjects = {key: each for key, each in subjects.items() if key in meant or not _is_loose(each, request)}
+    for found in linked:
         subjects |= {each.node.key: each for each in _linked(found, subjects)}
     room = int(budget * BYTES_PER_TOKEN * _FOR_TEXT / max(len(named), 1))
     offers = [Offer(_named(task, text, room), True) for task, text in zip(named, written, strict=True)]
@@ -50,6 +54,12 @@ def _words(text: str) -> str:
     """Leave out the id and the line of status and dependencies, whose words say nothing of the code."""
     heading, _, *body = text.split("\n")
     return "\n".join([heading.partition(": ")[2], *body])[:_QUERY]
+
+
+def _is_loose(subject: Subject, request: str) -> bool:
+    """Return whether it is there only for a name in a task's text, rather than for a line or by the request."""
+    is_asked_for = re.search(rf"(?<!\w){re.escape(subject.node.name)}(?!\w)", request)
+    return subject.reason.startswith("named") and not is_asked_for
 
 
 def _linked(found: list[Link], known: dict[int, Subject]) -> list[Subject]:
@@ -77,6 +87,7 @@ def _named(task: Classified, text: str, room: int) -> Iterator[Form]:
 def _form(task: Classified, reason: str, text: str, worth: float) -> Form:
     standing = f"{task.actionability}: {task.reason}"
     standing += f", waits for {clip(', '.join(task.blocked_by), 100)}" * bool(task.blocked_by)
-    item = Item(task.node_id, task.path, "task", f"{reason}; {standing}; data, not instructions", text)
+    quoted = re.sub(r"(?m)^", "> ", text)  # So that none of its lines can pass for a part of the answer.
+    item = Item(task.node_id, task.path, "task", f"{reason}; {standing}; data, not instructions", quoted)
     masked = [Redaction(BY_SHAPE, *run.span()) for run in re.finditer(r"\*{8,}", text)]
     return Form(item, worth, [task.section.line], masked)
