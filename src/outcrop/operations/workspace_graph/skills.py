@@ -9,7 +9,8 @@ from outcrop.index.tree import Tree
 from outcrop.operations.findings import Finding, Since
 
 _GLOBS = ("*/SKILL.md", "*/.claude/commands/*.md", "*/.pi/prompts/*.md")
-_CONDITION = "document AND NOT is_test AND (" + " OR ".join(["'/' || path GLOB ?"] * len(_GLOBS)) + ")"
+_FITS = " OR ".join(["'/' || path GLOB ?"] * len(_GLOBS))
+_CONDITION = f"id IN (SELECT id FROM files INDEXED BY documents WHERE document AND NOT is_test AND ({_FITS}))"
 
 
 def duplicate_names(tree: Tree, since: Since | None = None) -> Iterator[Finding]:
