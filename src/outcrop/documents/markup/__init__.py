@@ -25,7 +25,7 @@ def _is_text(path: str, text: str) -> bool:
     """`.txt` is also the suffix of word lists, logs and settings, so it must read like prose."""
     path = path.lower()
     if not path.endswith((".txt", ".text")):
-        return _BARE_NAMES.fullmatch(path.rpartition("/")[2]) is not None
+        return _BARE_NAMES.fullmatch(path.rpartition("/")[2]) is not None and not text.startswith("#!")
     if _DATA.search(path) and not _MARKUP.search(text, 0, _SAMPLE):
         return False
     lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]

@@ -13,7 +13,7 @@ from outcrop.documents.markup.outline import LONGEST_HEADING, Heading, text_abov
 
 BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]++"
 _FRONT_MATTER = re.compile(
-    r"(?ms)(?:---[ \t]*\n(?=(?:#.{0,200}?\n|\n){0,5}[\w\"'-][^\n]*:)|\+\+\+[ \t]*\n).*?^(?:---|\.\.\.|\+\+\+)[ \t]*$"
+    r"(?ms)(?:---[ \t]*\n(?=(?:#[^\n]*+\n|\n)*+[\w\"'-][^\n]*:)|\+\+\+[ \t]*\n).*?^(?:---|\.\.\.|\+\+\+)[ \t]*$"
 )
 _TITLE = re.compile(r"(?m)^title *[:=] *+([^\s|>].*)")
 _LANDMARK = re.compile(

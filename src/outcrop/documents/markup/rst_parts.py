@@ -23,7 +23,7 @@ _TARGET = re.compile(
     r"|_.*|\[[^]\s]++\])"
 )
 _INLINE = re.compile(
-    rf"\\.|(?<![\w`])(?:``(?P<code>[^\s`](?:[^\n]|{WRAP}){{0,500}}?)``(?!`)"
+    rf"\\.|(?<!\w)(?:``(?P<code>[^\s`](?:[^\n]|{WRAP}){{0,500}}?)``(?!`)"
     rf"|(?::(?P<role>[a-zA-Z][\w:+.-]{{0,60}}):)?`(?P<text>[^\s`](?:[^`\n]|{WRAP}){{0,500}}+)`(?P<link>__?)?"
     r"|\[(?P<cited>[\w#*.-]{1,100}+)\]_|(?<![.-])(?P<word>[^\W_]++(?:[._-][^\W_]++){0,9}+)_(?!\w))"
 )
@@ -128,6 +128,9 @@ def _read_inline(spans: Spans) -> None:
         return struck(found)
 
     targets = {each["name"].lower(): each for each in _TARGET.finditer(spans.rest) if each["name"]}
+    # One that ends in `_` is another name for a target.
+    aliases = {name: each["address"][:-1].lower() for name, each in targets.items() if each["address"].endswith("_")}
+    targets = {name: targets[real] for name in targets if (real := aliases.get(name, name)) in targets}
     unused = set(targets)
     spans.rest = _INLINE.sub(read, _TARGET.sub(struck, spans.rest))
     # What uses them may be in another section.
