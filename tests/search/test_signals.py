@@ -53,7 +53,7 @@ def test_settings_add_synonyms_in_both_directions(repo):
     repo.write({".outcrop/settings.toml": '[synonyms]\nBill = ["invoice"]'})
     assert "invoice_total" in found(repo, "bill")
     assert "pay_bill" in found(repo, "invoice")
-    with pytest.raises(OutcropError, match="table of lists of words"):
+    with pytest.raises(OutcropError, match=r"settings\.toml.*synonyms"):
         repo.write({".outcrop/settings.toml": 'synonyms = ["bill"]'}).seek("bill")
 
 
@@ -114,3 +114,26 @@ def test_explain_gives_each_familys_share(repo):
     assert signals.keys() == {"spelling", "synonyms", "structure"}
     assert sum(signals.values()) == pytest.approx(1, abs=0.01)
     assert workspace.seek("opne db").results[0].signals == {}
+
+
+ROADS = {
+    "roads/junction.py": "".join(f"def cross_{n}(lane):\n    return lane.crossed + {n}\n" for n in range(150)),
+    "roads/signs.py": "from roads.junction import cross_1\ndef speed_limit():\n    return cross_1(0)\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/walking.md", "# On foot\n\nWait at the zebra crossing.\n"),
+        ("tests/test_walking.py", "def test_on_foot():\n    'Wait at the zebra crossing.'\n"),
+    ],
+)
+def test_what_holds_the_whole_query_beats_large_code_that_holds_a_part(repo, path, text):
+    workspace = repo.write({**ROADS, path: text})
+    assert workspace.seek("zebra crossing").results[0].path == path
+
+
+def test_code_that_holds_the_whole_query_stays_ahead_of_its_docs(repo):
+    repo.write({**ROADS, "docs/signs.md": "# Speed limit\n\nThe speed limit is on the sign.\n"})
+    assert found(repo, "speed limit") == ["speed_limit", "speed-limit"]

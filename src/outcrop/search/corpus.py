@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from outcrop.languages.facts import KINDS, SLOT_BITS
+from outcrop.languages.facts import KINDS, PROSE_KINDS, SLOT_BITS
 from outcrop.search import segments, words
 from outcrop.search.segments import BODY, COUNT_MASK, FIELD_SHIFT, GONE, MEMORY, UNIT_SHIFT
 
 Scores = NDArray[np.float64]
 Positions = NDArray[np.intp]
+_PARTS = [KINDS.index(kind) for kind in PROSE_KINDS if kind != "claim"]
 
 
 class Postings(NamedTuple):
@@ -40,6 +41,8 @@ class Corpus:
         self.live = segments.current(tables) & (self.kinds != GONE)
         self.files: Positions = self.keys >> SLOT_BITS
         self.file_units = np.flatnonzero(self.live & ((self.kinds == KINDS.index("file")) | (self.kinds == MEMORY)))
+        self.is_part = self.live & np.isin(self.kinds, _PARTS)
+        """Whether a unit is a section, or another part of a document."""
         self.unit_count = int(self.live.sum())
         self.lengths = lengths * self.live
         self.file_lengths = np.bincount(self.files, self.lengths)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,17 +22,27 @@ Reader = Callable[[list[int]], list[str]]
 """It gives the text of each of some nodes."""
 
 
+class Coverage(NamedTuple):
+    """How much of a query each unit holds, from 0 to 1. A rare word is more of it than a common one."""
+
+    text: Scores
+    name: Scores
+
+
 class Lexical:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._unit_norms = _norms(corpus.lengths, corpus.unit_count, *_IN_A_UNIT)
+        self._wholes = corpus.unit_count - int(corpus.is_part.sum())
+        self._unit_norms = np.where(
+            corpus.is_part, *(_norms(corpus.lengths, count, *_IN_A_UNIT) for count in (corpus.unit_count, self._wholes))
+        )
         self._file_norms = _norms(corpus.file_lengths, len(corpus.file_units), *_IN_A_FILE)
         self._name_shares = 1 / np.sqrt(corpus.name_lengths.clip(1), dtype=np.float64)
         self._is_product = corpus.file_roles == Role.PRODUCT
         self._is_file = corpus.kinds == KINDS.index("file")
 
-    def signals(self, query: Query) -> tuple[Signals, Signals]:
-        """Return the signals of units, and those of files. The arrays below have an entry for each term in a holder."""
+    def signals(self, query: Query) -> tuple[Signals, Signals, Coverage]:
+        """Return the signals of units, then of files. The arrays below have an entry for each term in a holder."""
         corpus, units, files = self._corpus, len(self._unit_norms), len(self._file_norms)
         forms = [(term, *form) for term, each in enumerate(query.terms) for form in each.forms.items()]
         found = corpus.postings(words.hashes_of([spelling for _, spelling, _ in forms]))
@@ -47,12 +58,21 @@ class Lexical:
             return _summed(terms[chosen], found.units[chosen], amounts[chosen])
 
         term, unit, count = field(found.fields == BODY, found.counts * strengths)
-        in_units = rarity(term, corpus.unit_count)
+        # To code, a document is one text, so that how it is divided cannot reorder the code.
+        is_part, is_counted = corpus.is_part[unit], np.ones(len(unit), np.bool_)
+        is_counted[1:] = ~is_part[1:] | (np.diff(term << 32 | corpus.files[unit]) != 0)
+        in_units, in_parts = rarity(term[is_counted], self._wholes), rarity(term, corpus.unit_count)
         # A long query should not outweigh the signals that do not grow with it, nor be drowned by them when short.
         is_found = np.bincount(terms, minlength=len(weights))[: len(query.words)] > 0
         scale = max(float(in_units[: len(query.words)] @ is_found), 1) ** -0.5
         in_units *= scale
-        own = {"text": _spread(unit, in_units[term] * count / (count + self._unit_norms[unit]), units)}
+        worth = np.where(is_part, scale * in_parts[term], in_units[term])
+        own = {"text": _spread(unit, worth * count / (count + self._unit_norms[unit]), units)}
+        shares = np.zeros(len(weights))
+        shares[: len(query.words)] = in_units[: len(query.words)] * is_found
+        shares /= max(float(shares.sum()), 1e-9)
+        in_text = _spread(unit, shares[term] * np.minimum(count, 1), units)
+        own["coverage"] = in_text**2
 
         # Tests and docs repeat what the product says once, so among files a word is as rare as it is in the product.
         term, file, count = _summed(term, corpus.files[unit], count)
@@ -65,6 +85,7 @@ class Lexical:
         term, unit, strength = field(found.fields == NAME, strengths)
         share = np.minimum(strength, 1) * self._name_shares[unit]
         own["name"] = _spread(unit, in_units[term] * share, units)
+        in_name = _spread(unit, shares[term] * np.minimum(strength, 1), units)
         stem = self._is_file[unit]
         shared["file_name"] = _spread(corpus.files[unit[stem]], (in_units[term] * share)[stem], files)
         term, file, count = _summed(term[~stem], corpus.files[unit[~stem]], share[~stem])
@@ -74,7 +95,7 @@ class Lexical:
         in_paths = scale * rarity(term, len(corpus.file_units))
         shared["path"] = _spread(corpus.files[unit], in_paths[term] * np.minimum(strength, 1), files)
         own["text"][unit] += 1e-6  # A file matches by its path alone; its symbols do not.
-        return own, shared
+        return own, shared, Coverage(in_text, in_name)
 
     def mentions(self, names: list[str]) -> Scores:
         """Score the definitions that a query names. A name that many files define says little of each."""

@@ -1,4 +1,4 @@
-"""How much a match in a unit is worth, whatever matched. People mostly look for the product's code."""
+"""How much a match in a unit is worth. People mostly look for the product's code, unless that lacks their words."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from outcrop.languages.facts import KINDS
 from outcrop.search.corpus import Corpus, Scores
+from outcrop.search.lexical import Coverage
 from outcrop.search.roles import Role
 
 _BY_ROLE = {
@@ -27,6 +28,9 @@ _ROUTE = 0.7
 """A route is short and full of its handler's words, and the handler is what people look for."""
 _REMAINDER = 0.8
 """What is left of a file around its symbols is mostly imports and comments about them."""
+_FOR_A_LEAD, _FOR_A_HEADING, _FOR_A_PHRASE = 0.7, 0.3, 1.5
+_LONG = 500
+"""In more words than this, those of a query begin to meet by chance."""
 
 
 class Priors:
@@ -36,10 +40,27 @@ class Priors:
         has_symbols = np.bincount(corpus.files, corpus.live)[corpus.files[corpus.file_units]] > 1
         self._by_kind[corpus.file_units[has_symbols]] = _REMAINDER
         self._usual = self._by_role(set())
+        self._is_product, self._is_prose = corpus.roles == Role.PRODUCT, corpus.roles == Role.PROSE
+        self._has_heading = corpus.is_part & self._is_prose
+        self._focus = (_LONG / corpus.lengths.clip(_LONG)) ** 0.25
 
     def given(self, words: Sequence[str]) -> Scores:
         asked_for = {_ASKED_FOR[word] for word in words if word in _ASKED_FOR}
         return self._by_role(asked_for) if asked_for else self._usual
+
+    def lead(self, coverage: Coverage, phrases: Scores) -> Scores:
+        """Return how much more of the query each unit holds than any of the product does, if it holds most of it.
+
+        Tests and changelogs repeat the words of any task, so they lead only by holding the very phrase.
+        """
+        held = coverage.text * self._focus * (self._is_prose | (phrases > 0))
+        return np.asarray((held - coverage.text.max(initial=0, where=self._is_product)).clip(0) * held**2)
+
+    def raised(self, priors: Scores, coverage: Coverage, lead: Scores, phrases: Scores) -> Scores:
+        """Let what answers better than the product can count for up to as much as the product."""
+        by_heading = (coverage.name - coverage.name.max(initial=0, where=self._is_product)).clip(0) * coverage.name
+        gain = (_FOR_A_LEAD + _FOR_A_PHRASE * (phrases > 0)) * lead + _FOR_A_HEADING * by_heading * self._has_heading
+        return np.asarray((priors + gain).clip(max=1))
 
     def _by_role(self, asked_for: set[Role]) -> Scores:
         shares = np.array([_WHEN_ASKED_FOR if role in asked_for else _BY_ROLE[role] for role in Role])

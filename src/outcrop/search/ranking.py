@@ -30,6 +30,8 @@ WEIGHTS = {
         "name": 0.9,
         "mention": 1.7,
         "phrase": 0.7,
+        "coverage": 0.3,
+        "lead": 3,
         "file_text": 2.8,
         "names": 0.35,
         "file_name": 1.45,
@@ -90,13 +92,17 @@ class Scorer:
         """A query that is a definition's name needs no guesswork, and memories have no structure or history."""
         corpus = self.corpus
         query = (query if is_name else self._respelled(query)).widened(self._synonymous)
-        own, shared = self._lexical.signals(query)
+        own, shared, coverage = self._lexical.signals(query)
         priors = self._priors.given(query.words)
         matches = (own["text"] > 0) | (own["name"] > 0)
         if not is_name:
             own["mention"] = self._lexical.mentions(query.names)
             if among_code:
                 own["phrase"] = self._lexical.phrases(query.phrases, _weighed(own) * priors, self._read)
+                # Whoever writes the name of a definition is after code.
+                if not own["mention"].any():
+                    own["lead"] = self._priors.lead(coverage, own["phrase"])
+                    priors = self._priors.raised(priors, coverage, own["lead"], own["phrase"])
             if among_code and matches.any():
                 shared |= self._by_structure(corpus.best_by_file(_weighed(own)) + _weighed(shared))
                 shared |= self._by_history(query)
@@ -142,7 +148,9 @@ class Scorer:
 
     def _by_structure(self, by_words: Scores) -> Signals:
         """The files that match best lend their score to those that they use."""
-        best, roles = max(float(by_words.max()), 1e-9), self.corpus.file_roles
+        roles = self.corpus.file_roles
+        by_words = by_words * ~np.isin(roles, (Role.PROSE, Role.BOOKKEEPING))
+        best = max(float(by_words.max()), 1e-9)
         lent = best * (by_words / best) ** 4
         return {
             "centrality": self._structure.centrality,
@@ -186,7 +194,7 @@ class Scorer:
     def explainer(self, query: Query, scored: Scored) -> Callable[[int], dict[str, float]]:
         """Return what gives each family's share of a node's score. That of other words is what they added."""
         steps = [query, self._respelled(query) if "mention" in scored.own else query, scored.query]
-        lexical = [self._lexical.signals(step) for step in steps]
+        lexical = [self._lexical.signals(step)[:2] for step in steps]
 
         def shares(key: int) -> dict[str, float]:
             (unit,) = self.corpus.units_of([key])
