@@ -7,17 +7,19 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from outcrop.errors import OutcropError
 from outcrop.files import shelves
 from outcrop.files.git import Git, GitFailure
-from outcrop.files.paths import locate, to_disk
+from outcrop.files.paths import locate, name_of, to_disk
 from outcrop.graph.catalog import File
-from outcrop.graph.nodes import Edge
+from outcrop.graph.nodes import Edge, Node
 from outcrop.index.contents import source_and_shown
 from outcrop.index.tree import Tree
-from outcrop.languages import listed_for
+from outcrop.languages import language_for, listed_for, name_for
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline
+from outcrop.languages.language import looks_like_a_test
 from outcrop.languages.routes import decorating
 from outcrop.operations.findings import Since
 
@@ -49,6 +51,8 @@ class Changes(NamedTuple):
     """By key. The keys of deleted symbols are not in the graph."""
     broken: list[Edge]
     """From code that still stands: the edges that the change cut, and edges to its own file where an import changed."""
+    gone: list[Node]
+    """The deleted files and symbols, as they were."""
 
 
 def changes_since(tree: Tree, since: str | None) -> Changes:
@@ -83,7 +87,23 @@ def changes_since(tree: Tree, since: str | None) -> Changes:
     for path, old in before.items():
         if old.facts and tree.graph.has_file(path) and old.file << SLOT_BITS in symbols:
             broken += rebound_uses(tree.graph, path, old.file, old.facts, symbols)
-    return Changes(symbols, broken)
+    gone = [
+        node
+        for path, old in before.items()
+        for node in as_nodes(old.file, path, old.facts.outline if old.facts else [Outline.of_file(b"")])
+        if node.key in deleted
+    ]
+    return Changes(symbols, broken, gone)
+
+
+def as_nodes(file: int, path: str, outline: Sequence[Outline]) -> list[Node]:
+    """Return the symbols of another version of a file, with the keys that they would have in the graph."""
+    language = language_for(path)
+    place = (path, name_for(path), language.is_test_file(path) if language else looks_like_a_test(path))
+    nodes = [Node(*astuple(symbol) + place) for symbol in outline]
+    for node in nodes:
+        node.key, node.name = file << SLOT_BITS | node.key, node.name if node.qualified else name_of(path)
+    return nodes
 
 
 def files_since(tree: Tree, since: str | None, files: dict[str, File]) -> Since:
@@ -102,7 +122,7 @@ def _committed(tree: Tree, since: str | None, files: dict[str, File]) -> tuple[s
             "no_repository", "This folder is not in git, so there is no change to read. Name a target, or no commit."
         )
     nested = tree.graph.column("SELECT folder FROM entries WHERE name IN ('.git', '.git/') AND folder != ''")
-    repositories = [("", git, _base(git, since))]
+    repositories = [("", git, base_of(git, since))]
     for folder in sorted(nested):
         if (inner := Git.around(locate(tree.root, folder))) and inner.common != git.common:
             above, outer, base = next(row for row in reversed(repositories) if folder.startswith(row[0]))
@@ -128,7 +148,7 @@ def _recorded(git: Git, commit: str, path: str) -> str | None:
     return found.decode().strip() or None
 
 
-def _base(git: Git, since: str | None) -> str | None:
+def base_of(git: Git, since: str | None) -> str | None:
     head = git.commit("HEAD")
     if since is None:
         return head

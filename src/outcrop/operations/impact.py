@@ -18,6 +18,7 @@ from outcrop.operations import quoting
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import Change, Changes, changes_since
 from outcrop.operations.definition import Result
+from outcrop.operations.documents.affected import NamingSection, sections_naming
 from outcrop.operations.entries import EntryPoint, Kind, entry_points
 from outcrop.operations.page import DefaultLimit, Page, page_of, plural
 from outcrop.operations.targets import find_all
@@ -25,7 +26,7 @@ from outcrop.operations.tests import Test, TestFile
 from outcrop.operations.walk import ENOUGH, PLENTY, Walk
 
 T = TypeVar("T")
-ListName = Literal["changes", "dependents", "entry_points", "tests", "test_files", "changes_with"]
+ListName = Literal["changes", "dependents", "entry_points", "tests", "test_files", "changes_with", "sections"]
 
 
 class Dependent(Struct):
@@ -64,6 +65,8 @@ class ImpactResult(Result):
     tests: list[Test]
     test_files: list[TestFile]
     changes_with: list[Companion]
+    sections: list[NamingSection]
+    """The parts of documents that name the targets or the changed code."""
     possible_callers: dict[str, int]
     """For each name among the targets, the unresolved calls of it. They are followed only to choose tests."""
     memories: list[Note]
@@ -98,6 +101,10 @@ class ImpactResult(Result):
             "tests": (
                 "tests, by distance",
                 [] if self.test_files else [_test_row(t, t.id) for t in self.tests],
+            ),
+            "sections": (
+                "documents that name it",
+                [f"{s.id} :{s.line}{f' names {s.names[0]}' * (s.names != self.targets)}" for s in self.sections],
             ),
             "changes_with": (
                 "usually changes with",
@@ -150,7 +157,7 @@ def impact(
         raise OutcropError("bad_argument", "Give either targets or `since`, not both.")
     graph = tree.graph
     found = dict(find_all(tree, target) for target in ([targets] if isinstance(targets, str) else targets))
-    changes, broken = Changes({}, []) if found else changes_since(tree, since)
+    changes, broken, gone = Changes({}, [], []) if found else changes_since(tree, since)
     standing = [key for key, change in changes.items() if change.change != "deleted"]
     seeds = reach.places(graph, {*standing, *chain.from_iterable(found.values())})
 
@@ -185,6 +192,7 @@ def impact(
         tests=walk.tests.describe(tests),
         test_files=walk.tests.describe_files(paged("test_files", walk.tests.ranked_files())),
         changes_with=paged("changes_with", [Companion(*row) for row in companions if graph.has_file(row[0])]),
+        sections=paged("sections", sections_naming(tree, [place.key for place in seeds], gone)),
         possible_callers=_possible_callers(graph, seeds),
         memories=notes,
         more_memories=more_notes,

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from outcrop.files.paths import folder_of, name_of
-from outcrop.graph.nodes import Node
+from outcrop.graph.nodes import SLOT_MASK, Node
 from outcrop.index.tree import Tree
 from outcrop.languages import NAMED
 from outcrop.languages.facts import SLOT_BITS
@@ -22,6 +22,12 @@ TYPES = ("class", "interface", "type")
 _SYMBOLS = (*TYPES, "module", "function", "method", "macro", "variable", "test")
 _PROJECT_NAME = re.compile(r"""(?m)^(?:module +|\s{0,4}"?name"? *[=:] *["']?)([\w@/.-]+)""")
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.cfg", "Cargo.toml", "go.mod")
+_SOURCE_ROOTS = ("", "src", "lib", "java", "kotlin", "scala", "python", "backend", "packages", "crates")
+_USUAL_FILES = re.compile(
+    r"(setup|app|main|index|server|client|config|settings|manage|models|views|urls|utils|wsgi|conftest|package|tsconfig"
+    r"|pyproject|requirements|Cargo|go|pom|composer|tox|MANIFEST|README|__init__|)\.[\w.]+|\w+file"
+)
+"""In a manual, these are the reader's own files."""
 _SELF = ("self", "this", "cls")
 _FOREIGN = {*dir(builtins), "Error", "Object", "String", "Promise", "Array", "Map", "Set", "List", "Result", "Option"}
 """Names that a language has taken. Alone, they mean the language's."""
@@ -75,15 +81,18 @@ class Binder:
     def __init__(self, tree: Tree) -> None:
         self.graph = tree.graph
         self.named: Callable[[str], list[Node]] = cache(self._named)
+        self._is_parameter = cache(self._find_parameter)
         self._places: Callable[[str], set[str]] = cache(self._places_of)
 
     @staticmethod
     def of(tree: Tree) -> "Binder":
         return tree.remembered("binder", lambda: Binder(tree))
 
-    def meaning(self, mention: Mention, document: str, nearby: Collection[str]) -> Meaning:
+    def meaning(
+        self, mention: Mention, document: str, nearby: Collection[str], among: list[Node] | None = None
+    ) -> Meaning:
         """`nearby` are the other names in the mention's section."""
-        candidates = self.candidates(mention)
+        candidates = self.candidates(mention) if among is None else among
         found = self.choose(mention, document, nearby, candidates)
         if not found.nodes and mention.parts and not (mention.path and "::" in mention.path):
             found = self._indirect(mention, document, nearby, candidates)
@@ -133,6 +142,9 @@ class Binder:
 
     def _by_path(self, mention: Mention, document: str, candidates: Sequence[Node]) -> Meaning:
         written, _, symbol = mention.path.partition("::")
+        is_manual = "/" in document and not re.search(r"(?i)contrib|develop|internal|agents|claude", document)
+        if is_manual and mention.form != "link" and not symbol and _USUAL_FILES.fullmatch(written):
+            return NOTHING
         if symbol:
             name = f".{'.'.join(mention.parts)}"
             nodes = [node for node in candidates if f".{plain(node.qualified)}".endswith(name)]
@@ -151,7 +163,7 @@ class Binder:
         is_absolute = mention.form == "import" or (top in sys.stdlib_module_names and top.islower())
         found = self._qualified(outer, nodes)
         if is_absolute:
-            found = [node for node in found if top in self._projects or self._is_top(top, node.path)]
+            found = [node for node in found if top in self._projects or _is_top(top, node.path)]
         if mention.path and name_of(mention.path).rpartition(".")[2] in ("py", "js", "json", "html", "txt", "css"):
             found = [node for node in found if node.kind != "file"]
         if found:
@@ -177,14 +189,15 @@ class Binder:
             ):
                 found.append((packages, node))
         nodes = [node for packages, node in found if _is_product(node)] or [
-            node for packages, node in found if packages and self._is_top(packages[0], node.path)
+            node for packages, node in found if packages and _is_top(packages[0], node.path)
         ]
         # The module that is named comes before those below it, and a definition before a module of its name.
-        exact = [node for node in nodes if _module_of(node).endswith(f".{'.'.join(outer)}.{node.name}")]
-        exact = exact or [
-            node for node in nodes if node.kind == "file" and _module_of(node).split(".")[-2:-1] == outer[-1:]
-        ]
-        return exact or [node for node in nodes if node.kind != "file"] or nodes
+        dotted = ".".join(outer)
+        nodes = [node for node in nodes if f".{dotted}." in f"{_module_of(node)}."] or nodes
+        exact = [node for node in nodes if _module_of(node).rpartition(".")[0].endswith(f".{dotted}")]
+        return (
+            [node for node in exact if node.qualified] or exact or [node for node in nodes if node.qualified] or nodes
+        )
 
     def _by_name(self, mention: Mention, name: str, nodes: list[Node], nearby: Collection[str]) -> Meaning:
         is_marked = bool(mention.role)
@@ -199,6 +212,8 @@ class Binder:
         if is_distinctive(name):
             # An attribute's name is as often that of an argument or a key, so it needs its class beside it.
             found = members + tops or [node for node in nodes if node.kind != "variable" or name.isupper()]
+            if mention.text == name:
+                found = [node for node in found if not (_owner(node) and self._is_parameter(name, node.file))]
             return Meaning(found, 0.8 if mention.form == "code" else 0.6, "code-like name")
         if mention.arguments:
             found = called or [node for node in nodes if node.kind != "variable"]
@@ -207,7 +222,17 @@ class Binder:
             found = [node for node in tops if node.kind in TYPES or name.lower() not in _COMMON]
             return Meaning(found, 0.7, "capitalised name")
         is_rare = len(name) > 4 and name not in _COMMON and len(nodes) == 1
-        return Meaning([node for node in tops if is_rare and node.kind == "function"], 0.5, "the one function so named")
+        found = [node for node in tops if is_rare and node.kind == "function" and not self._is_parameter(name, None)]
+        return Meaning(found, 0.5, "the one function so named")
+
+    def _find_parameter(self, name: str, file: int | None) -> bool:
+        """Return whether any function, or any in one file, has a parameter of this name."""
+        keys = (0, 2**62) if file is None else (file << SLOT_BITS, file << SLOT_BITS | SLOT_MASK)
+        query = "SELECT 1 FROM nodes WHERE key BETWEEN ? AND ? AND instr(signature, ?) AND signature GLOB ?"
+        return bool(
+            self.graph.one(query, *keys, name, f"*(*[ *]{name}[,=:)]*")
+            or self.graph.one(query, *keys, name, f"*({name}[ ,=:]*")
+        )
 
     def _indirect(self, mention: Mention, document: str, nearby: Collection[str], candidates: list[Node]) -> Meaning:
         """Find a member that its class inherits, or a name that its module takes from another."""
@@ -249,10 +274,11 @@ class Binder:
     def _places_of(self, path: str) -> set[str]:
         return _words([posixpath.splitext(path)[0]]) | self._projects | {"crate"}
 
-    def _is_top(self, name: str, path: str) -> bool:
-        """Return whether an import of a file could start with this name."""
-        before, found, _ = f"/{posixpath.splitext(path)[0]}/".partition(f"/{name}/")
-        return bool(found) and not self.graph.has_file(f"{before}/__init__.py"[1:])
+
+def _is_top(name: str, path: str) -> bool:
+    """Return whether an import of a file could start with this name."""
+    before, found, _ = f"/{posixpath.splitext(path)[0]}/".partition(f"/{name}/")
+    return bool(found) and name_of(before) in _SOURCE_ROOTS
 
 
 def holds_members(kind: str) -> bool:

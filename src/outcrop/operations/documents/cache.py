@@ -51,6 +51,14 @@ class Cache:
             self.put(key, found := work())
         return found
 
+    def latest(self, key: str, state: str, shape: type[T], work: Callable[[], T]) -> T:
+        """Keep a value for just the last state that it was asked for."""
+        known = self.find(key, tuple[str, bytes])
+        if known and known[0] == state:
+            return msgspec.msgpack.decode(known[1], type=shape)
+        self.put(key, (state, msgspec.msgpack.encode(found := work())))
+        return found
+
     def find(self, key: str, shape: type[T]) -> T | None:
         with suppress(sqlite3.Error, msgspec.DecodeError):
             for (packed,) in self._database.execute("SELECT packed FROM known WHERE key = ?", (key,)).fetchall():
@@ -62,12 +70,12 @@ class Cache:
             self._database.execute("REPLACE INTO known VALUES (?, ?)", (key, msgspec.msgpack.encode(value)))
 
     def holders(self, names: Collection[str], paths: Mapping[str, str], read: Callable[[str], str]) -> set[str]:
-        """Return the digests, of those in `paths`, whose texts may have one of some names.
+        """Return the digests, of those in `paths`, whose texts have all the words of one of some names.
 
         The search postings know this too, but reading them takes numpy, which costs more than all of `impact`.
         """
         words = (re.findall(r"[A-Za-z0-9_\x80-\U0010ffff]+", name) for name in names)
-        query = " OR ".join({f'"{max(each, key=len)}"' for each in words if each}) or '""'
+        query = " OR ".join({'("' + '" AND "'.join(each) + '")' for each in words if each}) or '""'
         try:
             known = {digest for (digest,) in self._database.execute("SELECT digest FROM texts")}
             texts = [(digest, read(path)) for digest, path in paths.items() if digest not in known]

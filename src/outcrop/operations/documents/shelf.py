@@ -24,6 +24,10 @@ _PAST_HEADING = re.compile(
 )
 
 
+def is_of_the_past(path: str) -> bool:
+    return _PAST_PATH.search(path) is not None
+
+
 def is_about_the_past(passage: Passage) -> bool:
     return any(map(_PAST_HEADING.match, passage.headings))
 
@@ -51,7 +55,7 @@ class Shelf:
     def current(self) -> list[File]:
         """Changelogs, tasks, files of records and test data say nothing of today's code."""
         files = self._tree.graph.files("document AND NOT is_test AND NOT outside AND format != 'beads'")
-        return [file for file in files if not _PAST_PATH.search(file.path)]
+        return [file for file in files if not is_of_the_past(file.path)]
 
     def holding(self, names: Collection[str]) -> list[File]:
         """Return the current documents that have any of some names among their words."""

@@ -1,0 +1,110 @@
+"""Sample a repository's bindings and drift for labelling, and rename documented symbols to see what is reported.
+
+python benchmark/drift.py REPOSITORY bindings|drift|rename [--seed N]
+
+`rename` works on a clone, so the repository is not changed.
+"""
+
+import argparse
+import random
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from outcrop import Workspace
+from outcrop.languages.language import looks_like_a_test
+from outcrop.operations.documents.bindings import Binding
+from outcrop.operations.documents.fates import Drift
+from outcrop.operations.documents.shelf import is_of_the_past
+
+_SAMPLE, _RENAMES = 100, 30
+
+
+def bindings(workspace: Workspace) -> list[Binding]:
+    """Return those of every document that can drift."""
+    paths = sorted(
+        {
+            node.path
+            for node in workspace.export().nodes
+            if node.kind == "section" and not node.path.endswith((".css", ".html"))
+        }
+    )
+    current = [path for path in paths if not is_of_the_past(path) and not looks_like_a_test(path)]
+    return [each for path in current for each in workspace.document_bindings(path, limit=None).bindings]
+
+
+def line_of(root: Path, path: str, line: int) -> str:
+    return root.joinpath(path).read_text(errors="replace").split("\n")[line - 1].strip()
+
+
+def sample_bindings(root: Path, workspace: Workspace, chance: random.Random) -> None:
+    found = bindings(workspace)
+    print(f"{len(found)} bindings, {sum(each.ambiguous for each in found)} ambiguous")
+    for each in chance.sample(found, min(_SAMPLE, len(found))):
+        path = each.section.partition("::")[0]
+        print(f"{path}{str(each)[:200]} | {line_of(root, path, each.line)[:90]}")
+
+
+def sample_drift(root: Path, workspace: Workspace, chance: random.Random) -> None:
+    for run in ("first", "second"):
+        start = time.perf_counter()
+        result = workspace.document_drift(limit=None)
+        print(f"{run} run: {result.total} findings, {result.commits} commits, {time.perf_counter() - start:.1f} s")
+    for each in chance.sample(result.findings, min(_SAMPLE, result.total)):
+        print(f"{each.path}:{each.line} {'warning: ' * (not each.fails)}{each.message}")
+        print(f"    {line_of(root, each.path, each.line)[:140]}")
+
+
+def rename(root: Path, workspace: Workspace, chance: random.Random) -> None:
+    """Each symbol gets a new name throughout its own file, unless the file defines that name twice."""
+
+    def findings() -> dict[tuple[str, str, str], Drift]:
+        return {(each.section, each.target, each.kind): each for each in workspace.document_drift(limit=None).findings}
+
+    before = findings()
+    nodes = {node.id: node for node in workspace.export().nodes}
+    documented = sorted({each.target for each in bindings(workspace) if each.target and "::" in each.target})
+    chance.shuffle(documented)
+    chosen: dict[str, str] = {}
+    for id in documented:
+        node = nodes.get(id)
+        alone = node and sum(each.path == node.path and each.name == node.name for each in nodes.values()) == 1
+        if (
+            node
+            and alone
+            and len(chosen) < _RENAMES
+            and all(nodes[other].path != node.path or nodes[other].kind != "class" != node.kind for other in chosen)
+        ):
+            chosen[id] = f"{node.name}Anew"
+            file = root / node.path
+            file.write_text(re.sub(rf"(?<![\w'\"/])(?<!from \.){re.escape(node.name)}\b", chosen[id], file.read_text()))
+    after = findings()
+    new = [each for key, each in after.items() if key not in before]
+    reported = {each.target for each in new} & chosen.keys()
+    named = {each.target for each in new if each.target in chosen and (each.now or "").endswith(chosen[each.target])}
+    others = [each for each in new if not any(f"{each.target}.".startswith(f"{id}.") for id in chosen)]
+    lost = [each for key, each in before.items() if key not in after and not each.target.startswith(tuple(chosen))]
+    print(f"{len(reported)} of {len(chosen)} reported, {len(named)} with the new name; missed: {chosen.keys() - named}")
+    print(f"other findings: {len(others)} new, {len(lost)} lost", *(others + lost), sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("what", choices=("bindings", "drift", "rename"))
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = arguments.repository
+        if arguments.what == "rename":
+            subprocess.run(["git", "clone", "-q", "--shared", root, root := Path(scratch)], check=True)
+        with Workspace.open(root) as workspace:
+            workspace.index()
+            run = {"bindings": sample_bindings, "drift": sample_drift, "rename": rename}[arguments.what]
+            run(root, workspace, random.Random(arguments.seed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""The sections that name some code, for `impact`."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from outcrop.graph.nodes import Node
+from outcrop.index.tree import Tree
+
+_MOST_SUBJECTS = 2000
+
+
+class NamingSection(Struct):
+    id: str
+    path: str
+    line: int
+    """Where it first names any of them."""
+    names: list[str]
+    """The ids of the targets, or of the changed code, that it names."""
+
+
+def sections_naming(tree: Tree, keys: Sequence[int], gone: Sequence[Node]) -> list[NamingSection]:
+    """`gone` are symbols and files that have been deleted. Those sections come first that are most about them."""
+    if not (keys or gone) or not tree.graph.one("SELECT 1 FROM files WHERE document"):
+        return []
+    from outcrop.operations.documents.binder import Binder, id_of, module_name
+    from outcrop.operations.documents.mentions import is_distinctive
+    from outcrop.operations.documents.shelf import Shelf, is_about_the_past
+
+    subjects = tree.graph.nodes(keys[:_MOST_SUBJECTS]).values()
+    nodes = [node for node in (*gone, *subjects) if node.kind not in ("section", "key", "route")]
+    ids, shelf, binder = set(map(id_of, nodes)), Shelf.of(tree), Binder.of(tree)
+    names = {node.name if node.qualified else name for node in nodes for name in (node.name, module_name(node.path))}
+    # Nearly every document has `get` or `save`. It means a member only where its class is named too.
+    words = {node.qualified if node.parent and not is_distinctive(node.name) else node.name for node in nodes}
+    words.update(module_name(node.path) for node in nodes if not node.qualified)
+    found = []
+    for file in shelf.holding(words):
+        for passage in shelf.passages(file):
+            mentions = [each for each in passage.mentions if not (each.is_past or names.isdisjoint(each.names))]
+            if not mentions or is_about_the_past(passage):
+                continue
+            named: dict[str, int] = {}
+            nearby, weight = passage.nearby, 0
+            for mention in mentions:
+                lost = [node for node in gone if not mention.names.isdisjoint((node.name, module_name(node.path)))]
+                targets = binder.meaning(mention, file.path, nearby, binder.candidates(mention) + lost).targets
+                if len(targets) == 1 and targets[0] in ids and targets[0] != file.path:
+                    named.setdefault(targets[0], mention.line)
+                    weight += 10 if mention.form == "directive" else 1
+            if named:
+                found.append((-weight, NamingSection(passage.id, file.path, min(named.values()), list(named))))
+    return [section for _, section in sorted(found, key=lambda row: row[0])]

@@ -1,0 +1,143 @@
+"""`docs drift`: what documents name that has gone or changed since they were written."""
+
+import os
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Annotated
+
+from msgspec import Meta
+
+from outcrop.errors import OutcropError
+from outcrop.files.git import Git, GitFailure
+from outcrop.graph.catalog import File
+from outcrop.index.tree import Tree
+from outcrop.operations.arguments import Limit, Offset, Target
+from outcrop.operations.changes import base_of, files_since
+from outcrop.operations.definition import Result
+from outcrop.operations.documents.cache import Cache
+from outcrop.operations.documents.fates import Drift
+from outcrop.operations.findings import Finding
+from outcrop.operations.page import Page, for_main_list, page_of, plural
+
+_MOST_COMMITS = 10_000
+WAY_OUT = "Correct the section. Any edit to it counts as having checked it."
+
+
+class DriftResult(Result):
+    findings: list[Drift]
+    total: int
+    offset: int
+    documents: int
+    commits: int
+    complete: bool
+    """False if there is history that could not be read. A notice says why."""
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.total else 0
+
+    def write(self, page: Page) -> None:
+        rows = [f"{each.path}:{each.line}: {'warning: ' * (not each.fails)}{each.message}" for each in self.findings]
+        page.entries("drift", rows, self.total, self.offset)
+        looked_at = f"{plural(self.documents, 'document')} and {plural(self.commits, 'commit')}"
+        page.line(WAY_OUT if self.total else f"No drift found in {looked_at}.")
+
+
+def document_drift(
+    tree: Tree,
+    path: Annotated[Target | None, Meta(description="A document, section or folder. None: all documents.")] = None,
+    *,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> DriftResult:
+    """List what documents name that is gone, was renamed or has a new signature since the section was last edited."""
+    from outcrop.operations import targets
+    from outcrop.operations.documents.shelf import Shelf, files_at
+
+    shelf, (first, last) = Shelf.of(tree), (1, 2**31)
+    folder = targets.path_of(tree, path or ".")
+    if not folder or tree.graph.has_folder(f"{folder}/"):
+        files = [file for file in shelf.current if file.path.startswith(folder and f"{folder}/")]
+    else:
+        file, (first, last) = files_at(tree, path or "")
+        shelf.passages(file)  # It raises if this is no document.
+        files = [file] if file in shelf.current or not file.document else []
+        if not files:
+            tree.notices.append(f"{file.path} is test data or describes the past, so it does not drift.")
+    git = tree.git
+    try:
+        commits = _first_parents(git, "HEAD") if git and git.commit("HEAD") else []
+        found = []
+        if git and commits and files:
+            state = f"{commits[0]} {commits[-1]} {_contents(tree)} {path}"
+            found = Cache.of(tree).latest("drift", state, list[Drift], lambda: _drifts(tree, git, commits, files))
+    except GitFailure as error:
+        raise OutcropError("git_failed", f"The history could not be read: {error}.") from error
+    if gap := _gap(git, commits):
+        tree.notices.append(gap)
+    found = [each for each in found if first <= each.line <= last]
+    found.sort(key=lambda each: (not each.fails, each.path, each.line))
+    return DriftResult(
+        page_of(found, offset, for_main_list(limit)), len(found), offset, len(files), len(commits), not gap
+    )
+
+
+def new_drift(tree: Tree, since: str | None) -> Iterator[Finding]:
+    """Yield the drift that the change since a commit has caused; by default, that of the uncommitted change."""
+    git = tree.git
+    if git is None or not tree.graph.one("SELECT 1 FROM files WHERE document"):
+        return
+    try:
+        head = git.commit("HEAD")
+        base = head and (base_of(git, since) if since else head)
+        if not (head and base):
+            return
+        # Reading a commit's list of files takes longer than the rest of a `check`, so the last answer is kept.
+        state = f"{base} {head} {_contents(tree)}"
+        yield from Cache.of(tree).latest("new drift", state, list[Finding], lambda: _caused(tree, git, base, head))
+    except (GitFailure, OutcropError):
+        return
+
+
+def _contents(tree: Tree) -> str:
+    query = "SELECT CAST(group_concat(path || digest || format) AS BLOB) FROM files WHERE NOT outside"
+    return tree.remembered("contents", lambda: blake2b(tree.graph.one(query) or b"").hexdigest())
+
+
+def _caused(tree: Tree, git: Git, base: str, head: str) -> list[Finding]:
+    commits = [base] if base == head else [base, *(_first_parents(git, "--ancestry-path", f"{base}..{head}") or [head])]
+    return [Finding("drift", each.path, each.line, each.message, each.fails) for each in _drifts(tree, git, commits)]
+
+
+def _drifts(tree: Tree, git: Git, commits: list[str], files: list[File] | None = None) -> list[Drift]:
+    change = files_since(tree, None, {file.path: file for file in tree.graph.files()})
+    if len(commits) == 1 and not change.stored:
+        return []
+    from outcrop.operations.documents.drifting import Drifts
+    from outcrop.operations.documents.shelf import Shelf
+    from outcrop.operations.documents.timeline import Timeline
+
+    timeline, shelf = Timeline(tree, git, commits, change), Shelf.of(tree)
+    if files is None:
+        files = shelf.holding(timeline.words) if len(commits) == 1 else shelf.current
+    drifts = Drifts(tree, timeline)
+    return [each for file in files for each in drifts.of(file)]
+
+
+def _first_parents(git: Git, *revisions: str) -> list[str]:
+    """A merge is one step, so a branch that changes the code and then its documents never shows drift in between."""
+    listed = git.run("rev-list", "--first-parent", f"--max-count={_MOST_COMMITS}", *revisions, "--")
+    return listed.decode().split()[::-1]
+
+
+def _gap(git: Git | None, commits: list[str]) -> str:
+    if not (git and commits):
+        return "Drift is read from git history, and there is none here, so nothing is known of it."
+    unknown = f"Drift from before commit {commits[0][:10]} is not known"
+    if len(commits) == _MOST_COMMITS:
+        return f"{unknown}: only the last {_MOST_COMMITS:,} commits are read."
+    if os.path.exists(os.path.join(git.common, "shallow")):
+        return f"{unknown}: this clone is shallow. `git fetch --unshallow` brings the older commits."
+    if git.run("config", "--get-regexp", r"^remote\..*\.promisor$", accept=(0, 1)):
+        return "This is a partial clone, and drift is known only from the old versions that it holds."
+    return ""

@@ -1,0 +1,171 @@
+"""What files held at an earlier time: their symbols, when a section was last edited, and what became of a symbol."""
+
+import posixpath
+import re
+from functools import cache, lru_cache
+
+from msgspec.structs import replace
+
+from outcrop.documents.form import Syntax
+from outcrop.documents.markup.reading import sections
+from outcrop.files.globs import covered_by
+from outcrop.files.paths import name_of
+from outcrop.files.settings import read_settings
+from outcrop.graph.nodes import Node
+from outcrop.index.contents import source_and_shown
+from outcrop.index.extraction import facts_of
+from outcrop.index.tree import Tree
+from outcrop.languages import family_for, listed_for, suffix_of
+from outcrop.languages.facts import Outline
+from outcrop.languages.language import looks_like_a_test
+from outcrop.memory.anchors import plain
+from outcrop.operations.changes import as_nodes
+from outcrop.operations.documents.binder import holds_members, id_of
+from outcrop.operations.documents.bindings import Passage, passages
+from outcrop.operations.documents.cache import Cache
+from outcrop.operations.documents.timeline import Edit, Timeline
+
+_MOST_FILES_SEARCHED = 40
+_READ_AHEAD = 30
+_ALIKE = 75
+"""How similar, in percent, two texts must be for one to be the other under a new name."""
+
+
+class Past:
+    def __init__(self, tree: Tree, timeline: Timeline) -> None:
+        self._tree, self.timeline = tree, timeline
+        settings = read_settings(tree.root)
+        self._is_withheld = covered_by((*settings.redact, *settings.exclude))
+        self._symbols = cache(self._read_symbols)
+        self._text = lru_cache(maxsize=512)(self._read_text)
+        self._parts = lru_cache(maxsize=64)(self._read_parts)
+        self.successor = cache(self._successor)
+
+    def symbols(self, path: str, time: int) -> list[Node]:
+        """Return a file's node and its symbols, without the local ones."""
+        edits = self.timeline.edits(path, time)
+        file = self._tree.graph.file(path)
+        return self._symbols(path, edits[0][1].old if edits else file.digest if file else "")
+
+    def last_edit(self, path: str, passage: Passage, syntax: Syntax | None) -> int:
+        """Return since when a section has read as it does. With no syntax, any change to its file counts."""
+        edits = self.timeline.edits(path)
+        if syntax is None:
+            return edits[-1][0] if edits else 0
+        lines = self._text(path, "")[0]
+        own = _squeezed(lines[passage.first - 1 : passage.last])
+        # Most versions have it with the same heading behind it, and need not be parsed.
+        framed = _squeezed([own, *(lines[passage.last : passage.last + 1] or ["\0"])])
+        while edits:
+            time, edit = edits.pop()
+            if not edit.old:
+                edit = self._renamed_from(time, edit) or edit
+                edits = [row for row in self.timeline.edits(edit.path) if row[0] < time]
+            self.timeline.prefetch([edit.old, *(each.old for _, each in edits[-_READ_AHEAD:])])
+            text = self._text(edit.path, edit.old)[1] if edit.old else ""
+            if framed not in text and not (own in text and own in self._parts(edit.path, edit.old, syntax)):
+                return time
+        return 0
+
+    def _renamed_from(self, time: int, added: Edit) -> Edit | None:
+        removed = [edit for edit in self.timeline.steps[time - 1] if edit.old and not edit.new]
+        same = [edit for edit in removed if edit.old == added.new or _stem(edit.path) == _stem(added.path)]
+        return next(iter(same or [edit for edit in removed if suffix_of(edit.path) == suffix_of(added.path)]), None)
+
+    def _successor(self, path: str, qualified: str, time: int) -> tuple[int, Node | None]:
+        """Return when something that was there at `time` went, and what it is today if it lives on."""
+        for went, edit in self.timeline.edits(path, time):
+            if not self._find(path, edit.new, qualified) and (old := self._find(path, edit.old, qualified)):
+                new = self._heir(old, edit, self.timeline.steps[went - 1])
+                if new and not self._find_now(new):
+                    new = self.successor(new.path, plain(new.qualified), went)[1]
+                return went, new and self._find_now(new)
+        return len(self.timeline.steps), None
+
+    def _heir(self, old: Node, edit: Edit, step: list[Edit]) -> Node | None:
+        """Return the one thing that came in the step in which `old` went, and is most like it."""
+        from rapidfuzz import fuzz
+
+        others = [
+            each for each in step if each.new and each is not edit and family_for(each.path) == family_for(old.path)
+        ]
+        if not old.qualified:
+            others = [each for each in others if not each.old]
+            if len(same := [each for each in others if each.new == edit.old]) == 1:
+                return self._symbols(same[0].path, same[0].new)[0]
+        others.sort(key=lambda each: (name_of(each.path) != name_of(old.path), bool(each.old)))
+        others = [each for each in others if looks_like_a_test(each.path) == looks_like_a_test(old.path)]
+        body = self._body(old, edit.old)
+        for group in ([edit] if edit.new else [], others[:_MOST_FILES_SEARCHED]):
+            scored = []
+            for each in group:
+                before = {node.qualified for node in self._symbols(each.path, each.old)}
+                for node in self._symbols(each.path, each.new):
+                    is_namesake = node.name == old.name
+                    if node.qualified not in before and (node.kind == old.kind or is_namesake):
+                        alike = fuzz.ratio(body, self._body(node, each.new)) if body else 0
+                        is_sibling = each is edit and node.parent == old.parent
+                        # A one-line body is like a hundred others, so it counts only beside the old place or name.
+                        if alike >= _ALIKE and (is_sibling or is_namesake or len(body) > 80):
+                            closeness = fuzz.ratio(old.name, node.name) / 10 + 5 * is_sibling
+                            scored.append((alike + closeness, id_of(node), node))
+                        elif is_namesake and node.qualified == old.qualified:
+                            scored.append((_ALIKE, id_of(node), node))
+            scored.sort(key=lambda row: row[:2], reverse=True)
+            if scored and all(score < scored[0][0] or id == scored[0][1] for score, id, _ in scored):
+                return scored[0][2]
+        return None
+
+    def _body(self, node: Node, blob: str) -> str:
+        lines = self._text(node.path, blob)[0]
+        text = _squeezed(lines[node.start_line - 1 : node.end_line] if node.qualified else lines)[:8000]
+        return re.sub(rf"\b{re.escape(node.name)}\b", "", text)
+
+    def _find(self, path: str, blob: str, qualified: str) -> Node | None:
+        return next((node for node in self._symbols(path, blob) if plain(node.qualified) == qualified), None)
+
+    def _find_now(self, node: Node) -> Node | None:
+        file = self._tree.graph.file(node.path)
+        return file and self._find(node.path, file.digest or "unread", plain(node.qualified))
+
+    def _read_symbols(self, path: str, blob: str) -> list[Node]:
+        if not blob or self._is_withheld(path):
+            return []
+        file = self._tree.graph.file(path)
+
+        def parse() -> list[Outline]:
+            facts = facts_of(path, self.timeline.contents(blob))
+            return [replace(each, doc="") for each in facts.outline[1:]] if facts else []
+
+        outline = [Outline.of_file(b"")]
+        if listed_for(path).is_code and file and file.digest == blob:
+            facts = self._tree.graph.facts(file.id)
+            outline += facts.outline[1:] if facts else []
+        elif listed_for(path).is_code:
+            key = f"symbols {blob}{suffix_of(path)}"
+            outline += Cache.of(self._tree).get(key, list[Outline], parse) if self.timeline.is_stored(blob) else parse()
+        holders = {each.slot for each in outline if holds_members(each.kind)}
+        return as_nodes(file.id if file else -1, path, [each for each in outline if each.parent in holders])
+
+    def _read_text(self, path: str, blob: str) -> tuple[list[str], str]:
+        """Return the lines of a version, masked, and its words. No blob means the file as it is."""
+        file = self._tree.graph.file(path)
+        if not blob or blob == "unread" or (file and file.digest == blob):
+            lines = self._tree.text(path).split("\n")
+        else:
+            lines = source_and_shown(path, self.timeline.contents(blob))[1].decode(errors="replace").split("\n")
+        return lines, _squeezed([*lines, "\0"])
+
+    def _read_parts(self, path: str, blob: str, syntax: Syntax) -> set[str]:
+        lines = self._text(path, blob)[0]
+        parts = passages(path, sections("\n".join(lines), syntax), [])
+        return {_squeezed(lines[each.first - 1 : each.last]) for each in parts}
+
+
+def _squeezed(lines: list[str]) -> str:
+    """Wrapping the lines anew is no edit."""
+    return " ".join(" ".join(lines).split())
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(name_of(path))[0].lower()

@@ -1,0 +1,145 @@
+import pytest
+
+from outcrop.operations.documents.drift import new_drift
+from outcrop.operations.documents.signatures import parameters_in
+from support import Repo
+
+SHOP = """
+--- shop/tax.py
+def round_tax(
+    amount,
+    places=2,
+):
+    return round(amount, places)
+
+def vat_rate(country):
+    return {"de": 19, "fr": 20}[country]
+--- shop/cart.py
+class Cart:
+    def total(self):
+        return sum(self.items)
+--- README.md
+# Tax
+
+`round_tax` rounds. Always use `round_tax()`, not `other_round`.
+
+# Rates
+
+See `shop.tax.vat_rate`.
+
+# Carts
+
+A `Cart` has `Cart.total`. It is in `shop/cart.py`.
+"""
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write(SHOP)
+    repo.commit()
+    return repo
+
+
+def drift(repo, path=None):
+    return [(each.kind, each.line, each.now) for each in repo.workspace.document_drift(path).findings]
+
+
+def caused(repo, since=None):
+    repo.workspace.status()
+    return [each.line for each in new_drift(repo.workspace._tree, since)]
+
+
+def cloned(repo, folder, *options):
+    repo.git("clone", "-q", *options, f"file://{repo.root}", folder)
+    return Repo(folder)
+
+
+def test_a_rename_is_reported_once_before_and_after_its_commit_and_in_a_clone(shop, tmp_path):
+    assert drift(shop) == caused(shop) == []
+    shop.replace("shop/tax.py", "round_tax", "round_vat")
+    assert drift(shop) == [("renamed", 3, "shop/tax.py::round_vat")]
+    assert caused(shop) == [3]
+    shop.commit()
+    shop.replace("shop/tax.py", "round_vat", "rounded")
+    shop.commit()
+    assert (caused(shop), caused(shop, "HEAD~2")) == ([], [3])
+    clone = cloned(shop, tmp_path / "clone")
+    with clone.workspace:
+        assert drift(clone) == [("renamed", 3, "shop/tax.py::rounded")]
+        assert clone.workspace.document_drift().exit_status == 1
+
+
+def test_a_new_signature_drifts_until_its_own_section_is_edited(shop):
+    shop.replace("shop/tax.py", "    amount,\n", "    amount: float,\n")
+    assert drift(shop) == []
+    shop.replace("shop/tax.py", "    places=2,\n", "    currency,\n")
+    shop.commit()
+    shop.replace("README.md", "# Rates", "# Rates of tax")
+    shop.replace("README.md", "rounds. Always", "rounds.\r\nAlways")
+    shop.git("mv", "README.md", "guide.md")
+    shop.commit()
+    (finding,) = shop.workspace.document_drift().findings
+    assert "`round_tax(amount, currency)`, which was `round_tax(amount, places=2)`" in finding.message
+    shop.replace("guide.md", "rounds.", "rounds to a currency.")
+    assert drift(shop) == []
+
+
+def test_a_new_optional_parameter_is_a_warning_until_some_section_describes_it(shop):
+    shop.replace("shop/tax.py", "(country)", "(country, year=None)")
+    assert [each.fails for each in shop.workspace.document_drift().findings] == [False]
+    shop.write({"api.md": "`vat_rate(country, year=None)`\n"})
+    assert drift(shop) == []
+
+
+def test_a_move_drifts_only_where_the_old_place_is_named(shop):
+    shop.git("mv", "shop/tax.py", "shop/money.py")
+    shop.git("mv", "shop/cart.py", "shop/basket.py")
+    shop.commit()
+    assert drift(shop) == [("moved", 7, "shop/money.py::vat_rate"), ("renamed", 11, "shop/basket.py")]
+    shop.write({"shop/tax.py": "from shop.money import vat_rate\n"})
+    assert drift(shop, "README.md::rates") == []
+
+
+def test_a_renamed_class_takes_its_members_along(shop):
+    shop.replace("shop/cart.py", "Cart", "Basket")
+    assert drift(shop) == [("renamed", 11, "shop/cart.py::Basket")]
+
+
+def test_what_is_deleted_is_gone_but_not_from_notes_on_the_past(shop):
+    note = "Tax\n===\n\n.. versionchanged:: 2.0\n\n    ``round_tax`` rounds down.\n\nIt was formerly ``vat_rate``.\n"
+    shop.write({"CHANGELOG.md": "`round_tax`\n", "releases/2.0.md": "`round_tax`\n", "tax.rst": note})
+    shop.write({"about.md": "# Release notes\n## Fixes\n`round_tax`\n"})
+    shop.commit()
+    shop.write({"shop/tax.py": "def unrelated():\n    print('nothing like them')\n"})
+    assert drift(shop) == [("gone", 3, None), ("gone", 7, None)]
+
+
+def test_a_file_that_does_not_parse_loses_nothing(shop):
+    shop.replace("shop/tax.py", "def round_tax(", "df round_tax(((")
+    assert drift(shop) == []
+
+
+def test_missing_history_is_said(repo, tmp_path):
+    assert "there is none" in repo.write(SHOP).document_drift().notices[0]
+    assert caused(repo) == []
+    repo.commit()
+    repo.replace("shop/tax.py", "round_tax", "round_vat")
+    repo.commit()
+    with cloned(repo, tmp_path / "shallow", "--depth=1").workspace as workspace:
+        result = workspace.document_drift()
+    assert (result.findings, result.complete) == ([], False)
+    assert "--unshallow" in result.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "signature", "expected"),
+    [
+        ("a.py", "def f(self, a: dict[str, int] = {1: 2}, *, b = 'x,') -> int", ["a={1: 2}", "*", 'b="x,"']),
+        ("a.go", "func (c *Cart) f(a, b int, c interface{}) error", ["a", "b int", "c any"]),
+        ("a.ts", "function f<T>(a?: Map<T, T>, b: () => void)", ["a?", "b"]),
+        ("A.java", "void f(@Nullable final String a)", ["String a"]),
+        ("a.py", "def f(a, b…", None),
+    ],
+)
+def test_parameters_are_read_without_what_does_not_change_a_call(path, signature, expected):
+    assert parameters_in(signature, "f", path) == expected
