@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # When the program runs, each is imported at its first use.
         tasks,
         why,
     )
-    from outcrop.operations.documents import evidence, ingest, resolve  # noqa: F401
+    from outcrop.operations.documents import bindings, drift, evidence, ingest, resolve  # noqa: F401
     from outcrop.operations.xray import apply, baseline, gate, init, layers, ledger, orient, paint, retag  # noqa: F401
 
 _ATTEMPTS = 20
@@ -66,6 +66,10 @@ class Workspace:
     ingest = Operation(lambda: operations.documents.ingest.ingest, Effect.WRITES)
     document_resolve = Operation(
         lambda: operations.documents.resolve.document_resolve, Effect.NONE, command="docs resolve"
+    )
+    document_drift = Operation(lambda: operations.documents.drift.document_drift, Effect.NONE, command="docs drift")
+    document_bindings = Operation(
+        lambda: operations.documents.bindings.document_bindings, Effect.NONE, command="docs bindings"
     )
     document_provider_health = Operation(
         lambda: operations.documents.resolve.document_provider_health, Effect.NONE, command="docs providers"

@@ -13,7 +13,7 @@ from outcrop.memory.shelved import Memories, Shelved
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.changes import files_since
 from outcrop.operations.definition import Result
-from outcrop.operations.documents import evidence_claims
+from outcrop.operations.documents import drift, evidence_claims
 from outcrop.operations.findings import Finding, Since
 from outcrop.operations.page import DefaultLimit, Page, page_of
 from outcrop.operations.workspace_graph.skills import duplicate_names
@@ -28,6 +28,7 @@ _WAYS_OUT = {
     "baseline_fixed": "`outcrop xray baseline --prune --commit` drops what is fixed from the baseline.",
     "stale_memory": _ABOUT_MEMORIES,
     "missing_evidence": _ABOUT_MEMORIES,
+    "drift": drift.WAY_OUT,
     "stale_evidence": evidence_claims.WAY_OUT,
 }
 
@@ -72,13 +73,14 @@ def check(
     limit: Limit = None,
     offset: Offset = 0,
 ) -> CheckResult:
-    """Run before you finish: lists imports that break the owner's rules, and memories whose evidence has changed."""
+    """Run before you finish: lists imports that break the owner's rules, and memories and docs gone stale."""
     rules = rules_for(tree, manifest, manifest_path)
     change = files_since(tree, since, {file.path: file for file in tree.graph.files()}) if since else None
     findings = [
         *violations(tree, rules, change),
         *_memories(tree, change),
         *evidence_claims.stale_evidence(tree, change),
+        *drift.new_drift(tree, since),
         *duplicate_names(tree, change),
     ]
     for line, message in unmatched_globs(tree, manifest, manifest_path):
