@@ -43,7 +43,7 @@ class ExportedNode(Struct, tag="node", omit_defaults=True, gc=False):
 _INDEXED = ExportedNode.__struct_fields__[: ExportedNode.__struct_fields__.index("identifiers")]
 
 
-class ExportedEdge(Struct, tag="edge", omit_defaults=True, order=True, gc=False):
+class ExportedEdge(Struct, tag="edge", omit_defaults=True, gc=False):
     kind: str
     source: str
     target: str
@@ -85,10 +85,11 @@ def export(
         if node.kind != "file"
     ]
     for file in files:
-        edges += sorted(
-            ExportedEdge(EdgeKind.NAMES[kind], ids[file.id << SLOT_BITS | slot], ids[target], line, name)
+        rows = [
+            (EdgeKind.NAMES[kind], ids[file.id << SLOT_BITS | slot], ids[target], line, name)
             for kind, slot, target, line, name in graph.links(file.id).edges
-        )
+        ]
+        edges += [ExportedEdge(*row) for row in sorted(rows)]
     exported = [ExportedNode(*[getattr(node, field) for field in _INDEXED]) for node in nodes if node.key not in merged]
     cited = _works(tree, nodes)
     exported += cited.nodes
