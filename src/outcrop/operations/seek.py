@@ -15,6 +15,7 @@ from outcrop.languages.facts import PROSE_KINDS
 from outcrop.operations import quoting
 from outcrop.operations.arguments import Label, Offset
 from outcrop.operations.definition import Result
+from outcrop.operations.documents import works
 from outcrop.operations.entries import outside_of
 from outcrop.operations.names import prototypes
 from outcrop.operations.page import Page, clip
@@ -113,9 +114,16 @@ def seek(
     scorer = tree.scorer()
     scored = scorer.score(parsed, is_name=bool(exact))
     among = tagged(tree, tag) if tag else None
-    ranked, total = best(scorer.corpus, scored, offset + limit + spare, files, kind, exact, among=among)
-    nodes = graph.nodes(key for key, _ in ranked)
-    ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
+    repeats: set[int] = set()
+    while True:  # A work is listed once, however many files have an entry for it.
+        wanted = offset + limit + spare
+        ranked, total = best(scorer.corpus, scored, wanted + 2 * len(repeats), files, kind, exact, among=among)
+        nodes = graph.nodes(key for key, _ in ranked)
+        ranked.sort(key=lambda pair: (-pair[1], nodes[pair[0]].path, nodes[pair[0]].line, nodes[pair[0]].qualified))
+        before, repeats = len(repeats), works.repeats(tree, [nodes[key] for key, _ in ranked])
+        if len(repeats) <= 2 * before:
+            break
+    ranked, total = [pair for pair in ranked if pair[0] not in repeats], total - len(repeats)
     memories = quoting.Captions(tree, [nodes[key] for key, _ in ranked] if spare else [])
     shown = (pair for pair in ranked if not memories.hides(nodes[pair[0]]))
     hits: list[Hit] = []
