@@ -349,3 +349,14 @@ def test_a_secret_in_a_record_is_masked(repo):
     exported = text_of(repo.write(files | {"c.bib": f"@misc{{a, title={{{secret}}}}}"}), "export")
     assert "doi:10.1000/a_b" in exported
     assert secret[4:].lower() not in exported.lower()
+
+
+def test_seek_lists_a_work_once(repo):
+    entries = "".join(f"@misc{{k{n}, title={{Basalt {n}}}, doi={{10.1/{n}}}}}\n" for n in range(3))
+    found = repo.write({f"{n}.bib": entries for n in range(5)}).seek("basalt", limit=3, kind="work")
+    assert sorted(hit.id.partition("::")[2] for hit in found.results) == ["k0", "k1", "k2"]
+
+
+def test_records_on_one_long_line_are_read(repo):
+    repo.write({"work.json": json.dumps(WORK | {"abstract": "rock " * 300})})
+    assert "doi:10.1000/a_b" in repo.nodes()
