@@ -11,6 +11,7 @@ import re
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from outcrop import Workspace
@@ -58,7 +59,7 @@ def sample_drift(root: Path, workspace: Workspace, chance: random.Random) -> Non
 
 
 def rename(root: Path, workspace: Workspace, chance: random.Random) -> None:
-    """Each symbol gets a new name throughout its own file, unless the file defines that name twice."""
+    """Rename definitions, but none whose file has a namesake, nor both a class and its member."""
 
     def findings() -> dict[tuple[str, str, str], Drift]:
         return {(each.section, each.target, each.kind): each for each in workspace.document_drift(limit=None).findings}
@@ -68,24 +69,28 @@ def rename(root: Path, workspace: Workspace, chance: random.Random) -> None:
     documented = sorted({each.target for each in bindings(workspace) if each.target and "::" in each.target})
     chance.shuffle(documented)
     chosen: dict[str, str] = {}
-    for id in documented:
-        node = nodes.get(id)
-        alone = node and sum(each.path == node.path and each.name == node.name for each in nodes.values()) == 1
-        if (
-            node
-            and alone
-            and len(chosen) < _RENAMES
-            and all(nodes[other].path != node.path or nodes[other].kind != "class" != node.kind for other in chosen)
-        ):
-            chosen[id] = f"{node.name}Anew"
-            file = root / node.path
-            file.write_text(re.sub(rf"(?<![\w'\"/])(?<!from \.){re.escape(node.name)}\b", chosen[id], file.read_text()))
+    defined = Counter((node.path, node.name) for node in nodes.values())
+    for node in filter(None, map(nodes.get, documented)):
+        is_nested = any(f"{node.id}.".startswith(f"{id}.") or id.startswith(f"{node.id}.") for id in chosen)
+        if len(chosen) < _RENAMES and defined[node.path, node.name] == 1 and not is_nested:
+            chosen[node.id] = f"{node.name}Anew"
+            lines = root.joinpath(node.path).read_text().split("\n")
+            lines[node.line - 1] = re.sub(
+                rf"\b{re.escape(node.name)}\b", chosen[node.id], lines[node.line - 1], count=1
+            )
+            root.joinpath(node.path).write_text("\n".join(lines))
     after = findings()
     new = [each for key, each in after.items() if key not in before]
-    reported = {each.target for each in new} & chosen.keys()
-    named = {each.target for each in new if each.target in chosen and (each.now or "").endswith(chosen[each.target])}
-    others = [each for each in new if not any(f"{each.target}.".startswith(f"{id}.") for id in chosen)]
-    lost = [each for key, each in before.items() if key not in after and not each.target.startswith(tuple(chosen))]
+    # A symbol that had moved since its section was written is reported under the id that it had then.
+    named = {id for id in chosen for each in new if each.now == f"{id}Anew"}
+    reported = named | {each.target for each in new} & chosen.keys()
+
+    def is_other(each: Drift) -> bool:
+        ids = (each.target, (each.now or "").replace("Anew", ""))
+        return not any(f"{one}.".startswith(f"{id}.") for one in ids for id in chosen)
+
+    others = list(filter(is_other, new))
+    lost = [each for key, each in before.items() if key not in after and is_other(each)]
     print(f"{len(reported)} of {len(chosen)} reported, {len(named)} with the new name; missed: {chosen.keys() - named}")
     print(f"other findings: {len(others)} new, {len(lost)} lost", *(others + lost), sep="\n")
 

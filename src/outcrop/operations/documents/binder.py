@@ -19,6 +19,7 @@ from outcrop.operations.names import inherited, prototypes
 from outcrop.search.roles import Role, role_of
 
 TYPES = ("class", "interface", "type")
+BY_RECEIVER = "member of a variable named after its class"
 _SYMBOLS = (*TYPES, "module", "function", "method", "macro", "variable", "test")
 _PROJECT_NAME = re.compile(r"""(?m)^(?:module +|\s{0,4}"?name"? *[=:] *["']?)([\w@/.-]+)""")
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.cfg", "Cargo.toml", "go.mod")
@@ -174,7 +175,7 @@ class Binder:
         if len(outer) == 1 and outer[0].islower() and not is_absolute:
             owner = outer[0].replace("_", "")
             if found := [node for node in nodes if _owner(node).lower() == owner and _is_product(node)]:
-                return Meaning(found, 0.6, "member of a variable named after its class")
+                return Meaning(found, 0.6, BY_RECEIVER)
         return NOTHING
 
     def _qualified(self, outer: list[str], nodes: list[Node]) -> list[Node]:

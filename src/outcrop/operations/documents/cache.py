@@ -7,13 +7,13 @@ import weakref
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import TypeVar
+from zlib import crc32
 
 import msgspec
 
 from outcrop.index.tree import Tree
 
 T = TypeVar("T")
-_VERSION = 1
 _MOST_BYTES = 256 * 2**20
 _SCHEMA = """
 PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
@@ -23,9 +23,19 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', detail=non
 """
 
 
+def _version() -> str:
+    """As for the index, it is a digest of the code that writes it."""
+    sources = sorted(entry.path for entry in os.scandir(os.path.dirname(__file__)) if entry.name.endswith(".py"))
+    digest = 0
+    for location in sources:
+        with open(location, "rb") as file:
+            digest = crc32(file.read(), digest)
+    return f"{digest:08x}"
+
+
 class Cache:
     def __init__(self, folder: str, version: str) -> None:
-        location = os.path.join(folder, f"documents-{_VERSION}-{version}")
+        location = os.path.join(folder, f"documents-{_version()}-{version}")
         try:
             for entry in os.scandir(folder):
                 is_outdated = entry.name.startswith("documents-") and not entry.path.startswith(location)

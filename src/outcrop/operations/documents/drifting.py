@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from outcrop.graph.catalog import File
 from outcrop.graph.nodes import Node
 from outcrop.index.tree import Tree
 from outcrop.memory.anchors import plain
-from outcrop.operations.documents.binder import Binder, id_of, module_name, paths_meant
+from outcrop.operations.documents.binder import BY_RECEIVER, Binder, Meaning, id_of, module_name, paths_meant
 from outcrop.operations.documents.bindings import Passage
 from outcrop.operations.documents.fates import Drift, Kind
-from outcrop.operations.documents.mentions import Mention
+from outcrop.operations.documents.mentions import Mention, is_distinctive
 from outcrop.operations.documents.past import Past
 from outcrop.operations.documents.shelf import Shelf, is_about_the_past
 from outcrop.operations.documents.signatures import parameters_in, signatures
@@ -19,6 +20,13 @@ from outcrop.operations.documents.timeline import Timeline
 
 _MOST_FILES = 12
 """A name that was touched in more files is looked for only in those that its mention points to."""
+
+
+class _Fate(NamedTuple):
+    kind: Kind
+    now: str | None
+    words: str
+    fails: bool = True
 
 
 class Drifts:
@@ -62,38 +70,44 @@ class Drifts:
             return None
         nearby = passage.nearby
         now = binder.meaning(mention, document, nearby)
-        if len(now.targets) > 1 or (
-            now.nodes and paths.isdisjoint(node.path for node in now.nodes) and now.confidence > 0.9
-        ):
-            return None
-        earlier = self._candidates_at(mention, document, time, paths, now.nodes)
+        earlier = self._candidates_at(mention, document, time, paths, now.nodes if len(now.targets) == 1 else [])
         then = binder.meaning(mention, document, nearby, earlier)
+        fate, target = None, ""
+        if len(then.targets) == 1:
+            fate, target = self._fate(mention, then, now, set(map(id_of, earlier)), time), then.targets[0]
+        elif not (then.nodes or now.nodes) and (folder := self._lost_folder(mention, document, paths, time)):
+            fate, target = _Fate("gone", None, f"is gone: {folder} was removed"), folder
+        return fate and Drift(
+            fate.kind,
+            document,
+            mention.line,
+            f"`{mention.text}` {fate.words}",
+            passage.id,
+            target,
+            fate.now,
+            fate.fails,
+        )
 
-        def drift(kind: Kind, target: str, new: str | None, fate: str) -> Drift:
-            return Drift(kind, document, mention.line, f"`{mention.text}` {fate}", passage.id, target, new)
-
-        if len(then.targets) != 1:
-            folder = None if then.nodes or now.nodes else self._lost_folder(mention, document, paths, time)
-            return drift("gone", folder, None, f"is gone: {folder} was removed") if folder else None
-        was, known = then.nodes[0], set(map(id_of, earlier))
-        standing = [node for node in binder.candidates(mention) if id_of(node) == id_of(was)]
-        # A name that says nothing of its place is still right after a move.
-        if standing := standing or [node for node in now.nodes if id_of(node) not in known or now.confidence > 0.8]:
-            change = self._new_signature(mention, was, standing[0], time)
-            found = change and drift("signature", id_of(was), id_of(standing[0]), f"has a new signature: {change[0]}")
-            if found and change:
-                found.fails = change[1]
-            return found or None
+    def _fate(self, mention: Mention, then: Meaning, now: Meaning, known: set[str], time: int) -> _Fate | None:
+        """`known` are the ids of the namesakes that there were at the time."""
+        was = then.nodes[0]
+        if standing := [node for node in self._binder.candidates(mention) if id_of(node) == id_of(was)]:
+            return self._new_signature(mention, was, standing[0], time)
         if self._may_be_there(was):
             return None
         went, heir = self._past.successor(was.path, plain(was.qualified), time)
         when = f" in {self._timeline.commits[went][:10]}" if went < len(self._timeline.commits) else ""
+        # A name that says nothing of its place is still right after a move. A namesake does not make up for a rename.
+        if now.nodes and not (heir and heir.name != was.name and id_of(heir) not in now.targets):
+            is_same = len(now.targets) == 1 and (now.targets[0] not in known or now.confidence > 0.8)
+            if is_same or not heir or id_of(heir) in now.targets:
+                return self._new_signature(mention, was, now.nodes[0], time) if is_same else None
         if heir is None:
-            return None if now.nodes else drift("gone", id_of(was), None, f"is gone: {id_of(was)} was removed{when}")
-        is_renamed = (heir.qualified or heir.name) != (was.qualified or was.name)
-        if is_renamed:
-            return drift("renamed", id_of(was), id_of(heir), f"was renamed to {id_of(heir)}{when}")
-        return drift("moved", id_of(was), id_of(heir), f"was moved to {id_of(heir)}{when}")
+            # That `response.raw` meant our `Response` was a guess, and the name's loss speaks against it.
+            is_guess = then.reason == BY_RECEIVER and not is_distinctive(was.name) and not mention.arguments
+            return None if is_guess else _Fate("gone", None, f"is gone: {id_of(was)} was removed{when}")
+        kind: Kind = "moved" if (heir.qualified or heir.name) == (was.qualified or was.name) else "renamed"
+        return _Fate(kind, id_of(heir), f"was {kind} to {id_of(heir)}{when}")
 
     def _candidates_at(
         self, mention: Mention, document: str, time: int, paths: set[str], now: list[Node]
@@ -126,14 +140,13 @@ class Drifts:
             return self._tree.is_present(was.path)
         return bool(file.reason) or self._binder.offers(was.path, plain(was.qualified).rpartition(".")[0], was.name)
 
-    def _new_signature(self, mention: Mention, was: Node, node: Node, time: int) -> tuple[str, bool] | None:
-        """Return the change, and whether it can make the section wrong."""
+    def _new_signature(self, mention: Mention, was: Node, node: Node, time: int) -> _Fate | None:
         if not was.qualified or (was.kind == "class" and not mention.arguments):
             return None
         old = signatures(was, self._past.symbols(was.path, time))
         new = signatures(node, self._past.symbols(node.path, len(self._timeline.steps)))
         lost = [each for each in old if not any(map(each.is_like, new))]
-        if not (lost and new):
+        if not (lost and new) or self._past.hides_overloads(node):
             return None
         before = lost[0]
         after = max(new, key=lambda each: (each not in old, len(set(each.parameters) & set(before.parameters))))
@@ -146,7 +159,7 @@ class Drifts:
         only_passes_on = all(each.startswith(("*", "...")) for each in set(after.parameters) - set(before.parameters))
         if not is_wrong and (only_passes_on or (gained and self._is_described(node.name, gained))):
             return None
-        return f"`{after}`, which was `{before}`", is_wrong
+        return _Fate("signature", id_of(node), f"has a new signature: `{after}`, which was `{before}`", is_wrong)
 
     def _find_description(self, name: str, parameters: tuple[str, ...]) -> bool:
         """Once one section has a new optional parameter, those that name its function in passing need no edit."""

@@ -39,6 +39,7 @@ ROLES = {
     "obj": (),
 }
 """Sphinx's roles and directives for code, with the kinds of node that each may mean."""
+_MKDOCSTRINGS = ("autoref", ":::")
 _INCLUDES = ("literalinclude", "include", "download", "source")
 _PAST_NOTE = re.compile(
     r"^([ \t]*)(?:\.\. +|!!! +|:::+ *\{?|```\{)(?:version-?(?:changed|added|removed)|deprecated)\b.*"
@@ -114,6 +115,7 @@ def _marked(spans: list[Span]) -> Iterator[Mention]:
     module = owner = ""
     for span in sorted(spans, key=lambda span: span.line):
         role, text = span.target.rpartition(":")[2].removeprefix("auto"), span.text.strip()
+        role = "obj" if span.target in _MKDOCSTRINGS else role
         found = None
         if len(text) > _LONGEST:
             continue

@@ -47,6 +47,12 @@ class Past:
         file = self._tree.graph.file(path)
         return self._symbols(path, edits[0][1].old if edits else file.digest if file else "")
 
+    def hides_overloads(self, node: Node) -> bool:
+        """Return whether a symbol of today has more signatures than the one that its node shows."""
+        lines = self._text(node.path, "")[0][node.start_line - 1 : node.end_line]
+        head = lines[node.line - node.start_line].partition(node.name)[0]
+        return sum(line.startswith((f"{head}{node.name}(", f"{head}{node.name}<")) for line in lines) > 1
+
     def last_edit(self, path: str, passage: Passage, syntax: Syntax | None) -> int:
         """Return since when a section has read as it does. With no syntax, any change to its file counts."""
         edits = self.timeline.edits(path)
@@ -73,12 +79,12 @@ class Past:
         return next(iter(same or [edit for edit in removed if suffix_of(edit.path) == suffix_of(added.path)]), None)
 
     def _successor(self, path: str, qualified: str, time: int) -> tuple[int, Node | None]:
-        """Return when something that was there at `time` went, and what it is today if it lives on."""
+        """Return when something that was there at `time` last went, and what it is today if it lives on."""
         for went, edit in self.timeline.edits(path, time):
             if not self._find(path, edit.new, qualified) and (old := self._find(path, edit.old, qualified)):
                 new = self._heir(old, edit, self.timeline.steps[went - 1])
                 if new and not self._find_now(new):
-                    new = self.successor(new.path, plain(new.qualified), went)[1]
+                    return self.successor(new.path, plain(new.qualified), went)
                 return went, new and self._find_now(new)
         return len(self.timeline.steps), None
 

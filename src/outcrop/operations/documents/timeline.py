@@ -123,7 +123,9 @@ class Timeline:
 
 
 def _has_names(path: str) -> bool:
-    return listed_for(path).is_code and not looks_like_a_test(path)
+    """Tests are most of many histories, and documents seldom name them. A package's tools for testing do count."""
+    top = path[: path.find("/") + 1]
+    return listed_for(path).is_code and not looks_like_a_test(top + name_of(path))
 
 
 def _hash(name: str) -> int:
