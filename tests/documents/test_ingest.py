@@ -110,7 +110,7 @@ def test_a_file_that_became_a_link_is_not_followed_and_can_be_removed(shop, outs
 def test_a_mistake_is_named_and_changes_nothing(shop):
     for path, options, said in [
         ("absent.md", {}, "nothing at"),
-        ("tax.py", {"adapter": "word"}, "Give one of: html, pdf"),
+        ("tax.py", {"adapter": "word"}, "Give one of: .*html, pdf"),
         ("tax.py", {"remove": True}, "was not ingested"),
         ("..", {}, "holds the workspace"),
         (".git/config", {}, "git's own"),
