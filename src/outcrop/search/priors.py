@@ -1,12 +1,11 @@
 """How much a match in a unit is worth. People mostly look for the product's code, unless that lacks their words."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from outcrop.languages.facts import KINDS
 from outcrop.search.corpus import Corpus, Scores
 from outcrop.search.lexical import Coverage
+from outcrop.search.query import Query
 from outcrop.search.roles import Role
 
 _BY_ROLE = {
@@ -44,8 +43,9 @@ class Priors:
         self._has_heading = corpus.is_part & self._is_prose
         self._focus = (_LONG / corpus.lengths.clip(_LONG)) ** 0.25
 
-    def given(self, words: Sequence[str]) -> Scores:
-        asked_for = {_ASKED_FOR[word] for word in words if word in _ASKED_FOR}
+    def given(self, query: Query) -> Scores:
+        asked_for = {_ASKED_FOR[word] for word in query.words if word in _ASKED_FOR}
+        asked_for |= {Role.PROSE} if query.asks_how else set()
         return self._by_role(asked_for) if asked_for else self._usual
 
     def lead(self, coverage: Coverage, phrases: Scores) -> Scores:

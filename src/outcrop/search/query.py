@@ -20,6 +20,7 @@ _CHORES = re.compile(
 """The words of a task that say what to do, and not where."""
 _CODE = re.compile(r"`([^`\n]{1,200})`|([\w.$]+)(\()?")
 _LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|_|\w\.[a-zA-Z_]\w|[A-Z]{2}[a-z]{2}")
+_HOW_TO = re.compile(r"(?i)\s*how (to|(do|can|should) (i|we|you))\b")
 _PLAIN_ENDINGS = ("", "s", "es", "e", "ed", "ing")
 _ENDINGS = (*_PLAIN_ENDINGS, "er", "ers", "or", "ion", "ions", "ation", "y", "ies", "ied")
 Forms = Mapping[str, float]
@@ -39,6 +40,8 @@ class Query(NamedTuple):
     """What is written as code would be."""
     phrases: list[list[str]]
     """The words of each quoted part, or else of the whole."""
+    asks_how: bool
+    """Whether it asks how to do something, which is what documents answer."""
 
     def widened(self, others: Callable[[str, Forms], Forms]) -> "Query":
         """Let more spellings stand for each word."""
@@ -66,7 +69,13 @@ def parse(text: str) -> Query:
     for pair in dict.fromkeys(map("".join, pairwise(spelled[:_MOST_WORDS]))):
         terms.append(Term({pair.removesuffix("s"): _INFLECTED, f"{pair}s": _INFLECTED, pair: 1}, _PHRASE))
     phrases = [words.spellings(quoted) for quoted in re.findall(r'"([^"]+)"', text)[:_MOST_PHRASES]] or [spelled]
-    return Query(wanted, terms, names, [phrase for phrase in phrases if 1 < len(phrase) <= _MOST_WORDS])
+    return Query(
+        wanted,
+        terms,
+        names,
+        [phrase for phrase in phrases if 1 < len(phrase) <= _MOST_WORDS],
+        bool(_HOW_TO.match(text)),
+    )
 
 
 def best_line(text: str, query: Query) -> tuple[int, str]:

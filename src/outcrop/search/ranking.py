@@ -93,7 +93,7 @@ class Scorer:
         corpus = self.corpus
         query = (query if is_name else self._respelled(query)).widened(self._synonymous)
         own, shared, coverage = self._lexical.signals(query)
-        priors = self._priors.given(query.words)
+        priors = self._priors.given(query)
         matches = (own["text"] > 0) | (own["name"] > 0)
         if not is_name:
             own["mention"] = self._lexical.mentions(query.names)
