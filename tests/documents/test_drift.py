@@ -105,6 +105,20 @@ def test_a_renamed_class_takes_its_members_along(shop):
     assert drift(shop) == [("renamed", 11, "shop/cart.py::Basket")]
 
 
+def test_a_namesake_does_not_hide_a_rename(shop):
+    shop.write({"shop/gift.py": "class Gift:\n    def total(self): ...\n", "api.md": "`Cart` has `total()`.\n"})
+    shop.commit()
+    shop.replace("shop/cart.py", "total", "price")
+    assert drift(shop, "api.md") == [("renamed", 1, "shop/cart.py::Cart.price")]
+
+
+def test_a_generated_signature_does_not_drift_but_a_written_one_does(shop):
+    shop.write({"api.rst": "A\n=\n\n.. autofunction:: vat_rate\n\nB\n=\n\n.. function:: vat_rate(country)\n"})
+    shop.commit()
+    shop.replace("shop/tax.py", "(country)", "(country, year=None)")
+    assert [(each.line, each.fails) for each in shop.workspace.document_drift("api.rst").findings] == [(9, True)]
+
+
 def test_what_is_deleted_is_gone_but_not_from_notes_on_the_past(shop):
     note = "Tax\n===\n\n.. versionchanged:: 2.0\n\n    ``round_tax`` rounds down.\n\nIt was formerly ``vat_rate``.\n"
     shop.write({"CHANGELOG.md": "`round_tax`\n", "releases/2.0.md": "`round_tax`\n", "tax.rst": note})

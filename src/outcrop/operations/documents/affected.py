@@ -25,7 +25,7 @@ def sections_naming(tree: Tree, keys: Sequence[int], gone: Sequence[Node]) -> li
         return []
     from outcrop.operations.documents.binder import Binder, id_of, module_name
     from outcrop.operations.documents.mentions import is_distinctive
-    from outcrop.operations.documents.shelf import Shelf, is_about_the_past
+    from outcrop.operations.documents.shelf import Shelf
 
     subjects = tree.graph.nodes(keys[:_MOST_SUBJECTS]).values()
     nodes = [node for node in (*gone, *subjects) if node.kind not in ("section", "key", "route")]
@@ -36,15 +36,15 @@ def sections_naming(tree: Tree, keys: Sequence[int], gone: Sequence[Node]) -> li
     words.update(module_name(node.path) for node in nodes if not node.qualified)
     found = []
     for file in shelf.holding(words):
-        for passage in shelf.passages(file):
-            mentions = [each for each in passage.mentions if not (each.is_past or names.isdisjoint(each.names))]
-            if not mentions or is_about_the_past(passage):
-                continue
+        for passage in shelf.passages_naming(file, names):
             named: dict[str, int] = {}
             nearby, weight = passage.nearby, 0
-            for mention in mentions:
-                lost = [node for node in gone if not mention.names.isdisjoint((node.name, module_name(node.path)))]
-                targets = binder.meaning(mention, file.path, nearby, binder.candidates(mention) + lost).targets
+            for mention in passage.mentions:
+                if mention.is_past or names.isdisjoint(own := mention.names):
+                    continue
+                lost = [node for node in gone if not own.isdisjoint((node.name, module_name(node.path)))]
+                among = binder.candidates(mention) + lost if lost else None
+                targets = binder.meaning(mention, file.path, nearby, among).targets
                 if len(targets) == 1 and targets[0] in ids and targets[0] != file.path:
                     named.setdefault(targets[0], mention.line)
                     weight += 10 if mention.form == "directive" else 1

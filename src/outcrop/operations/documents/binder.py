@@ -1,6 +1,5 @@
 """What a mention means. The choice is made among given nodes, so that it can be made for an earlier commit too."""
 
-import builtins
 import posixpath
 import re
 import sys
@@ -14,6 +13,7 @@ from outcrop.index.tree import Tree
 from outcrop.languages import NAMED
 from outcrop.languages.facts import SLOT_BITS
 from outcrop.memory.anchors import plain
+from outcrop.operations.documents.common_names import COMMON, FOREIGN, USUAL_FILES
 from outcrop.operations.documents.mentions import ROLES, Mention, is_distinctive
 from outcrop.operations.names import inherited, prototypes
 from outcrop.search.roles import Role, role_of
@@ -24,23 +24,7 @@ _SYMBOLS = (*TYPES, "module", "function", "method", "macro", "variable", "test")
 _PROJECT_NAME = re.compile(r"""(?m)^(?:module +|\s{0,4}"?name"? *[=:] *["']?)([\w@/.-]+)""")
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.cfg", "Cargo.toml", "go.mod")
 _SOURCE_ROOTS = ("", "src", "lib", "java", "kotlin", "scala", "python", "backend", "packages", "crates")
-_USUAL_FILES = re.compile(
-    r"(setup|app|main|index|server|client|config|settings|manage|models|views|urls|utils|wsgi|conftest|package|tsconfig"
-    r"|pyproject|requirements|Cargo|go|pom|composer|tox|MANIFEST|README|__init__|)\.[\w.]+|\w+file"
-)
-"""In a manual, these are the reader's own files."""
 _SELF = ("self", "this", "cls")
-_FOREIGN = {*dir(builtins), "Error", "Object", "String", "Promise", "Array", "Map", "Set", "List", "Result", "Option"}
-"""Names that a language has taken. Alone, they mean the language's."""
-_WORDS = """action application build call check client close command config configure connect content context create
-data debug default delete error event execute export false fetch field file filter format from handle handler header
-headers help import include index info init input install join json length level limit load local main match merge
-message method model module name next none null number open option options output params parse patch path post put
-query read register remove render request require reset resolve response result return route run save schema search
-select send server session settings setup source start state static status stop stream string table target template
-test text time timeout title token total true type undefined update user validate value values version view warning
-write"""
-_COMMON = frozenset(_WORDS.split())
 
 
 class Meaning(NamedTuple):
@@ -83,6 +67,9 @@ class Binder:
         self.graph = tree.graph
         self.named: Callable[[str], list[Node]] = cache(self._named)
         self._is_parameter = cache(self._find_parameter)
+        self._owners = cache(lambda name: set(map(_owner, self.named(name))))
+        self._meanings: dict[tuple[object, ...], Meaning] = {}
+        self._is_file = cache(lambda path: "::" in path or bool(self.graph.files_named(path)))
         self._places: Callable[[str], set[str]] = cache(self._places_of)
 
     @staticmethod
@@ -93,7 +80,17 @@ class Binder:
         self, mention: Mention, document: str, nearby: Collection[str], among: list[Node] | None = None
     ) -> Meaning:
         """`nearby` are the other names in the mention's section."""
-        candidates = self.candidates(mention) if among is None else among
+        if among is not None:
+            return self._meaning(mention, document, nearby, among)
+        # Manuals write the same name hundreds of times. Only a few of its surroundings can change what it means.
+        owners = frozenset(filter(nearby.__contains__, self._owners(mention.parts[-1]) if mention.parts else ()))
+        place = document if mention.path and ("/" in mention.path or self._is_file(mention.path)) else ""
+        key = (mention.text, mention.form, mention.role, mention.module, mention.owner, place, owners)
+        if key not in self._meanings:
+            self._meanings[key] = self._meaning(mention, document, nearby, self.candidates(mention))
+        return self._meanings[key]
+
+    def _meaning(self, mention: Mention, document: str, nearby: Collection[str], candidates: list[Node]) -> Meaning:
         found = self.choose(mention, document, nearby, candidates)
         if not found.nodes and mention.parts and not (mention.path and "::" in mention.path):
             found = self._indirect(mention, document, nearby, candidates)
@@ -144,7 +141,7 @@ class Binder:
     def _by_path(self, mention: Mention, document: str, candidates: Sequence[Node]) -> Meaning:
         written, _, symbol = mention.path.partition("::")
         is_manual = "/" in document and not re.search(r"(?i)contrib|develop|internal|agents|claude", document)
-        if is_manual and mention.form != "link" and not symbol and _USUAL_FILES.fullmatch(written):
+        if is_manual and mention.form != "link" and not symbol and USUAL_FILES.fullmatch(written):
             return NOTHING
         if symbol:
             name = f".{'.'.join(mention.parts)}"
@@ -202,7 +199,7 @@ class Binder:
 
     def _by_name(self, mention: Mention, name: str, nodes: list[Node], nearby: Collection[str]) -> Meaning:
         is_marked = bool(mention.role)
-        if name in _FOREIGN or name.startswith("__") or len(name) < 3:
+        if name in FOREIGN or name.startswith("__") or len(name) < 3:
             nodes = [node for node in nodes if is_marked and _owner(node) in (*nearby, mention.owner) and _owner(node)]
         members = [node for node in nodes if _owner(node) and _owner(node) in (*nearby, mention.owner)]
         tops = [node for node in nodes if not _owner(node)]
@@ -218,11 +215,11 @@ class Binder:
             return Meaning(found, 0.8 if mention.form == "code" else 0.6, "code-like name")
         if mention.arguments:
             found = called or [node for node in nodes if node.kind != "variable"]
-            return Meaning(found if called or name.lower() not in _COMMON else tops, 0.7, "call")
+            return Meaning(found if called or name.lower() not in COMMON else tops, 0.7, "call")
         if name[0].isupper() and not name.isupper():
-            found = [node for node in tops if node.kind in TYPES or name.lower() not in _COMMON]
+            found = [node for node in tops if node.kind in TYPES or name.lower() not in COMMON]
             return Meaning(found, 0.7, "capitalised name")
-        is_rare = len(name) > 4 and name not in _COMMON and len(nodes) == 1
+        is_rare = len(name) > 4 and name not in COMMON and len(nodes) == 1
         found = [node for node in tops if is_rare and node.kind == "function" and not self._is_parameter(name, None)]
         return Meaning(found, 0.5, "the one function so named")
 

@@ -141,7 +141,7 @@ class Drifts:
         return bool(file.reason) or self._binder.offers(was.path, plain(was.qualified).rpartition(".")[0], was.name)
 
     def _new_signature(self, mention: Mention, was: Node, node: Node, time: int) -> _Fate | None:
-        if not was.qualified or (was.kind == "class" and not mention.arguments):
+        if not was.qualified or ((was.kind == "class" or mention.is_generated) and not mention.arguments.strip("()")):
             return None
         old = signatures(was, self._past.symbols(was.path, time))
         new = signatures(node, self._past.symbols(node.path, len(self._timeline.steps)))
@@ -152,7 +152,7 @@ class Drifts:
         after = max(new, key=lambda each: (each not in old, len(set(each.parameters) & set(before.parameters))))
         written = parameters_in(f"f{mention.arguments}", "f", node.path) or []
         spelt = before._replace(parameters=written).names
-        if spelt and spelt == after.names != before.names:
+        if set(spelt) <= set(after.names) and not set(spelt) <= set(before.names):
             return None
         is_wrong = (bool(spelt) and spelt == before.names) or not after.extends(before)
         gained = tuple(name for name in after.names if name not in before.names)

@@ -12,20 +12,20 @@ from outcrop.documents.form import Span, Syntax
 
 Form = Literal["code", "link", "role", "directive", "import", "word"]
 _LONGEST = 400
+# These are compiled at their first use, since `impact` needs this module and seldom reads a text.
 _NAME = r"[A-Za-z_$][\w$]*"
-_SYMBOL = re.compile(rf"(?:new |await |[@&*~.#])?({_NAME}(?:(?:\.|::|#|->|\\){_NAME})*)!?(?:<[^()]*>)?(\(.*\))?;?")
-_PATH = re.compile(r"(/?(?:[\w.@+-]+/)*[\w.@+-]*)(?::\d+(?:[-:]\d+)?|::([\w.:]+)(?:\(\))?)?")
-_BARE = re.compile(r"(?<![\w/.:@$-])[\w./-]*\w/?(?:::[\w.]*\w)*(?:\(\))?")
-_DISTINCTIVE = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_+[a-zA-Z]")
-_DEFINED = re.compile(rf"\b(?:class|def|function|func|fn|struct|interface|type|enum|const|let|var) +({_NAME})")
-_IMPORTS = re.compile(
-    r"^(?:[ \t]|>>> )*(?:from +(?P<python>\w[\w.]*) +import +(?P<names>\([^()]*\)|[\w, ]+)"
+_SYMBOL = rf"(?:new |await |[@&*~.#])?({_NAME}(?:(?:\.|::|#|->|\\){_NAME})*)!?(?:<[^()]*>)?(\(.*\))?;?"
+_PATH = r"(/?(?:[\w.@+-]+/)*[\w.@+-]*)(?::\d+(?:[-:]\d+)?|::([\w.:]+)(?:\(\))?)?"
+_BARE = r"(?<![\w/.:@$-])[\w./-]*\w/?(?:::[\w.]*\w)*(?:\(\))?"
+_DISTINCTIVE = r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_+[a-zA-Z]"
+_DEFINED = rf"\b(?:class|def|function|func|fn|struct|interface|type|enum|const|let|var) +({_NAME})"
+_IMPORTS = (
+    r"(?m)^(?:[ \t]|>>> )*(?:from +(?P<python>\w[\w.]*) +import +(?P<names>\([^()]*\)|[\w, ]+)"
     r"|import +(?:type +)?(?:\w+, *)?(?P<picked>\{[^{}]*\}) *from +['\"]@?(?P<script>\w[^'\"\n]*)"
     r"|(?:const|let|var) +(?P<taken>\{[^{}]*\}) *= *require\(['\"]@?(?P<required>\w[^'\"\n]*)"
     r"|use +(?P<rust>\w[\w:]*)::(?P<used>\{[^{}]*\})"
     r"|(?:import|use|using) +(?:static +)?(?P<whole>\w[\w.:\\]*\w)(?: +as +\w+)?;? *$"
-    r"|# *include *[<\"](?P<header>[\w./-]+))",
-    re.MULTILINE,
+    r"|# *include *[<\"](?P<header>[\w./-]+))"
 )
 _CALLABLE = ("function", "method", "macro", "constructor", "variable", "class")
 _TYPES = ("class", "interface", "type", "variable")
@@ -41,12 +41,11 @@ ROLES = {
 """Sphinx's roles and directives for code, with the kinds of node that each may mean."""
 _MKDOCSTRINGS = ("autoref", ":::")
 _INCLUDES = ("literalinclude", "include", "download", "source")
-_PAST_NOTE = re.compile(
-    r"^([ \t]*)(?:\.\. +|!!! +|:::+ *\{?|```\{)(?:version-?(?:changed|added|removed)|deprecated)\b.*"
-    r"(?:\n(?:\1[ \t]+.*|[ \t]*$))*",
-    re.MULTILINE | re.IGNORECASE,
+_PAST_NOTE = (
+    r"(?mi)^([ \t]*)(?:\.\. +|!!! +|:::+ *\{?|```\{)(?:version-?(?:changed|added|removed)|deprecated)\b.*"
+    r"(?:\n(?:\1[ \t]+.*|[ \t]*$))*"
 )
-_PAST_WORDS = re.compile(
+_PAST_WORDS = (
     r"(?i)\b(formerly|previously|(was|were|been) (removed|renamed|replaced|deprecated)|(removed|renamed) (in|from)"
     r"|used to be|(older|earlier|previous) (versions?|releases?))\b"
 )
@@ -70,6 +69,9 @@ class Mention(Struct, array_like=True, gc=False):
     is_past: bool = False
     """Whether it is in a note on what used to be."""
 
+    is_generated: bool = False
+    """Whether the signature that readers see there is taken from the code."""
+
     @property
     def names(self) -> set[str]:
         """Return the last name of whatever it may mean."""
@@ -78,7 +80,7 @@ class Mention(Struct, array_like=True, gc=False):
 
 def is_distinctive(name: str) -> bool:
     """Return whether a name is spelt as no word of prose is."""
-    return _DISTINCTIVE.search(name) is not None
+    return re.search(_DISTINCTIVE, name) is not None
 
 
 def mentions_in(text: str, syntax: Syntax, *, bare: bool = False) -> list[Mention]:
@@ -92,7 +94,7 @@ def mentions_in(text: str, syntax: Syntax, *, bare: bool = False) -> list[Mentio
         block.line: "\n".join(lines[block.line - 1 : block.end_line]) for block in blocks if block.kind == "code"
     }
     # A tutorial's `Author` is its own, whatever the project has of that name.
-    own = {name for code in examples.values() for name in _DEFINED.findall(code) if not is_distinctive(name)}
+    own = {name for code in examples.values() for name in re.findall(_DEFINED, code) if not is_distinctive(name)}
     found = [
         each for each in found if not (each.form == "code" and each.parts and each.parts[0] in own and not each.path)
     ]
@@ -103,11 +105,11 @@ def mentions_in(text: str, syntax: Syntax, *, bare: bool = False) -> list[Mentio
         found += [each for each in _bare(lines) if (each.line, each.text) not in marked]
     notes = [
         text.count("\n", 0, position) + 1 + is_end
-        for note in _PAST_NOTE.finditer(text)
+        for note in re.finditer(_PAST_NOTE, text)
         for is_end, position in enumerate((note.start(), note.start() + len(note[0].rstrip())))
     ]
     for each in found:
-        each.is_past = bool(bisect_right(notes, each.line) % 2 or _PAST_WORDS.search(lines[each.line - 1][:2000]))
+        each.is_past = bool(bisect_right(notes, each.line) % 2 or re.search(_PAST_WORDS, lines[each.line - 1][:2000]))
     return sorted(found, key=lambda each: each.line)
 
 
@@ -129,6 +131,7 @@ def _marked(spans: list[Span]) -> Iterator[Mention]:
             name = _target(text) if span.kind == "role" else re.sub(r"\) *->.*", ")", text)
             if (found := _written(span.line, name, "role" if span.kind == "role" else "directive")) and found.parts:
                 found.path, found.role, found.module, found.owner = "", role, module, owner
+                found.is_generated = span.kind == "directive" and span.target.startswith(("auto", ":::"))
         if span.kind == "directive" and role in ("module", "currentmodule"):
             module, owner = "" if text == "None" else text, ""
         elif span.kind == "directive" and role in ("class", "exception") and found and found.parts:
@@ -148,7 +151,7 @@ def _link(line: int, target: str) -> Mention | None:
 
 
 def _written(line: int, text: str, form: Form) -> Mention | None:
-    symbol, path = _SYMBOL.fullmatch(text), _PATH.fullmatch(text)
+    symbol, path = re.fullmatch(_SYMBOL, text), re.fullmatch(_PATH, text)
     found = Mention(line, text, form, re.findall(_NAME, symbol[1]) if symbol else [])
     found.arguments = (symbol and symbol[2]) or ""
     if path and path[1].strip("./") and ("/" in path[1] or "." in path[1] or path[1].endswith("file")):
@@ -158,7 +161,7 @@ def _written(line: int, text: str, form: Form) -> Mention | None:
 
 
 def _imported(code: str, first: int) -> Iterator[Mention]:
-    for match in _IMPORTS.finditer(code):
+    for match in re.finditer(_IMPORTS, code):
         line = first + code.count("\n", 0, match.start())
         if match["header"]:
             yield Mention(line, match["header"], "import", [], match["header"])
@@ -173,7 +176,7 @@ def _imported(code: str, first: int) -> Iterator[Mention]:
 
 def _bare(lines: list[str]) -> Iterator[Mention]:
     for number, line in enumerate(lines, 1):
-        for word in _BARE.findall(re.sub(r"\w+://\S+", "", line)):
+        for word in re.findall(_BARE, re.sub(r"\w+://\S+", "", line)):
             looks_like_code = is_distinctive(word) or re.search(r"\w[./]\w|/$|::|\(\)", word)
             if looks_like_code and len(word) <= _LONGEST and (found := _written(number, word, "word")):
                 yield found

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import msgpack
 
 from outcrop.documents.form import Section
 from outcrop.errors import OutcropError
@@ -14,7 +17,7 @@ from outcrop.operations.documents.cache import Cache
 from outcrop.operations.documents.mentions import Mention, mentions_in
 
 _PAST_PATH = re.compile(
-    r"(?i)(^|[/._-])(change-?(logs?|s|sets?)|history|news(fragments)?|releases|release[-_ ]?notes?|relnotes"
+    r"(?i)(^|[/._-])(change-?(logs?|s|sets?)|histor(y|ical)|announce(ments?)?|release[-_]v?\d+|news(fragments)?|releases|release[-_ ]?notes?|relnotes"
     r"|what-?s[-_]?new|upgrad(e|ing)|migrat(ion|ing)[-_](guide|from|to|v?\d)[^/]*|deprecations?|adrs?|decisions"
     r"|_?posts|blog|archived?|versioned_docs)([/._-]|$)|(^|/)(migration|migrating|release|v?\d+(\.\d+)+)\.\w+$"
 )
@@ -22,6 +25,11 @@ _PAST_HEADING = re.compile(
     r"(?i)^\W*(change ?log|(version |release )?history$|release notes|what'?s new|(breaking )?changes( in|$)|upgrading"
     r"|migrat\w+ (guide|from|to)|unreleased|(version |release |v)?\d+\.\d+\.\d+\W*($|\d{4})|(version |v)\d+\.\d)"
 )
+
+
+class _ByName(NamedTuple):
+    places: dict[str, list[int]]
+    packed: list[bytes]
 
 
 def is_of_the_past(path: str) -> bool:
@@ -46,6 +54,7 @@ def files_at(tree: Tree, target: str) -> tuple[File, tuple[int, int]]:
 class Shelf:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._by_name: dict[str, _ByName] = {}
 
     @staticmethod
     def of(tree: Tree) -> "Shelf":
@@ -64,6 +73,22 @@ class Shelf:
         texts = {file.digest: file.path for file in self.current}
         digests = Cache.of(self._tree).holders(names, texts, self._tree.text)
         return [file for file in self.current if file.digest in digests]
+
+    def passages_naming(self, file: File, names: set[str]) -> list[Passage]:
+        """Return those about the present that mention any of some names, without unpacking the others."""
+
+        def sort() -> _ByName:
+            kept = [each for each in self.passages(file) if each.mentions and not is_about_the_past(each)]
+            places: dict[str, list[int]] = {}
+            for index, passage in enumerate(kept):
+                for name in set().union(*(each.names for each in passage.mentions)):
+                    places.setdefault(name, []).append(index)
+            return _ByName(places, list(map(msgpack.encode, kept)))
+
+        key = f"names {file.digest} {file.format} {file.path}"
+        places, packed = self._by_name[key] = self._by_name.get(key) or Cache.of(self._tree).get(key, _ByName, sort)
+        found = sorted({index for name in names & places.keys() for index in places[name]})
+        return [msgpack.decode(packed[index], type=Passage) for index in found]
 
     def passages(self, file: File) -> list[Passage]:
         def read() -> tuple[list[Section], list[Mention]]:

@@ -32,7 +32,7 @@ class Signature(NamedTuple):
     def is_like(self, other: "Signature") -> bool:
         """A default that is not a literal may be the same value under another name."""
         return self._shape() == other._shape() and all(
-            one == two or not (_LITERAL.search(one) and _LITERAL.search(two))
+            one.removesuffix(".0") == two.removesuffix(".0") or not (_LITERAL.search(one) and _LITERAL.search(two))
             for one, two in zip(self.parameters, other.parameters, strict=True)
         )
 
