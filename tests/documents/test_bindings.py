@@ -53,7 +53,12 @@ def test_spans_paths_links_and_imports_are_bound(repo):
 
 
 def test_common_words_locals_parameters_and_other_peoples_names_are_not_bound(repo):
-    assert bound(repo, "`update`, `total`, `inner_step`, `make_cart`, `tax_rate`, `other.round_tax`, round_tax\n") == {}
+    assert (
+        bound(
+            repo, "`update`, `total`, `inner_step`, `make_cart`, `tax_rate`, `.slugify`, `other.round_tax`, round_tax\n"
+        )
+        == {}
+    )
 
 
 def test_an_ambiguous_name_is_marked_with_its_candidates(repo):
@@ -66,6 +71,11 @@ def test_sphinx_roles_are_read_in_their_module_and_class(repo):
     assert set(bound(repo, text, "api.rst").values()) == {
         f"shop/cart.py::{n}" for n in ("Cart", "Cart.total", "load_all")
     }
+
+
+def test_a_c_directive_names_its_function_after_the_return_type(repo):
+    repo.write({"loop.c": "char* loop_name(int id) { return 0; }\n"})
+    assert list(bound(repo, ".. c:function:: char *loop_name(int id)\n", "api.rst").values()) == ["loop.c::loop_name"]
 
 
 def test_a_text_in_no_file_needs_no_backticks(repo):

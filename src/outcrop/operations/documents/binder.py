@@ -206,6 +206,8 @@ class Binder:
         if is_marked:
             is_member = mention.role in ("meth", "method", "attr", "attribute")
             return Meaning((members or nodes) if is_member else tops, 0.8, f"Sphinx {mention.form}")
+        if mention.text.startswith("."):
+            nodes, tops = [node for node in nodes if _owner(node)], []
         called = [node for node in members if node.kind != "variable"]
         if is_distinctive(name):
             # An attribute's name is as often that of an argument or a key, so it needs its class beside it.

@@ -128,7 +128,7 @@ def _marked(spans: list[Span]) -> Iterator[Mention]:
         elif role == "file":
             found = _written(span.line, text, "code")
         elif role in ROLES and not text.startswith("!"):
-            name = _target(text) if span.kind == "role" else re.sub(r"\) *->.*", ")", text)
+            name = _target(text) if span.kind == "role" else _declared(text)
             if (found := _written(span.line, name, "role" if span.kind == "role" else "directive")) and found.parts:
                 found.path, found.role, found.module, found.owner = "", role, module, owner
                 found.is_generated = span.kind == "directive" and span.target.startswith(("auto", ":::"))
@@ -143,6 +143,12 @@ def _marked(spans: list[Span]) -> Iterator[Mention]:
 def _target(text: str) -> str:
     """A role can have a title: `the total <Cart.total>`."""
     return text.rpartition("<")[2][:-1].strip() if text.endswith(">") else text
+
+
+def _declared(text: str) -> str:
+    """Leave out a return type, whether it follows the parameters or, as in C, comes before the name."""
+    head, bracket, rest = re.sub(r"\) *->.*", ")", text).partition("(")
+    return re.split(r"[ *&]", head.rstrip())[-1] + bracket + rest
 
 
 def _link(line: int, target: str) -> Mention | None:

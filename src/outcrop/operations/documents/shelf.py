@@ -17,7 +17,8 @@ from outcrop.operations.documents.cache import Cache
 from outcrop.operations.documents.mentions import Mention, mentions_in
 
 _PAST_PATH = re.compile(
-    r"(?i)(^|[/._-])(change-?(logs?|s|sets?)|histor(y|ical)|announce(ments?)?|release[-_]v?\d+|news(fragments)?|releases|release[-_ ]?notes?|relnotes"
+    r"(?i)(^|[/._-])(change-?(logs?|s|sets?)|histor(y|ical)|announce(ments?)?|release[-_]v?\d+"
+    r"|news(fragments)?|releases|release[-_ ]?notes?|relnotes"
     r"|what-?s[-_]?new|upgrad(e|ing)|migrat(ion|ing)[-_](guide|from|to|v?\d)[^/]*|deprecations?|adrs?|decisions"
     r"|_?posts|blog|archived?|versioned_docs)([/._-]|$)|(^|/)(migration|migrating|release|v?\d+(\.\d+)+)\.\w+$"
 )
