@@ -100,6 +100,14 @@ def test_a_move_drifts_only_where_the_old_place_is_named(shop):
     assert drift(shop, "README.md::rates") == []
 
 
+def test_a_module_that_becomes_a_package_does_not_drift(shop):
+    shop.write({"api.md": "`shop.tax`\n"})
+    shop.commit()
+    shop.write({"shop/tax/__init__.py": "from shop.tax.base import *\n"})
+    shop.git("mv", "shop/tax.py", "shop/tax/base.py")
+    assert drift(shop, "api.md") == []
+
+
 def test_a_renamed_class_takes_its_members_along(shop):
     shop.replace("shop/cart.py", "Cart", "Basket")
     assert drift(shop) == [("renamed", 11, "shop/cart.py::Basket")]

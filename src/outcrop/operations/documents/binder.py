@@ -191,6 +191,8 @@ class Binder:
         ]
         # The module that is named comes before those below it, and a definition before a module of its name.
         dotted = ".".join(outer)
+        # A package passes on its symbols, but not the modules deep inside it.
+        nodes = [node for node in nodes if node.qualified or not outer or _lies_just_in(node, outer)]
         nodes = [node for node in nodes if f".{dotted}." in f"{_module_of(node)}."] or nodes
         exact = [node for node in nodes if _module_of(node).rpartition(".")[0].endswith(f".{dotted}")]
         return (
@@ -205,6 +207,8 @@ class Binder:
         tops = [node for node in nodes if not _owner(node)]
         if is_marked:
             is_member = mention.role in ("meth", "method", "attr", "attribute")
+            # A directive declares a member of the class above it, and of no other.
+            nodes = [] if mention.form == "directive" and mention.owner else nodes
             return Meaning((members or nodes) if is_member else tops, 0.8, f"Sphinx {mention.form}")
         if mention.text.startswith("."):
             nodes, tops = [node for node in nodes if _owner(node)], []
@@ -296,6 +300,12 @@ def _owner(node: Node) -> str:
 def _module_of(node: Node) -> str:
     module = posixpath.splitext(node.path)[0].removesuffix("/__init__").replace("/", ".")
     return f".{module}.{plain(node.qualified)}".rstrip(".")
+
+
+def _lies_just_in(module: Node, outer: list[str]) -> bool:
+    """The name of a crate or a project need not be a folder's."""
+    around = _module_of(module).split(".")[:-1]
+    return around[-1] == outer[-1] or outer[-1] not in around
 
 
 def _is_product(node: Node) -> bool:

@@ -93,7 +93,8 @@ class Drifts:
         was = then.nodes[0]
         if standing := [node for node in self._binder.candidates(mention) if id_of(node) == id_of(was)]:
             return self._new_signature(mention, was, standing[0], time)
-        if self._may_be_there(was):
+        # A module that has become a package is still there.
+        if self._may_be_there(was) or (now.nodes and not was.qualified):
             return None
         went, heir = self._past.successor(was.path, plain(was.qualified), time)
         when = f" in {self._timeline.commits[went][:10]}" if went < len(self._timeline.commits) else ""

@@ -18,7 +18,7 @@ _SYMBOL = rf"(?:new |await |[@&*~.#])?({_NAME}(?:(?:\.|::|#|->|\\){_NAME})*)!?(?
 _PATH = r"(/?(?:[\w.@+-]+/)*[\w.@+-]*)(?::\d+(?:[-:]\d+)?|::([\w.:]+)(?:\(\))?)?"
 _BARE = r"(?<![\w/.:@$-])[\w./-]*\w/?(?:::[\w.]*\w)*(?:\(\))?"
 _DISTINCTIVE = r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_+[a-zA-Z]"
-_DEFINED = rf"\b(?:class|def|function|func|fn|struct|interface|type|enum|const|let|var) +({_NAME})"
+_DEFINED = rf"\b(?:class|def|function|func|fn|struct|interface|type|enum|const|let|var) +({_NAME})|\n *([A-Z]\w*) = "
 _IMPORTS = (
     r"(?m)^(?:[ \t]|>>> )*(?:from +(?P<python>\w[\w.]*) +import +(?P<names>\([^()]*\)|[\w, ]+)"
     r"|import +(?:type +)?(?:\w+, *)?(?P<picked>\{[^{}]*\}) *from +['\"]@?(?P<script>\w[^'\"\n]*)"
@@ -94,7 +94,12 @@ def mentions_in(text: str, syntax: Syntax, *, bare: bool = False) -> list[Mentio
         block.line: "\n".join(lines[block.line - 1 : block.end_line]) for block in blocks if block.kind == "code"
     }
     # A tutorial's `Author` is its own, whatever the project has of that name.
-    own = {name for code in examples.values() for name in re.findall(_DEFINED, code) if not is_distinctive(name)}
+    own = {
+        name
+        for code in examples.values()
+        for name in map("".join, re.findall(_DEFINED, code))
+        if not is_distinctive(name)
+    }
     found = [
         each for each in found if not (each.form == "code" and each.parts and each.parts[0] in own and not each.path)
     ]
