@@ -13,6 +13,7 @@ GROUPS = {
     "speed": ["operations", "hooks", "rules", "memories", "landing", "page", "scaling", "first-answer", "conversion"],
     "accuracy": [
         "calls",
+        "fields",
         "uses",
         "definitions",
         "coverage",

@@ -1,4 +1,4 @@
-"""The benchmark: that every measurement starts, and the comparison, measuring Outcrop alone on small repositories."""
+"""The benchmark: that every measurement starts, and that some of them measure small repositories rightly."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmark.__main__ import MODULES, main
+from benchmark.accuracy import sites
 
 PROJECT = Path(__file__).parents[1]
 PYTHON = {
@@ -85,3 +86,41 @@ def test_each_kind_of_save_is_timed_on_a_copy(tmp_path: Path, suffix: str, templ
     assert sum(row["label"].startswith("Save until shown") for row in rows) == 3
     assert all(row["outcrop"] > 0 and row["must_met"] is None for row in rows)
     assert {path.name: path.read_text() for path in (tmp_path / "shop").iterdir()} == files
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty folder to measure. Truth is kept beside it."""
+    monkeypatch.setenv("OUTCROP_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(sites, "_TRUTH", tmp_path)
+    (tmp_path / "shop").mkdir()
+    return tmp_path / "shop"
+
+
+def test_fields_are_scored_only_where_the_judge_has_an_answer(project, capsys):
+    (project / "cart.py").write_text(
+        "class Cart:\n    size = 0\n\n\n"
+        "def use(cart: Cart, other):\n    cart.size\n    cart.size\n    cart.size\n    other.count\n    other.count\n"
+    )
+    field = {("cart.py", 2)}
+    truth = {
+        ("cart.py", 6, "size"): field,
+        ("cart.py", 7, "size"): {sites.OUTSIDE},
+        ("cart.py", 9, "count"): field,
+        ("cart.py", 10, "count"): field,
+    }
+    sites.keep("shop", "fields", truth)
+
+    assert main(["fields", "--list", f"shop={project}"]) == 0
+
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "| shop | 3 | 0.500 | 0.333 | 1 |",
+        "wrong cart.py:7 size: judge none; ours cart.py:2: cart.size",
+        "missed cart.py:9 count: judge cart.py:2; ours none: other.count",
+        "missed cart.py:10 count: judge cart.py:2; ours none: other.count",
+    ]
+
+
+def test_a_corpus_without_truth_is_refused(project, capsys):
+    assert main(["fields", f"shop={project}"]) == 1
+    assert "No truth about the fields of shop" in capsys.readouterr().err

@@ -20,23 +20,20 @@ kept here.
 """
 
 import argparse
-import csv
-import gzip
 from pathlib import Path
 
+from benchmark.accuracy import sites
+from benchmark.accuracy.sites import OUTSIDE, Targets
 from benchmark.harness import corpora
 from benchmark.harness.scratch import scratch_with_home
 from benchmark.harness.tables import print_heading, print_row
 from outcrop import Workspace
 
-Site = tuple[str, int, str]
-Targets = dict[Site, set[tuple[str, int]]]
-_GIN = ("golang-github-gin-gonic-gin-dev", "1.8.1-1")
 _REGEX_SYNTAX = ("librust-regex-syntax-dev", "0.6.27-1")
 _CORPORA = {
     "pytest": lambda: corpora.source_of("pytest", "8.0.0"),
-    "rxjs": lambda: corpora.npm_package("rxjs", "7.8.1") / "src",
-    "gin": lambda: corpora.debian_package(*_GIN) / "usr/share/gocode/src/github.com/gin-gonic/gin",
+    "rxjs": corpora.rxjs,
+    "gin": corpora.gin,
     "regex-syntax": lambda: corpora.debian_package(*_REGEX_SYNTAX) / "usr/share/cargo/registry/regex-syntax-0.6.27",
     "java.net.http": lambda: corpora.jdk() / "java.net.http",
 }
@@ -51,27 +48,14 @@ def main(options: argparse.Namespace) -> None:
     print_heading("Corpus", "Sites with a target inside it", "Precision", "Recall")
     with scratch_with_home():
         for name, root in roots.items():
-            truth, ours = _truth(name), _ours(root)
+            truth, ours = sites.kept(name, "calls"), _ours(root)
             verdicts = [target in truth[site] for site in truth.keys() & ours.keys() for target in ours[site]]
-            inside = [site for site, targets in truth.items() if ("-", 0) not in targets]
+            inside = [site for site, targets in truth.items() if OUTSIDE not in targets]
             recall = sum(not truth[site].isdisjoint(ours.get(site, ())) for site in inside) / len(inside)
             print_row(name, f"{len(inside):,}", f"{sum(verdicts) / len(verdicts):.3f}", f"{recall:.3f}")
-
-
-def _truth(name: str) -> Targets:
-    targets: Targets = {}
-    with gzip.open(Path(__file__).with_name("truth") / f"{name}.calls.tsv.gz", "rt", encoding="utf-8") as file:
-        for path, line, token, target, target_line in list(csv.reader(file, delimiter="\t"))[1:]:
-            targets.setdefault((path, int(line), token), set()).add((target, int(target_line)))
-    return targets
 
 
 def _ours(root: Path) -> Targets:
     with Workspace.open(root) as workspace:
         graph = workspace.export()
-    locations = {node.id: (node.path, node.line) for node in graph.nodes}
-    targets: Targets = {}
-    for edge in graph.edges:
-        if edge.kind == "calls":
-            targets.setdefault((locations[edge.source][0], edge.line, edge.name), set()).add(locations[edge.target])
-    return targets
+    return sites.of_edges(graph, [edge for edge in graph.edges if edge.kind == "calls"])

@@ -30,6 +30,16 @@ def django() -> Path:
     return source_of("django", DJANGO_VERSION)
 
 
+def gin() -> Path:
+    return (
+        debian_package("golang-github-gin-gonic-gin-dev", "1.8.1-1") / "usr/share/gocode/src/github.com/gin-gonic/gin"
+    )
+
+
+def rxjs() -> Path:
+    return npm_package("rxjs", "7.8.1") / "src"
+
+
 def source_of(package: str, version: str) -> Path:
     """Return a git repository that holds a Python package's source distribution."""
     name = f"{package}-{version}"
@@ -81,7 +91,11 @@ def codegraph() -> Path:
 
 def npm_command(package: str, version: str) -> Path:
     """Return the command that npm installs under a package's own name."""
-    command = package.rpartition("/")[2]
+    return npm_modules(package, version) / ".bin" / package.rpartition("/")[2]
+
+
+def npm_modules(package: str, version: str) -> Path:
+    """Return a `node_modules` folder that holds a package and its dependencies."""
 
     def install(folder: Path) -> Path:
         prefix = folder / "installation"
@@ -90,7 +104,7 @@ def npm_command(package: str, version: str) -> Path:
         run(["npm", "install", *options, f"{package}@{version}"], prefix)
         return prefix
 
-    return _cached(f"{command}-{version}", install) / "node_modules" / ".bin" / command
+    return _cached(f"{package.rpartition('/')[2]}-{version}", install) / "node_modules"
 
 
 def copy(original: Path, destination: Path) -> None:
