@@ -64,7 +64,7 @@ def full_search(view: IndexView, name: str) -> Matches:
 
 
 def quick_search(view: IndexView, name: str) -> Matches:
-    ids = files_that_may_have(view.graph.database, name)
+    ids = files_that_may_have(view.graph.database, name, view.loaded_segments(), _MOST_FILES)
     if ids is None:
         ids = set(file_queries.some_file_ids(view.graph, _MOST_FILES + 1))
     if len(ids) > _MOST_FILES:

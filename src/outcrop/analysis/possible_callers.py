@@ -95,7 +95,7 @@ class Guesser:
     def __init__(self, view: IndexView) -> None:
         self._graph = view.graph
         self._routes = outside_of(view).routes
-        self._strings = TestStrings(view)
+        self._strings = TestStrings.of(view)
         self._links = cache(view.graph.links)
         self._names_tried: set[tuple[str, str]] = set()
 

@@ -72,7 +72,10 @@ class Request(NamedTuple):
 
     def ends_as(self, path: str) -> bool:
         """Return whether a route takes this request, given some prefix."""
-        return _words_matched((_MANY, *_segments(path)), _segments(self.path)) > 0
+        offered, asked = _segments(path), _segments(self.path)
+        if any(part not in asked and part != _MANY and _ONE not in part for part in offered):
+            return False  # Most requests are told apart by a plain word, which is far quicker.
+        return _words_matched((_MANY, *offered), asked) > 0
 
 
 def is_partial(path: str) -> bool:

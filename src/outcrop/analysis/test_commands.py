@@ -24,8 +24,8 @@ from outcrop.languages.language import Project
 T = TypeVar("T")
 _MOST_NAMES = 2
 _MOST_FILES = 4
-_MOST_KEPT = 20_000
-"""Commands are kept from call to call, while no file changes."""
+_MOST_COMMANDS_KEPT = 20_000
+_MOST_FILES_KEPT = 500
 
 
 class Command(NamedTuple):
@@ -47,8 +47,12 @@ class IndexedCode:
         self._lines = cache(lambda path: self._source(path).split("\n"))
         self._nodes = cache(lambda file: {node.key: node for node in self._graph.in_file(file)})
         self._members = cache(self._sort_by_parent)
-        self._bases: dict[int, list[int]] = view.remembered("bases of test classes", dict)
+        self._bases: dict[int, list[int]] = {}
         self._heirs = cache(self._find_heirs)
+
+    @property
+    def files_read(self) -> int:
+        return self._nodes.cache_info().currsize
 
     def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
         result: T = self._remembered(work, *arguments)
@@ -107,23 +111,32 @@ class IndexedCode:
 
 
 class Commands:
-    """It keeps the files that it has read, so it must not outlast one operation."""
+    """It keeps the commands, and the files that it read for them, so it is good until a file changes."""
 
     def __init__(self, view: IndexView) -> None:
         self._view = view
-        self._code = cache(lambda folder: IndexedCode(view, folder))
-        self._reading = cache(self._start_reading)
-        self._refusals: dict[tuple[int, ...], str] = view.remembered("why tests do not run", dict)
+        self._known: dict[tuple[int, ...], Command] = {}
+        self._refusals: dict[tuple[int, ...], str] = {}
+        self._code: dict[str, IndexedCode] = {}
+
+    @staticmethod
+    def of(view: IndexView) -> "Commands":
+        commands = view.remembered("test commands", lambda: Commands(view))
+        commands._forget_if_large()
+        return commands
 
     def running(self, path: str, keys: Sequence[int]) -> Command:
         """Return the command for some nodes of one file: tests, groups of tests, or the file itself."""
-        known: dict[tuple[int, ...], Command] = self._view.remembered("test commands", dict)
-        if len(known) > _MOST_KEPT:
-            known.clear()
+        if tuple(keys) not in self._known:
+            self._known[tuple(keys)] = self._work_out(path, keys)
+        return self._known[tuple(keys)]
+
+    def _forget_if_large(self) -> None:
+        if len(self._known) > _MOST_COMMANDS_KEPT:
+            self._known.clear()
             self._refusals.clear()
-        if tuple(keys) not in known:
-            known[tuple(keys)] = self._work_out(path, keys)
-        return known[tuple(keys)]
+        if sum(code.files_read for code in self._code.values()) > _MOST_FILES_KEPT:
+            self._code.clear()
 
     def _work_out(self, path: str, keys: Sequence[int]) -> Command:
         code, own_path = self._reading(path)
@@ -144,9 +157,11 @@ class Commands:
             reason = str(refusal)
         return Command("", reason)
 
-    def _start_reading(self, path: str) -> tuple[IndexedCode, str]:
+    def _reading(self, path: str) -> tuple[IndexedCode, str]:
         folder, _ = self._view.home(path)
-        return self._code(folder), path.removeprefix(folder)
+        if folder not in self._code:
+            self._code[folder] = IndexedCode(self._view, folder)
+        return self._code[folder], path.removeprefix(folder)
 
     def _runnable(self, path: str, chains: list[Chain]) -> tuple[dict[str, list[Chain]], str]:
         """Return, by file, the tests that run and the subclasses that run the others; and why the first does not."""

@@ -44,7 +44,7 @@ class TestFile(Struct):
 
 class Tests:
     def __init__(self, view: IndexView) -> None:
-        self._commands = Commands(view)
+        self._commands = Commands.of(view)
         self._graph = view.graph
         self._by_file: dict[str, list[ReachedTest]] = {}
         self._sure: dict[int, bool] = {}

@@ -130,9 +130,9 @@ class Binder:
         """
         nearby = passage.nearby
         for mention in passage.mentions:
-            own = mention.names
-            if mention.is_past or names.isdisjoint(own):
+            if mention.is_past or not mention.has_any(names):
                 continue
+            own = mention.names
             lost = [node for node in gone if node.name in own or module_name(node.path) in own]
             among = self.candidates(mention) + lost if lost else None
             targets = self.meaning(mention, document, nearby, among).targets

@@ -74,6 +74,12 @@ class Mention(Struct, array_like=True, gc=False):
         """Return the last name of whatever it may mean."""
         return {*self.parts[-1:], self.path.rstrip("/").rpartition("/")[2].partition("::")[0]} - {""}
 
+    def has_any(self, names: set[str]) -> bool:
+        """Return whether any of its `names` is among these. Most mentions have no path, and need no set."""
+        if self.path:
+            return not names.isdisjoint(self.names)
+        return any(self.parts[-1:]) and self.parts[-1] in names
+
 
 def is_distinctive(name: str) -> bool:
     """Return whether a name is spelt as no word of prose is."""

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from msgspec import Raw, Struct
-
 from outcrop.graph.blobs import unpack
-from outcrop.graph.links import OpenCall, OutsideName
+from outcrop.graph.links import EncodedLinks, FileLinks, OpenCall, OutsideName
 from outcrop.graph.node_queries import ROUTE_KEYS
 from outcrop.graph.nodes import IN_LIST, Graph, as_list, in_kinds
 from outcrop.graph.walk_rules import DISPATCHING, INVOKING, PASSING_ON
@@ -21,14 +19,6 @@ class EdgeEnds(NamedTuple):
 class FileCalls(NamedTuple):
     file: int
     path: str
-    open_calls: list[OpenCall]
-    outside_names: list[OutsideName]
-
-
-class _LinksWithoutEdges(Struct, array_like=True):
-    """The start of a file's `Links`, without the cost of decoding its edges."""
-
-    edges: Raw
     open_calls: list[OpenCall]
     outside_names: list[OutsideName]
 
@@ -78,5 +68,5 @@ def open_calls_by_file(graph: Graph) -> Iterator[FileCalls]:
     """Yield the open calls and outside names of every file, by path, with the tests last."""
     query = "SELECT id, path, packed FROM files JOIN links ON file = id ORDER BY is_test, path"
     for file, path, packed in graph.database.execute(query):
-        links = unpack(packed, _LinksWithoutEdges)
+        links = FileLinks(unpack(packed, EncodedLinks))
         yield FileCalls(file, path, links.open_calls, links.outside_names)

@@ -4,12 +4,13 @@ The linker makes a great many edges, so it makes `Links`, whose rows are plain t
 `FileLinks`, which has the same rows with names for their fields.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True, array_like=True, gc=False):
     """An edge, as the file that it comes from keeps it."""
 
     kind: int
@@ -22,7 +23,7 @@ class Link(NamedTuple):
     """The name as it is written at the site."""
 
 
-class OpenCall(NamedTuple):
+class OpenCall(Struct, frozen=True, array_like=True, gc=False):
     """A call that may have no edge."""
 
     slot: int
@@ -35,7 +36,7 @@ class OpenCall(NamedTuple):
     """Whether it could reach a definition of ours that no edge shows."""
 
 
-class OutsideName(NamedTuple):
+class OutsideName(Struct, frozen=True, array_like=True, gc=False):
     """A place that names something of a library, and does not call it."""
 
     slot: int
@@ -76,20 +77,37 @@ class Links(Struct, array_like=True):
     unknown: int = 0
 
 
-class FileLinks(Struct, array_like=True):
-    edges: list[Link] = []
-    open_calls: list[OpenCall] = []
-    outside_names: list[OutsideName] = []
-    inferred: list[int] = []
+class EncodedLinks(Struct, array_like=True):
+    """The start of `Links`, with its long lists not yet decoded."""
+
+    edges: Raw
+    open_calls: Raw
+    outside_names: Raw
+    inferred: list[int]
+
+
+class FileLinks:
+    """Each list is decoded when first asked for. Most readers want one, and a large file has thousands of rows."""
+
+    def __init__(self, encoded: EncodedLinks) -> None:
+        self._encoded = encoded
+        self.inferred = encoded.inferred
 
     @staticmethod
     def of(links: Links) -> "FileLinks":
-        return FileLinks(
-            list(map(Link._make, links.edges)),
-            list(map(OpenCall._make, links.open_calls)),
-            list(map(OutsideName._make, links.outside_names)),
-            links.inferred,
-        )
+        return FileLinks(msgpack.decode(msgpack.encode(links), type=EncodedLinks))
+
+    @cached_property
+    def edges(self) -> list[Link]:
+        return msgpack.decode(self._encoded.edges, type=list[Link])
+
+    @cached_property
+    def open_calls(self) -> list[OpenCall]:
+        return msgpack.decode(self._encoded.open_calls, type=list[OpenCall])
+
+    @cached_property
+    def outside_names(self) -> list[OutsideName]:
+        return msgpack.decode(self._encoded.outside_names, type=list[OutsideName])
 
     def inferred_edges(self) -> list[Link]:
         return [self.edges[position] for position in self.inferred]

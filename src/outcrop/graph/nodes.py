@@ -14,7 +14,7 @@ import msgspec
 from outcrop.graph.blobs import unpack
 from outcrop.graph.catalog import Catalog, below
 from outcrop.graph.keys import SLOT_MASK, file_of, key_range, slot_of
-from outcrop.graph.links import FileLinks
+from outcrop.graph.links import EncodedLinks, FileLinks, Links
 from outcrop.languages import family_of
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.languages.line_owners import borrowing
@@ -39,6 +39,8 @@ def unnumbered(qualified: str) -> str:
 
     A number shifts when a namesake is put before it, so whatever must outlast an edit goes by this name.
     """
+    if "#" not in qualified:
+        return qualified
     return re.sub(r"#\d+(?=\.|$)", "", qualified)
 
 
@@ -115,7 +117,7 @@ class CallingFile(NamedTuple):
 class Graph(Catalog):
     def select(self, condition: str, *arguments: object) -> list[Node]:
         query = f"SELECT nodes.*, path, language, is_test FROM {NODES_AND_FILES} WHERE {condition}"
-        return [Node(*row) for row in self.database.execute(query, arguments)]
+        return list(starmap(Node, self.database.execute(query, arguments)))
 
     def nodes(self, keys: Iterable[int]) -> dict[int, Node]:
         return {node.key: node for node in self.select(f"key {IN_LIST}", as_list(keys))}
@@ -146,10 +148,14 @@ class Graph(Catalog):
 
     def around(self, file: int, first: int, last: int) -> Node:
         """Return the innermost symbol that holds these lines, or else the file's node."""
+        own, *symbols = self.owners_of_lines(file)
+        return next((node for node in reversed(symbols) if node.start_line <= first and last <= node.end_line), own)
+
+    def owners_of_lines(self, file: int) -> list[Node]:
+        """Return what `in_file` does, less the symbols whose lines belong to another."""
         own, *symbols = self.in_file(file)
         borrowers = borrowing(symbols)
-        symbols = [node for index, node in enumerate(symbols) if index not in borrowers]
-        return next((node for node in reversed(symbols) if node.start_line <= first and last <= node.end_line), own)
+        return [own, *(node for index, node in enumerate(symbols) if index not in borrowers)]
 
     def keys_below(self, folder: str) -> list[int]:
         query = f"SELECT key FROM files CROSS JOIN nodes ON {IN_FILE} WHERE path BETWEEN ? AND ? AND NOT outside"
@@ -222,7 +228,7 @@ class Graph(Catalog):
 
     def links(self, file: int) -> FileLinks:
         packed = self.one("SELECT packed FROM links WHERE file = ?", file)
-        return _links(packed) if packed else FileLinks()
+        return _links(packed) if packed else FileLinks.of(Links())
 
     def is_inferred(self, edge: Edge) -> bool:
         """Return whether an edge rests on inference from usage."""
@@ -248,6 +254,6 @@ class Graph(Catalog):
         return dict(self.database.execute(query, (as_list(names), as_list(family_of(language)))))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _links(packed: bytes) -> FileLinks:
-    return unpack(packed, FileLinks)
+    return FileLinks(unpack(packed, EncodedLinks))

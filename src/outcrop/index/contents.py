@@ -1,6 +1,7 @@
 """What may be done with a file's contents, and its text as it may be shown."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from outcrop.files import safe_read
@@ -13,6 +14,7 @@ from outcrop.formats import artifacts, registry
 from outcrop.formats.bibliography.detect import holds_records
 from outcrop.formats.document import OUT_OF_TIME, Format
 from outcrop.git import sparse
+from outcrop.graph.catalog import File
 from outcrop.languages import language_for, listed_for, suffix_of
 from outcrop.worktree import memory_folders
 
@@ -43,6 +45,7 @@ class ReadOptions(NamedTuple):
 
 
 USUAL = ReadOptions()
+MASKED_FILES_KEPT = 128
 _STRUCTURED_FOLDERS = (".beads/", "tests/perf/reports/")
 
 
@@ -90,6 +93,23 @@ def source_and_shown(path: str, data: bytes, options: ReadOptions = USUAL) -> tu
     source = source_of(path, data)
     shown = starred(source, _secrets(path, source))
     return source, fields.withhold(path, source, shown) if _is_structured(path, source, options) else shown
+
+
+def texts_of(file: File, data: bytes) -> tuple[bytes, bytes]:
+    """Return what `source_and_shown` does, for an indexed file and the data that has its digest.
+
+    Looking for secrets is most of the time that it takes to show a file. So a file in which the index found none is not
+    searched again, and the last few others are kept.
+    """
+    options = ReadOptions.of(file.read_options)
+    was_searched = file.facts or (file.document and not binary_format(file.path, options))
+    if was_searched and not file.has_hidden_text:
+        source = source_of(file.path, data)
+        return source, source
+    return _kept_source_and_shown(file.path, data, options)
+
+
+_kept_source_and_shown = lru_cache(MASKED_FILES_KEPT)(source_and_shown)
 
 
 def redactions(path: str, source: bytes, options: ReadOptions) -> list[Redaction]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from outcrop.files import safe_read
 from outcrop.graph.catalog import File
-from outcrop.index.contents import ReadOptions, binary_format, source_and_shown, source_of
+from outcrop.index.contents import ReadOptions, binary_format, source_of, texts_of
 from outcrop.index.view import FileChanged, IndexView
 
 _FILES_KEPT = 256
@@ -68,7 +68,6 @@ class FileTexts:
         return document is not None and "***" in (document.text or "")
 
     def _read_shown(self, file: File) -> list[bytes]:
-        options = ReadOptions.of(file.read_options)
-        if binary_format(file.path, options):
+        if binary_format(file.path, ReadOptions.of(file.read_options)):
             return self._view.read(file.path)[1].split(b"\n")
-        return source_and_shown(file.path, self._view.data(file), options)[1].split(b"\n")
+        return texts_of(file, self._view.data(file))[1].split(b"\n")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -19,7 +19,7 @@ from outcrop.graph.catalog import File
 from outcrop.graph.keys import SLOT_MASK
 from outcrop.graph.nodes import Graph, Node
 from outcrop.index.barrier import Index
-from outcrop.index.contents import ReadOptions, binary_format, examine, redactions, source_and_shown
+from outcrop.index.contents import ReadOptions, binary_format, examine, redactions, source_and_shown, texts_of
 from outcrop.index.progress import Work
 from outcrop.index.target_plugins import TargetPlugin
 from outcrop.languages import encodings
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from outcrop.git.history import Commit, History
     from outcrop.search.corpus import Corpus
     from outcrop.search.ranking import Scorer
+    from outcrop.search.segments import Segment
 
 T = TypeVar("T")
 
@@ -146,7 +147,7 @@ class IndexView:
         if (document := self.graph.document(file)) and document.text is not None:
             text = document.text.encode()
             return text, text
-        return source_and_shown(path, data, ReadOptions.of(file.read_options))
+        return texts_of(file, data)
 
     def redactions(self, path: str) -> list[Redaction]:
         """Return what is hidden of a file, with its places in the source as `read` gives it if nothing converts it."""
@@ -201,6 +202,10 @@ class IndexView:
         lost = re.findall("[\udc80-\udcff]", data.decode(errors="surrogateescape"))
         stand_in = encodings.stand_in("".join(lost).encode(errors="surrogateescape"))
         return source.replace(encodings.UNREADABLE, stand_in.encode())
+
+    def loaded_segments(self) -> "Mapping[int, Segment]":
+        """Return, by id, the segments that search has in memory. Some may have left the index since."""
+        return self._scorer.corpus.segments if self._scorer else {}
 
     def corpus(self) -> "Corpus":
         return self.scorer().corpus

@@ -1,17 +1,28 @@
 """Which files may have a name, from a few reads of the postings.
 
 `Corpus` answers the same, but it loads every segment and needs numpy, and either takes longer than a whole `show`. So
-this splits and hashes a name as `words.py` does, and reads the arrays of `segments.py` where they lie. The files that
-it gives may lack the name, since postings know neither letter case nor whether a word stood alone.
+this splits and hashes a name as `words.py` does, and reads the arrays of `segments.py` where they lie: in memory if a
+search has loaded them, and else in the database. The files that it gives may lack the name, since postings know neither
+letter case nor whether a word stood alone.
 """
 
 import re
 import sqlite3
 from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING, cast
 
 from outcrop.languages.facts import SLOT_BITS
 
+if TYPE_CHECKING:
+    from outcrop.search.segments import Segment
+
+_Array = sqlite3.Blob | memoryview
+_Opener = Callable[[str], AbstractContextManager[_Array]]
+"""Gives the bytes of one of a segment's arrays, by its name."""
 _BASE = 0x01000193
 _UNIT_SHIFT = 8
 _UNIT_BYTES = 15
@@ -19,19 +30,37 @@ _WORD = re.compile(r"[A-Za-z0-9](?:[a-z0-9]|(?<=[A-Z])[A-Z](?![a-z]))*")
 _MOST_POSTINGS = 1000
 
 
-def files_that_may_have(database: sqlite3.Connection, name: str) -> set[int] | None:
-    """Return the ids of some files, or None if the name's words are too common, or not ASCII."""
+def files_that_may_have(
+    database: sqlite3.Connection, name: str, loaded: "Mapping[int, Segment]", most: int
+) -> set[int] | None:
+    """Return the ids of some files, or None if the name's words are too common, or not ASCII.
+
+    It stops once it has more than `most`.
+    """
     hashes = _hashes(name)
     if not hashes or not name.isascii():
         return None
     files: set[int] = set()
     for (segment,) in database.execute("SELECT id FROM segments").fetchall():
-        units = _units_with(database, segment, hashes)
+        opened = partial(_open, database, loaded, segment)
+        units = _units_with(opened, hashes)
         if units is None:
             return None
-        with database.blobopen("segments", "units", segment, readonly=True) as table:
-            files.update(_number(table, unit * _UNIT_BYTES, 8) >> SLOT_BITS for unit in sorted(units))
+        with opened("units") as table:
+            for unit in sorted(units):
+                files.add(_number(table, unit * _UNIT_BYTES, 8) >> SLOT_BITS)
+                if len(files) > most:
+                    return files
     return files
+
+
+def _open(
+    database: sqlite3.Connection, loaded: "Mapping[int, Segment]", segment: int, array: str
+) -> AbstractContextManager[_Array]:
+    """SQLite finds a place in a long value only by going through all the pages before it."""
+    if segment in loaded:
+        return memoryview(getattr(loaded[segment], array).view("u1"))
+    return database.blobopen("segments", array, segment, readonly=True)
 
 
 def _hashes(name: str) -> set[int]:
@@ -48,30 +77,29 @@ def _hash(word: str) -> int:
     return total
 
 
-def _units_with(database: sqlite3.Connection, segment: int, hashes: set[int]) -> set[int] | None:
+def _units_with(opened: _Opener, hashes: set[int]) -> set[int] | None:
     """Return the units that have all the terms that are not too common, or None if every term is."""
     positions = []
-    with database.blobopen("segments", "terms", segment, readonly=True) as terms:
+    with opened("terms") as terms:
         count = len(terms) // 4
         for wanted in hashes:
             position = bisect_left(range(count), wanted, key=lambda at: _number(terms, at * 4))
             if position == count or _number(terms, position * 4) != wanted:
                 return set()
             positions.append(position)
-    with database.blobopen("segments", "ends", segment, readonly=True) as ends:
+    with opened("ends") as ends:
         spans = [(_number(ends, position * 4), _number(ends, position * 4 + 4)) for position in positions]
     rare = [(start, end) for start, end in spans if end - start <= _MOST_POSTINGS]
     if not rare:
         return None
-    with database.blobopen("segments", "postings", segment, readonly=True) as postings:
-        lists = [memoryview(_read(postings, start * 4, (end - start) * 4)).cast("I") for start, end in rare]
+    with opened("postings") as postings:
+        lists = [memoryview(_read(postings, start * 4, end * 4)).cast("I") for start, end in rare]
     return set.intersection(*({posting >> _UNIT_SHIFT for posting in each} for each in lists))
 
 
-def _number(blob: sqlite3.Blob, start: int, size: int = 4) -> int:
-    return int.from_bytes(_read(blob, start, size), "little")
+def _number(array: _Array, start: int, size: int = 4) -> int:
+    return int.from_bytes(_read(array, start, start + size), "little")
 
 
-def _read(blob: sqlite3.Blob, start: int, size: int) -> bytes:
-    blob.seek(start)
-    return blob.read(size)
+def _read(array: _Array, start: int, end: int) -> bytes:
+    return cast(bytes, array[start:end])  # The stubs do not know that a `Blob` can be sliced.

@@ -72,7 +72,7 @@ def _symbol(file: File, node: Node, lines: list[bytes]) -> CodeSymbol:
 
 def _add_tests(draft: Draft, view: IndexView, path: str, tests: list[Node]) -> None:
     """The tests of a file share the command that runs it."""
-    line = Commands(view).running(path, [tests[0].file_key]).line
+    line = Commands.of(view).running(path, [tests[0].file_key]).line
     harness = "unknown"
     command_id = None
     if line:
@@ -98,7 +98,7 @@ def add_validations(draft: Draft, view: IndexView, files: list[File]) -> None:
             continue
         parents = {node.key: node.parent_key for node in view.graph.in_file(file.id)}
         edges = view.graph.links(file.id).edges
-        calls = [(slot, target, line) for kind, slot, target, line, _ in edges if kind == EdgeKind.CALLS]
+        calls = [(edge.slot, edge.target, edge.line) for edge in edges if edge.kind == EdgeKind.CALLS]
         for slot, target, line in sorted(calls, key=itemgetter(2)):
             symbol = draft.by_key.get(target)
             if isinstance(symbol, CodeSymbol) and file_of(target) not in in_tests:

@@ -7,6 +7,8 @@ something which has changed, are linked again, against a catalog in which the ed
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outcrop.analysis.changes.symbols import Before
 from outcrop.files.paths import folders_above, name_of
 from outcrop.graph import file_queries
@@ -118,7 +120,7 @@ def _still_written(graph: Graph, file: int, earlier: list[Link]) -> list[Link]:
     lines = _first_lines(facts)
     dangling = lines.keys() - {(meaning.slot, meaning.name) for meaning in _meanings(graph.links(file))}
     return [
-        link._replace(line=lines[link.slot, link.token])
+        replace(link, line=lines[link.slot, link.token])
         for link in earlier
         if (link.slot, link.token) in dangling and link.token and link.kind != EdgeKind.OVERRIDES
     ]

@@ -33,7 +33,7 @@ def _django_script(code: Code, path: str) -> str:
     folders = list(folders_above(path))
     scripts = [folder + name for folder in folders for name in ("runtests.py", "manage.py")]
     scripts = [script for script in scripts if code.project.has_file(script)]
-    if not scripts or any(_uses_pytest(code, folder) for folder in folders):
+    if not scripts or any(code.remembered(_uses_pytest, folder) for folder in folders):
         return ""
     for script in scripts:
         source = code.source(script)

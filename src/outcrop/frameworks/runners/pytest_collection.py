@@ -17,6 +17,7 @@ SHARED_FILES = ("pyproject.toml", "tox.ini", "setup.cfg")
 """Together, in the order in which pytest tries them. A shared one counts only if it has a section for pytest."""
 _TURNED_OFF = "`__test__` is false"
 _ASSIGNED = re.compile(r"(?m)^(?: {2,4}|\t)(\w+) *(?::[^=\n]+)?=(?!=)")
+_NAMES_ABC = re.compile(r"\bABC(Meta)?\b").search
 _IS_SKIPPED = re.compile(r"(?m)^\s*@(\w+\.)*skip\b").search
 
 
@@ -85,16 +86,15 @@ def _why_not_collected(code: Code, path: str, key: int) -> str:
     settings = code.remembered(_settings, path)
     if part.kind != "class":
         return "defined inside a function"
-    members = _members(code, part)
     switch = _class_switch(code, path, part)
     if switch is False:
         return _TURNED_OFF
-    if _is_abstract(code, part, members):
+    if _is_abstract(code, part):
         return "its class is abstract"
     if not is_unittest(code, part):
         if not (switch or _fits(part.name, settings.python_classes)):
             return "its class is no TestCase, and does not fit `python_classes`"
-        if any(member.name in ("__init__", "__new__") for member in members):
+        if any(member.name in ("__init__", "__new__") for member in _members(code, part)):
             return "pytest collects no class with a constructor"
         # Named on the command line it would be collected, but without what its subclasses supply.
         if not _fits_file(path, settings.python_files) and code.heirs(part):
@@ -134,15 +134,23 @@ def _class_switch(code: Code, path: str, part: Part) -> bool | None:
     for ancestor in _lineage(code, part):
         if ancestor.path == part.path and ancestor.qualified in switches:
             return switches[ancestor.qualified]
-        body = code.lines(ancestor, ancestor.line, ancestor.end_line)
-        if "__test__" in body and (found := re.search(r"(?m)^\s+__test__\s*(?::\s*bool\s*)?=\s*(\w+)", body)):
-            return found[1] not in ("False", "None", "0")
+        if (switch := code.remembered(_switch_in_body, ancestor.key)) is not None:
+            return switch
     return None
 
 
-def _is_abstract(code: Code, part: Part, members: list[Part]) -> bool:
-    if not any(re.search(r"\bABC(Meta)?\b", ancestor.signature) for ancestor in _lineage(code, part)):
+def _switch_in_body(code: Code, key: int) -> bool | None:
+    part = code.part(key)
+    body = code.lines(part, part.line, part.end_line)
+    if "__test__" in body and (found := re.search(r"(?m)^\s+__test__\s*(?::\s*bool\s*)?=\s*(\w+)", body)):
+        return found[1] not in ("False", "None", "0")
+    return None
+
+
+def _is_abstract(code: Code, part: Part) -> bool:
+    if not any(_NAMES_ABC(ancestor.signature) for ancestor in _lineage(code, part)):
         return False
+    members = _members(code, part)
     abstract = {member.name for member in members if re.search(r"@(abc\.)?abstract", heading(code, member))}
     # A plain attribute can stand for an abstract property, and is no node.
     bodies = (code.lines(ancestor, ancestor.line, ancestor.end_line) for ancestor in _lineage(code, part))
