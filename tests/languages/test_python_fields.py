@@ -200,3 +200,75 @@ def test_show_lists_a_function_once_however_often_it_uses_a_field(repo):
             print(cart.count)
         """)
     assert [(site.id, site.line) for site in workspace.show("Cart.count").references] == [("m.py::use", 4)]
+
+
+def test_arguments_and_patterns_use_fields_by_position(repo):
+    repo.check_uses("""
+        --- m.py
+        from dataclasses import KW_ONLY, dataclass, field
+        from typing import ClassVar, NamedTuple
+        from library import Record
+        class Point(NamedTuple):
+            x: int
+            y: int
+        @dataclass
+        class Item:
+            count: ClassVar[int]
+            name: str
+            cache: dict = field(init=False)
+            price: int = 0
+            _: KW_ONLY
+            note: str = ""
+        @dataclass(kw_only=True)
+        class Named:
+            label: str
+        @dataclass
+        class Own:
+            a: int
+            def __init__(self, b): ...
+        @dataclass
+        class Stored(Record):
+            key: int
+        class Span:
+            __match_args__ = ("end", "start")
+            start: int
+            end: int
+        --- use.py
+        from dataclasses import dataclass
+        from m import *
+        @dataclass
+        class Book(Named, Item):
+            author: str = ""
+            price: int = 1
+        class Novel(Book): ...
+        def use(value, rest):
+            Point(1, y=2)  # uses: =Point.x, =Point.y
+            Point(1, *rest, 2)  # uses: =Point.x
+            Own(1), Stored(1), Span(1)
+            Novel(
+                "a",  # uses: =Item.name
+                1, "b",  # uses: =Book.price, =Item.price, =Book.author
+            )
+            match value:
+                case Point(a, y=b): ...  # uses: Point.x, Point.y
+                case Span(a): ...  # uses: Span.end
+                case Own(a): ...  # uses: Own.a
+        """)
+
+
+def test_a_new_field_in_a_base_moves_what_is_written_by_position(repo):
+    repo.write("""
+        --- base.py
+        from dataclasses import dataclass
+        @dataclass
+        class Base:
+            a: int
+        --- use.py
+        from base import Base
+        class Heir(Base): ...
+        def make():
+            return Heir(1)
+        """)
+    assert repo.edges("writes") == {("use.py::make", "base.py::Base.a")}
+    repo.replace("base.py", "    a: int", "    b: int\n    a: int")
+    assert repo.edges("writes") == {("use.py::make", "base.py::Base.b")}

@@ -27,6 +27,11 @@ def inferred(repo):
     return {(edge.source, edge.target) for edge in repo.workspace.export().edges if edge.inferred}
 
 
+def are_all_inferred(repo, method):
+    calls = [edge for edge in repo.workspace.export().edges if edge.kind == "calls"]
+    return all(edge.inferred for edge in calls if edge.target.endswith(f".{method}"))
+
+
 def test_arguments_reach_parameters_and_the_fields_that_store_them(repo):
     repo.write(SHOP)
     repo.check("""
@@ -352,7 +357,7 @@ def test_an_edit_to_a_class_changes_what_fits(repo):
     repo.write({"till.py": "def pay(x):\n    x.total(), x.due\n"})
     assert not inferred(repo)
     repo.replace("shop.py", "class Invoice:", "class Invoice:\n    due = 0")
-    assert inferred(repo) == {("till.py::pay", "shop.py::Invoice.total")}
+    assert inferred(repo) == {("till.py::pay", "shop.py::Invoice.total"), ("till.py::pay", "shop.py::Invoice.due")}
     repo.write({"quote.py": "class Quote:\n    due = 0\n    def total(self): ...\n"})
     assert not inferred(repo)
 
@@ -412,3 +417,105 @@ def test_what_inference_remembers_is_freed_without_the_collector():
     memo = Memo()
     MemoSection(memo).ask("question", lambda: ("answer",))
     assert sys.getrefcount(memo) <= 2  # The name, and perhaps the argument.
+
+
+def test_fields_of_an_inferred_receiver_are_read_and_written(repo):
+    repo.check_uses("""
+--- till.py
+from shop import Cart
+def claim(cart, other):
+    cart.owner = other.owner  # uses: =Cart.owner
+    print(cart.owner)  # uses: Cart.owner
+def sure(cart: Cart):
+    print(cart.owner)  # uses: Cart.owner
+claim(Cart(), None)
+--- shop.py
+class Cart:
+    owner = None
+--- till.js
+class Bill {
+  constructor() { this.due = 0; } // uses: =Bill.due
+}
+function settle(bill) {
+  bill.due = 0; // uses: =Bill.due
+}
+settle(new Bill());
+""")
+    assert inferred(repo) == {("till.py::claim", "shop.py::Cart.owner"), ("till.js::settle", "till.js::Bill.due")}
+    assert "[inferred]" in text_of(repo.workspace, "impact", targets=["Cart.owner"])
+    repo.replace("till.py", "claim(Cart(), None)", "")
+    assert inferred(repo) == {("till.js::settle", "till.js::Bill.due")}
+
+
+def test_what_is_put_into_a_set_or_a_map_comes_out(repo):
+    repo.write(SHOP)
+    repo.check("""
+--- till.py
+from collections import deque
+from shop import Cart, Invoice
+class Till:
+    def __init__(self):
+        self.open = set()
+        self.bills = dict()
+    def admit(self, key):
+        self.open.add(Cart())
+        self.bills[key] = Invoice()
+    def close(self, key):
+        for each in self.open:
+            each.total()  # -> shop.py::Cart.total
+        self.bills[key].total()  # -> shop.py::Invoice.total
+def local():
+    waiting = deque()
+    waiting.appendleft(Cart())
+    waiting.pop().total()  # -> shop.py::Cart.total
+--- till.js
+class Cart { total() {} }
+class Bill { total() {} }
+const bills = new Map();
+class Till {
+  constructor() { this.open = new Set(); }
+  join(key) { this.open.add(new Cart()); bills.set(key, new Bill()); }
+  close(key) {
+    for (const each of this.open) each.total(); // -> Cart.total
+    bills.get(key).total(); // -> Bill.total
+    for (const [, bill] of bills) bill.total(); // -> Bill.total
+  }
+}
+""")
+    assert are_all_inferred(repo, "total")
+
+
+def test_a_string_that_names_a_class_gives_its_instances_that_type(repo):
+    repo.write(SHOP)
+    repo.check("""
+--- site_settings.py
+BASKET = "shop.Cart"
+PAPERS = ["shop.Invoice"]
+--- till.py
+import importlib
+import site_settings
+from django.conf import settings
+from django.utils.module_loading import import_string
+def by_setting(app, other):
+    import_string(settings.BASKET)().total()  # -> shop.py::Cart.total
+    import_string(app.config["BASKET"])().total()  # -> shop.py::Cart.total
+    import_string(app.settings.get("BASKET"))().total()  # -> shop.py::Cart.total
+    import_string(other.BASKET)().total()  # -> none
+    import_string("shop:Invoice")().total()  # -> shop.py::Invoice.total
+    import_string("elsewhere.Invoice")().total()  # -> none
+    for path in site_settings.PAPERS:
+        import_string(path)().total()  # -> shop.py::Invoice.total
+    for path in settings.PAPERS:
+        import_string(path)().total()  # -> shop.py::Invoice.total
+class Till:
+    paper: str = "shop.Invoice"
+    def __init__(self):
+        module, name = self.paper.rsplit(".", 1)
+        self.bill = getattr(importlib.import_module(module), name)()
+    def ring(self):
+        self.bill.total()  # -> shop.py::Invoice.total
+""")
+    assert are_all_inferred(repo, "total")
+    repo.write({"site_settings.py": 'BASKET = "shop.GiftCart"\n'})
+    assert ("till.py::by_setting", "shop.py::GiftCart.total") in inferred(repo)
+    assert ("till.py::by_setting", "shop.py::Cart.total") not in inferred(repo)

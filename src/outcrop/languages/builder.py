@@ -173,6 +173,15 @@ class Builder:
     def draft_of(self, value: Expr) -> Draft | None:
         return self.drafts[value.number] if value.op == Op.SYMBOL else None
 
+    def name_of(self, value: Expr | None) -> str:
+        """Return the last name of a class or function, as it is defined or imported."""
+        if value is None:
+            return ""
+        if value.op == Op.UNION and value.arguments:  # A name from an outer scope, which has been settled.
+            return self.name_of(value.arguments[0])
+        draft = self.draft_of(value)
+        return draft.outline.name if draft else value.name
+
     def finish(self, error_line: int) -> Facts:
         self._number_fields()
         table = TermTable()

@@ -49,7 +49,7 @@ class Clues:
             self._calls.append((name, call))
 
     def store(self, container: Expr | None, value: Expr) -> None:
-        """Note that a value is put into what may be a list or a dict."""
+        """Note that a value is put into what may be a list, a set or a dict."""
         if container is not None and value.op != Op.LABELLED and _may_be_ours(value):
             self._stores.append((container, value))
 
@@ -76,19 +76,10 @@ class Clues:
         builder.share("", CLASS_NAMED + draft.outline.name, draft.expr)
         if len(draft.bases) > 1:
             for base in draft.bases:
-                builder.share("", MIXES_IN + self.name_of(base.subject), draft.expr)
+                builder.share("", MIXES_IN + builder.name_of(base.subject), draft.expr)
         for name, field in (draft.receiver.members or {}).items():
             if used := telling_members(field.members or ()):
                 builder.share("", USES_FIELD + name, labelled(" ".join(used), draft.expr))
-
-    def name_of(self, value: Expr | None) -> str:
-        """Return the last name of a class or function, as it is defined or imported."""
-        if value is None:
-            return ""
-        if value.op == Op.UNION and value.arguments:  # A name from an outer scope, which has been settled.
-            return self.name_of(value.arguments[0])
-        draft = self._builder.draft_of(value)
-        return draft.outline.name if draft else value.name
 
 
 def _is_class(draft: Draft) -> bool:

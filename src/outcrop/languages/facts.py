@@ -90,6 +90,10 @@ class Op:
     `name` is its name and then the members that are used on it, with blanks between."""
     INFERRED: Final = 32
     """`subject` to inference, and otherwise unknown."""
+    SETTING: Final = 33
+    """To inference, what the variables that are shared as the setting `name` hold; otherwise unknown."""
+    POSITIONAL: Final = 34
+    """Some fields of the class `subject`. `name` is `IN_ORDER` or `MATCHED_IN_ORDER`, and then their positions."""
     COPIED: Final = 30
     """`subject`, with each field replaced by what it holds: after `name = user.name`, `name` is no use of the field."""
 
@@ -137,6 +141,12 @@ CONVERTED_FROM: Final = "__converted_from__"
 """The member that holds the types which convert to a class unasked."""
 BODY: Final = "<body>"
 """The static member of a bodiless function that holds the definitions among which its own is."""
+IN_ORDER: Final = "<order>"
+"""The static member whose label lists a class's own fields as its generated constructor takes them."""
+NOT_IN_ORDER: Final = "-"
+"""In that list, it starts the name of a field that cannot be given by position."""
+MATCHED_IN_ORDER: Final = "<match>"
+"""The static member whose label lists all the fields that a pattern matches by position, where a class says so."""
 CALLED: Final = "()"
 """It ends a method's name as a member, in the languages where a field or a type can have the same name."""
 OPTIONAL: Final = " ?"
@@ -161,7 +171,11 @@ CLASS_NAMED: Final = "class "
 HAS_METHOD: Final = "method "
 MIXES_IN: Final = "mixin "
 PASSES_TO: Final = "call "
+SETTING: Final = "setting "
 USES_FIELD: Final = "field "
+
+SETTINGS_HOLDERS: Final = ("settings", "config", "conf")
+"""How the name ends of an object whose members or keys in capitals are what is shared under `SETTING`."""
 
 # Tokens of imports
 
@@ -277,7 +291,9 @@ class Site(NamedTuple):
     term: int
     line: int
     token: str
-    """The name as it is written. That of a call may be `a.b`, if its term is `Op.FIRST` of what `b` and `a` name."""
+    """The name as it is written. That of a call may be `a.b`, if its term is `Op.FIRST` of what `b` and `a` name.
+
+    It is empty where fields are used by position."""
 
 
 class Interface(Struct, array_like=True):

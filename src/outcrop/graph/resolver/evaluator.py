@@ -14,6 +14,7 @@ from outcrop.graph.resolver.members import member
 from outcrop.graph.resolver.method_sets import satisfied
 from outcrop.graph.resolver.modules import find_module, free_name
 from outcrop.graph.resolver.packages import builtin
+from outcrop.graph.resolver.positions import names_in_order
 from outcrop.graph.resolver.project import Source
 from outcrop.graph.resolver.values import (
     ATTRIBUTE,
@@ -104,6 +105,17 @@ class Evaluator:
         if language.MEMBERS.extensions == "blocks":
             return merged([extended_member(self._context, self._source, each, term.name) for each in receivers])
         return member(self._context, receivers, term.name, language)
+
+    def _positional(self, term: Term) -> Values:
+        order, *positions = term.name.split()
+        fields: list[Value] = []
+        for named in self.opened(term.subject):
+            if type(named) is ClassOf and type(named.of) is Instance and named.of.symbol.node:
+                names = names_in_order(self._context, named.of.symbol, order)
+                for position in map(int, positions[: len(names)]):
+                    if position < len(names):
+                        fields += member(self._context, (named.of,), names[position], self._source.language)
+        return tuple(fields)
 
     def _self(self, term: Term) -> Values:
         named = self.evaluate(term.subject)
@@ -336,4 +348,6 @@ _MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
     Op.EXCLUDED: Evaluator._excluded,
     Op.UNTYPED: Evaluator._unknown,
     Op.INFERRED: Evaluator._unknown,
+    Op.SETTING: Evaluator._unknown,
+    Op.POSITIONAL: Evaluator._positional,
 }

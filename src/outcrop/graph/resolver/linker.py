@@ -85,6 +85,8 @@ class _FileLinker:
         """The token with which a slot names a target on a line."""
         self._writes: dict[tuple[int, int, int], str] = {}
         """Likewise, where it assigns the target."""
+        self._inferred_uses: dict[int, dict[tuple[int, int, int], str]] = {EdgeKind.REFERENCES: {}, EdgeKind.WRITES: {}}
+        """Likewise, by kind, where the type of the receiver is inferred."""
 
     def link(self, facts: Facts) -> Linked:
         handlers = {
@@ -113,7 +115,9 @@ class _FileLinker:
 
     def _refer(self, slot: int, term: int, line: int, token: str) -> None:
         values = self._evaluator.evaluate(term)
-        if len(values) == 1 and type(values[0]) is External and values[0].depth in (EXPORT, STATIC):
+        if not values:
+            self._infer_use(EdgeKind.REFERENCES, slot, term, line, token)
+        elif len(values) == 1 and type(values[0]) is External and values[0].depth in (EXPORT, STATIC):
             self._links.outside_names.append((slot, line, token, values[0].name))
         for value in values:
             if type(value) is Declared:
@@ -125,14 +129,26 @@ class _FileLinker:
             self._use(self._references, slot, target, line, token)
 
     def _write(self, slot: int, term: int, line: int, token: str) -> None:
-        for value in self._evaluator.evaluate(term):
+        values = self._evaluator.evaluate(term)
+        if not values:
+            self._infer_use(EdgeKind.WRITES, slot, term, line, token)
+        for value in values:
             # A member that is no definition evaluates to what it holds, and that is not what is assigned.
             if type(value) is not Declared or value.symbol.definition.kind in TYPE_KINDS:
                 continue
             if is_field(value) or value.symbol.definition.name == token:
                 self._use(self._writes, slot, value.symbol, line, token)
 
+    def _infer_use(self, kind: int, slot: int, term: int, line: int, token: str) -> None:
+        if self._inference is None:
+            return
+        uses = self._inferred_uses[kind]
+        for field in self._inference.fields(term):
+            uses.setdefault((slot, field.node, line), token)
+            self._use_redeclared(uses, slot, field, line, token)
+
     def _use(self, uses: dict[tuple[int, int, int], str], slot: int, target: Symbol, line: int, token: str) -> None:
+        token = token or target.definition.name
         self._used[target.source] = None
         uses.setdefault((slot, target.node, line), token)
         self._use_redeclared(uses, slot, target, line, token)
@@ -151,11 +167,16 @@ class _FileLinker:
         linked = {(slot, target, line) for kind, slot, target, line, _ in edges if kind != EdgeKind.OVERRIDES}
         file_key = self._source.id << SLOT_BITS
         for kind, uses in ((EdgeKind.REFERENCES, self._references), (EdgeKind.WRITES, self._writes)):
-            edges += [
-                (kind, slot, target, line, token)
-                for (slot, target, line), token in uses.items()
-                if target and (slot, target, line) not in linked and target != file_key | slot
-            ]
+            inferred = {place: token for place, token in self._inferred_uses[kind].items() if place not in uses}
+            for places in (uses, inferred):
+                start = len(edges)
+                edges += [
+                    (kind, slot, target, line, token)
+                    for (slot, target, line), token in places.items()
+                    if target and (slot, target, line) not in linked and target != file_key | slot
+                ]
+                if places is inferred:
+                    self._links.inferred += range(start, len(edges))
 
     # Calls
 

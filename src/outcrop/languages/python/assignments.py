@@ -8,6 +8,7 @@ from outcrop.languages.expressions import UNKNOWN, Expr, builtin, derived, first
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.python.annotations import type_of
 from outcrop.languages.python.calls import walk_attribute, walk_callee
+from outcrop.languages.python.dotted_names import note_dotted_names
 from outcrop.languages.python.fields import declared_field, statement_of, store_through_self, use_key, write_keys
 from outcrop.languages.python.nodes import last_name, visibility
 from outcrop.languages.python.protocols import element_of
@@ -73,6 +74,7 @@ def _field_assignment(walker: PythonWalker, field: Draft, right: Node | None, an
     if annotation:
         field.value.declared.append(declared)
     field.value.assigned.append(value)
+    note_dotted_names(walker, field, right)
     # With no value the name is not bound, so the `date` of a later annotation is still the imported one.
     if right:
         walker.bind(field.outline.name, field.expr)
@@ -101,6 +103,8 @@ def _module_assignment(
     if variable and annotation:
         variable.value.declared.append(declared)
     _assign_global(walker, name, variable, value)
+    if variable:
+        note_dotted_names(walker, variable, right)
     return value
 
 

@@ -5,13 +5,16 @@ from tree_sitter import Node
 from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, first, instance, labelled
 from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.python.annotations import type_of
+from outcrop.languages.python.dotted_names import IMPORTING_CALLS, imported_by
 from outcrop.languages.python.fields import use_key, write_keywords
 from outcrop.languages.python.nodes import last_name
 from outcrop.languages.python.parameters import walk_lambda
+from outcrop.languages.python.positions import use_by_position
 from outcrop.languages.python.walker import PythonWalker
 from outcrop.languages.syntax import handles
 
 _TOLD_BY_ARGUMENTS = ("__new__", "super", "type")
+_STORING = ("append", "appendleft", "add")
 
 
 @handles("attribute")
@@ -75,14 +78,18 @@ def walk_call(walker: PythonWalker, node: Node) -> Expr:
         return _told_by_arguments(walker, callee, arguments)
     if name.lstrip("_")[:1].isupper() or callee.op == Op.CLASS_OF:
         write_keywords(walker, callee, nodes)
+        if arguments and arguments[0].op != Op.LABELLED:
+            use_by_position(walker, EdgeKind.WRITES, callee, nodes)
     elif name == "get" and nodes and callee.op == Op.MEMBER and callee.subject:
         use_key(walker, EdgeKind.REFERENCES, callee.subject, nodes[0])
     result = Expr(Op.CALL, callee, "", tuple(arguments))
-    if name == "append" and arguments:
+    if name in _STORING and arguments:
         walker.clues.store(callee.subject, arguments[0])
     walker.clues.call(_constructed_name(walker, callee) if name == "__init__" else name, result)
     for plugin in walker.plugins:
         plugin.after_call(node, name, result)
+    if name in IMPORTING_CALLS:
+        return first(result, imported_by(walker, name, nodes, arguments))
     return result
 
 
@@ -90,8 +97,8 @@ def _constructed_name(walker: PythonWalker, callee: Expr) -> str:
     """Return the name of the class in `Base.__init__`, or of the first base for `super().__init__`."""
     owner = walker.frame.receiver_class
     if callee.subject and callee.subject.op == Op.SUPER and owner and owner.bases:
-        return walker.clues.name_of(owner.bases[0].subject)
-    return walker.clues.name_of(callee.subject)
+        return walker.builder.name_of(owner.bases[0].subject)
+    return walker.builder.name_of(callee.subject)
 
 
 def _walk_arguments(walker: PythonWalker, callee: Expr, nodes: list[Node]) -> list[Expr]:

@@ -13,6 +13,7 @@ from outcrop.languages.python.fields import defined_names, note_parameters, take
 from outcrop.languages.python.nodes import last_name, visibility, without_call
 from outcrop.languages.python.parameters import Parameters, bind_parameters
 from outcrop.languages.python.plugin import Function
+from outcrop.languages.python.positions import list_in_order
 from outcrop.languages.python.walker import ClassBody, PythonWalker
 from outcrop.languages.syntax import handles
 from outcrop.languages.walker import Frame
@@ -170,6 +171,7 @@ def walk_class_definition(
     walker.leave()
     names = {last_name(walker, base) for base in bases}
     take_members(walker, draft, names)
+    list_in_order(walker, draft, parts["block"], decorators, names)
     if "Protocol" in names or any(map(_is_protocol, draft.bases)):
         walker.builder.share_interface(draft, scope.names.items())
     walker.bind(name, draft.expr)

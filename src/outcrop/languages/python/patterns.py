@@ -5,6 +5,7 @@ from tree_sitter import Node
 from outcrop.languages.control_flow import continues, narrow
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, member, union
 from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.python.positions import use_by_position
 from outcrop.languages.python.walker import PythonWalker
 from outcrop.languages.scopes import Changes
 from outcrop.languages.syntax import handles
@@ -39,7 +40,9 @@ def _walk_pattern(walker: PythonWalker, node: Node) -> Expr:
         case "dotted_name" if len(parts) > 1:
             _walk_dotted_name(walker, node)
         case "class_pattern":
-            matched = derived(Op.INSTANCE, _walk_dotted_name(walker, parts[0]))
+            named = _walk_dotted_name(walker, parts[0])
+            matched = derived(Op.INSTANCE, named)
+            use_by_position(walker, EdgeKind.REFERENCES, named, parts[1:])
             for part in parts[1:]:
                 _walk_pattern(walker, part)
                 if part.child_count and part.child(0).type == "keyword_pattern":

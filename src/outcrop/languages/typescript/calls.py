@@ -110,10 +110,12 @@ def _note_call(walker: TypeScriptWalker, function: Node | None, callee: Expr, re
         walker.clues.call(walker.text(function), result)
     elif function.type == "member_expression":
         walker.clues.call(callee.name, result)
-        if callee.name == "push" and result.arguments:
+        if callee.name in ("push", "add") and result.arguments:
             walker.clues.store(callee.subject, result.arguments[0])
+        elif callee.name == "set" and len(result.arguments) > 1:
+            walker.clues.store(callee.subject, result.arguments[1])
     elif function.type == "super" and callee.subject:
-        walker.clues.call(walker.clues.name_of(callee.subject.subject), result)
+        walker.clues.call(walker.builder.name_of(callee.subject.subject), result)
 
 
 def _argument_nodes(walker: TypeScriptWalker, node: Node) -> list[Node]:

@@ -49,6 +49,7 @@ export class Set<T> implements Iterable<T> {
 }
 
 export class Map<K, V> implements Iterable<[K, V]> {
+  constructor(entries?: Iterable<[K, V]>);
   get(key): V;
   set(key: K, value: V);
   forEach(visit: (value: V, key: K) => void);

@@ -5,12 +5,13 @@ from outcrop.graph.resolver.context import Context
 from outcrop.graph.resolver.evaluator import Evaluator
 from outcrop.graph.resolver.memo import Memo, MemoSection
 from outcrop.graph.resolver.project import Source
+from outcrop.graph.resolver.untyped.lookup import clues
 from outcrop.graph.resolver.untyped.mixins import mixed_in_member
 from outcrop.graph.resolver.untyped.origins import is_from_outside
 from outcrop.graph.resolver.untyped.parameters import Parameter
 from outcrop.graph.resolver.untyped.usage import field_by_usage
-from outcrop.graph.resolver.values import Instance, Values, instances, merged
-from outcrop.languages.facts import Op, Term
+from outcrop.graph.resolver.values import Declared, Instance, Values, instances, merged
+from outcrop.languages.facts import SETTING, SETTINGS_HOLDERS, Op, Term
 
 
 class InferringResolver:
@@ -47,8 +48,13 @@ class InferringEvaluator(Evaluator):
                 self._known[position] = self._resolver.memo.ask((Parameter, self._source, term), self._untyped, term)
             elif term.op == Op.INFERRED:
                 self._known[position] = self.opened(term.subject)
-            elif term.op == Op.MEMBER and not super().evaluate(position):
-                self._known[position] = self._of_hosts(term)
+            elif term.op == Op.SETTING:
+                self._known[position] = self._setting(term.name)
+            elif term.op == Op.MEMBER:
+                found = super().evaluate(position) or self._of_hosts(term)
+                if term.name.isupper() and Declared not in map(type, found) and self._holds_settings(term.subject):
+                    found = self._setting(term.name) or found
+                self._known[position] = found
         return super().evaluate(position)
 
     def opened(self, position: int) -> Values:
@@ -56,6 +62,13 @@ class InferringEvaluator(Evaluator):
 
     def _untyped(self, term: Term) -> Values:
         return Parameter(self._sure, self._source, term).values(self._resolver.callers)
+
+    def _holds_settings(self, position: int) -> bool:
+        return self._source.terms[position].name.partition(" ")[0].lower().endswith(SETTINGS_HOLDERS)
+
+    def _setting(self, name: str) -> Values:
+        shared = clues(self._sure, self._source.language, SETTING + name)
+        return merged([self._sure.value_of(source, term) for source, term in shared])
 
     def _of_hosts(self, term: Term) -> Values:
         if self._source.terms[term.subject].op != Op.SELF:

@@ -22,16 +22,31 @@ class SiteInference(InferringEvaluator):
         term = self._source.terms[position]
         if term.op != Op.MEMBER or not is_shared(self._sure, self._source.language, HAS_METHOD + term.name):
             return None
-        found = self.evaluate(position)
-        if not found:
-            # What is passed may be of a base class, where the code counts on a subclass.
-            found = self._sure.member(self._by_own_usage(term.subject), term.name, self._source.language)
-        methods = [value.symbol for value in found if type(value) is Declared and value.symbol.node]
+        methods = self._members(position)
         if not methods or any(method.definition.kind != "method" for method in methods):
             return None
         if len(set(methods)) == 1:
             return methods[0]
         return self._overridden_by_all(self.opened(term.subject), term.name)
+
+    def fields(self, position: int) -> list[Symbol]:
+        """Return the fields or properties that a term such as `cart.owner` names: one for each class that it may be.
+
+        Tests are left out. They have most of the open reads, and nearly all are on mocks or on what a library made.
+        """
+        term = self._source.terms[position]
+        if term.op != Op.MEMBER or self._is_in_test:
+            return []
+        members = self._members(position)
+        return [each for each in members if each.definition.holds and each.definition.kind in ("field", "method")]
+
+    def _members(self, position: int) -> list[Symbol]:
+        term = self._source.terms[position]
+        found = self.evaluate(position)
+        if not found:
+            # What is passed may be of a base class, where the code counts on a subclass.
+            found = self._sure.member(self._by_own_usage(term.subject), term.name, self._source.language)
+        return [value.symbol for value in found if type(value) is Declared and value.symbol.node]
 
     def _overridden_by_all(self, receivers: Values, name: str) -> Symbol | None:
         """Of several classes, return the method of their nearest common base, through which each is reached."""

@@ -1,0 +1,45 @@
+"""The fields of a class in the order in which its constructor takes them, or a pattern matches them."""
+
+from outcrop.graph.resolver.classes import ancestors
+from outcrop.graph.resolver.context import Context
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.values import Instance
+from outcrop.languages.facts import IN_ORDER, MATCHED_IN_ORDER, NOT_IN_ORDER
+from outcrop.languages.language import External
+
+_WITHOUT_FIELDS = ("NamedTuple", "Exception", "Error")
+"""How the names end of the bases from outside that are known to put no fields first."""
+
+
+def names_in_order(context: Context, symbol: Symbol, order: str) -> tuple[str, ...]:
+    return context.memo.ask((names_in_order, symbol, order), _names_in_order, context, symbol, order)
+
+
+def _names_in_order(context: Context, symbol: Symbol, order: str) -> tuple[str, ...]:
+    bases = ancestors(context, symbol)
+    line = [symbol, *[base.symbol for base in bases if type(base) is Instance]]
+    for at, each in enumerate(line):
+        if order == MATCHED_IN_ORDER:
+            if (names := _listed(context, each, order)) is not None:
+                return tuple(names)
+        elif context.project.member(each, each.source.language.CONSTRUCTOR) is not None:
+            break
+        if _listed(context, each, IN_ORDER) is not None:
+            if any(type(base) is External and not base.name.endswith(_WITHOUT_FIELDS) for base in bases):
+                break
+            return _with_those_of_bases(context, line[at:])
+    return ()
+
+
+def _with_those_of_bases(context: Context, line: list[Symbol]) -> tuple[str, ...]:
+    """A field that is declared again keeps its place."""
+    is_in_order = {}
+    for each in reversed(line):
+        for name in _listed(context, each, IN_ORDER) or ():
+            is_in_order[name.removeprefix(NOT_IN_ORDER)] = not name.startswith(NOT_IN_ORDER)
+    return tuple([name for name in is_in_order if is_in_order[name]])
+
+
+def _listed(context: Context, symbol: Symbol, order: str) -> list[str] | None:
+    term = context.project.member(symbol, order, static=True)
+    return symbol.source.terms[term].name.split() if term else None
