@@ -14,6 +14,7 @@ GROUPS = {
     "accuracy": [
         "calls",
         "fields",
+        "runs",
         "uses",
         "definitions",
         "coverage",

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from importlib import import_module
@@ -114,7 +115,7 @@ def test_fields_are_scored_only_where_the_judge_has_an_answer(project, capsys):
     assert main(["fields", "--list", f"shop={project}"]) == 0
 
     assert capsys.readouterr().out.splitlines()[2:] == [
-        "| shop | 3 | 0.500 | 0.333 | 1 |",
+        "| shop | 3 | 0.500 | 0.500 | 0.333 | 1 |",
         "wrong cart.py:7 size: judge none; ours cart.py:2: cart.size",
         "missed cart.py:9 count: judge cart.py:2; ours none: other.count",
         "missed cart.py:10 count: judge cart.py:2; ours none: other.count",
@@ -124,3 +125,67 @@ def test_fields_are_scored_only_where_the_judge_has_an_answer(project, capsys):
 def test_a_corpus_without_truth_is_refused(project, capsys):
     assert main(["fields", f"shop={project}"]) == 1
     assert "No truth about the fields of shop" in capsys.readouterr().err
+
+
+SHAPES = """\
+class Shape:
+    def area(self):
+        return 0
+
+
+class Square(Shape):
+    def area(self):
+        return 1
+
+
+class Stranger:
+    @staticmethod
+    def area():
+        return 2
+
+
+def overridden(shape: Shape):
+    return shape.area()
+
+
+def mistyped(shape: Shape):
+    return shape.area()
+
+
+def unknown(name):
+    return globals()[name].area()
+
+
+def not_by_name(callback):
+    return callback()
+"""
+DRIVER = """\
+from lib.shapes import *
+
+overridden(Square())
+mistyped(Stranger())
+unknown("Stranger")
+not_by_name(Stranger.area)
+"""
+
+
+def test_calls_are_scored_against_a_recording_of_a_run(project, capsys):
+    (project / "lib").mkdir()
+    (project / "lib/shapes.py").write_text(SHAPES)
+    (project / "driver.py").write_text(DRIVER)
+    recording = ["--record", "python", "lib", shlex.join([sys.executable, "driver.py"])]
+
+    assert main(["runs", f"shop={project}", *recording, "--keep", "--list"]) == 0
+
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "| shop | 3 | 0.500 | 0.333 |",
+        "wrong lib/shapes.py:22 area: judge lib/shapes.py:13; ours lib/shapes.py:2: return shape.area()",
+        "missed lib/shapes.py:26 area: judge lib/shapes.py:13; ours none: return globals()[name].area()",
+    ]
+    assert sites.kept("shop", "runs")["lib/shapes.py", 18, "area"] == {("lib/shapes.py", 7)}
+
+
+def test_a_run_that_reaches_no_source_gives_no_figure(project, capsys):
+    command = shlex.join([sys.executable, "-c", "pass"])
+    assert main(["runs", f"shop={project}", "--record", "python", "lib", command]) == 1
+    assert "made no call within lib" in capsys.readouterr().err

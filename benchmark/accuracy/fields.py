@@ -3,7 +3,8 @@
 A site is an attribute, a keyword argument, a key of a literal or a pattern, or an attribute of a JSX tag. The judge
 says which fields of the corpus it means, if any. Sites that the judge cannot type are not scored. Precision is the
 share of our edges at judged sites that go to such a field, and recall is the share of the sites with a field that have
-such an edge. Each file in `judges/` says what is a field in its language.
+such an edge. Precision by site forgives a second edge beside a right one: where a subclass declares a field again we
+link both declarations, and the judge names one. Each file in `judges/` says what is a field in its language.
 
 The judges' answers are kept in `truth/`, so scoring needs no compiler. All corpora but hono are downloaded.
 
@@ -45,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> None:
     roots = dict(corpora.locate(argument, _CORPORA) for argument in options.corpora)
-    print_heading("Corpus", "Uses of its fields", "Precision", "Recall", "Edges not judged")
+    print_heading("Corpus", "Uses of its fields", "Precision", "by site", "Recall", "Edges not judged")
     for name, root in roots.items():
         truth = JUDGES[options.judge](root) if options.judge else sites.kept(name, "fields")
         if options.keep:
@@ -56,9 +57,11 @@ def main(options: argparse.Namespace) -> None:
         wrong = [site for site, place in judged if place not in truth[site]]
         uses = [site for site, places in truth.items() if places != {OUTSIDE}]
         missed = [site for site in uses if truth[site].isdisjoint(ours.get(site, ()))]
+        right = len(uses) - len(missed)
         precision = sites.share(len(judged) - len(wrong), len(judged))
-        recall = sites.share(len(uses) - len(missed), len(uses))
-        print_row(name, f"{len(uses):,}", precision, recall, f"{len(edges) - len(judged):,}")
+        by_site = sites.share(right, len(truth.keys() & ours.keys()))
+        recall = sites.share(right, len(uses))
+        print_row(name, f"{len(uses):,}", precision, by_site, recall, f"{len(edges) - len(judged):,}")
         if options.list:
             sites.print_sites("wrong", set(wrong), root, truth, ours)
             sites.print_sites("missed", missed, root, truth, ours)
