@@ -71,12 +71,34 @@ def test_a_use_through_a_subclass_that_assigns_the_field_is_a_use_of_the_bases_t
         class Child(Base):
             label = Base.label + "child"  # uses: Base.label
             def swap(self, engine):
-                self.engine = engine  # uses: =Child.engine, =Base.engine
-        Child().engine.start()  # uses: Child.engine, Base.engine
+                self.engine = engine  # uses: =Child.engine
+        Child().engine.start()  # uses: Child.engine
         """
     repo.check_uses(fixture)
     assert ("child.py", "base.py::Engine.start") in repo.edges("calls")
     assert ("child.py::Child.label", "base.py::Base.label") in repo.edges("overrides")
+    assert "child.py::Child.swap" in {each.id for each in repo.workspace.show("Base.engine").references}
+    uses = repo.workspace.show("Base.engine", only="uses").uses
+    assert ("child.py", 6, "read") in {(use.path, use.line, use.how) for use in uses}
+    assert "child.py::Child.swap" in {each.id for each in repo.workspace.impact("Base.engine", depth=1).dependents}
+
+
+def test_assigning_what_a_base_annotates_or_has_as_a_property_uses_the_bases(repo):
+    repo.check_uses("""
+        --- m.py
+        class Base:
+            size: int
+            limit: int
+            @property
+            def debug(self): ...
+        class Child(Base):
+            limit: bool
+            def run(self):
+                self.size = 1  # uses: =Base.size
+                self.limit = True  # uses: =Child.limit
+                self.debug = True
+        """)
+    assert ("m.py::Child.run", "m.py::Base.debug") in repo.edges("writes")
 
 
 def test_keywords_and_keys_write_fields_but_a_constructors_parameter_does_not(repo):
@@ -159,6 +181,8 @@ def test_an_edit_to_a_base_relinks_the_users_of_a_subclasss_field(repo):
         """)
     assert ("use.py", "base.py::Base.other") not in repo.edges("references")
     repo.replace("base.py", "other", "size")
+    assert ("use.py", "child.py::Child.size") in repo.edges("references")
+    repo.replace("base.py", "size", "size: int")
     assert ("use.py", "base.py::Base.size") in repo.edges("references")
     repo.replace("child.py", "Child(Base)", "Child")
     assert ("use.py", "base.py::Base.size") not in repo.edges("references")
@@ -247,7 +271,7 @@ def test_arguments_and_patterns_use_fields_by_position(repo):
             Own(1), Stored(1), Span(1)
             Novel(
                 "a",  # uses: =Item.name
-                1, "b",  # uses: =Book.price, =Item.price, =Book.author
+                1, "b",  # uses: =Book.price, =Book.author
             )
             match value:
                 case Point(a, y=b): ...  # uses: Point.x, Point.y

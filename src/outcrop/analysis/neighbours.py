@@ -133,7 +133,9 @@ def neighbours(graph: Graph, node: Node, name: ListName, offset: int, limit: int
         name = "callers"
     incoming = kinds_where(lambda rule: rule.listed_at_target == name)
     if name == "references":
-        edges, total = graph.page_of_referrers(node.key, incoming, offset, limit)
+        if node.kind == "field":
+            targets += reach.overriding_fields(graph, targets)
+        edges, total = graph.page_of_referrers(targets, incoming, offset, limit)
     else:
         edges, total = graph.page_of_edges_to(targets, incoming, offset, limit)
     sites = sites_of(graph, [Use(edge.source, edge.line) for edge in edges])

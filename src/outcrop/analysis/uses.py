@@ -98,8 +98,11 @@ def subject_of(graph: Graph, node: Node) -> Subject:
     edges = graph.edges_to([node.key])
     constructors = called_through(graph, node)[1:]
     edges += graph.edges_to(constructors, *INVOKING)
+    if node.kind == "field" and (heirs := reach.overriding_fields(graph, [node.key])):
+        edges += graph.edges_to(heirs)
     sure = [_place_of(edge, node) for edge in edges]
-    bases = set() if is_constructor(node) or node.kind != "method" else set(reach.overridden(graph, [node.key]))
+    may_override = node.kind in ("method", "field") and not is_constructor(node)
+    bases = set(reach.overridden(graph, [node.key])) if may_override else set()
     through_bases = [edge for edge in graph.edges_to(bases) if edge.kind != EdgeKind.OVERRIDES]
     possible = [Place(file_of(edge.source), edge.line, "possible", edge.source) for edge in through_bases]
     lineage = cache(lambda key: _lineage(graph, key))

@@ -210,15 +210,16 @@ class Graph(Catalog):
         return list(starmap(Edge, rows)), total
 
     def page_of_referrers(
-        self, key: int, kinds: tuple[int, ...], offset: int, limit: int | None
+        self, keys: Iterable[int], kinds: tuple[int, ...], offset: int, limit: int | None
     ) -> tuple[list[Edge], int]:
         """Like `page_of_edges_to`, with the first edge of each source, and none of one that has another kind too."""
-        firsts = f"""SELECT target, kind, source, min(line) AS line FROM edges WHERE target = ?
+        targets = as_list(keys)
+        firsts = f"""SELECT target, kind, source, min(line) AS line FROM edges WHERE target {IN_LIST}
                      GROUP BY source HAVING count(*) = sum(kind {in_kinds(kinds)})"""
-        total = self.one(f"SELECT count(*) FROM ({firsts})", key)
+        total = self.one(f"SELECT count(*) FROM ({firsts})", targets)
         query = f"""SELECT firsts.* FROM ({firsts}) AS firsts CROSS JOIN files ON id = source >> {SLOT_BITS}
                     ORDER BY is_test, path, line, source LIMIT ? OFFSET ?"""
-        rows = self.database.execute(query, (key, -1 if limit is None else limit, offset))
+        rows = self.database.execute(query, (targets, -1 if limit is None else limit, offset))
         return list(starmap(Edge, rows)), total
 
     def overridden_by(self, keys: Iterable[int]) -> list[Edge]:

@@ -165,6 +165,9 @@ def steps_to(graph: Graph, nodes: list[NodeSummary], *, every_kind: bool = False
     steps = [Step(edge, edge.target) for edge in edges if every_kind or edge.kind in PASSING_ON]
     if bases := overridden(graph, [node.key for node in nodes if is_dispatched(node)]):
         steps += [Step(edge, bases[edge.target]) for edge in graph.edges_to(bases, *DISPATCHING)]
+    if heirs := overriding_fields(graph, [node.key for node in nodes if node.kind == "field"]):
+        uses = [edge for edge in graph.edges_to(heirs) if edge.kind != EdgeKind.OVERRIDES]
+        steps += [Step(edge, heirs[edge.target]) for edge in uses]
     if classes := constructed(graph, filter(is_constructor, nodes)):
         steps += [Step(edge, classes[edge.target]) for edge in graph.edges_to(classes, *INVOKING)]
     return steps + _steps_from_parents(graph, nodes)
@@ -178,6 +181,24 @@ def _steps_from_parents(graph: Graph, nodes: list[NodeSummary]) -> list[Step]:
         for node in nested
         if runs_with_parent(node, parents[node.parent_key])
     ]
+
+
+def overriding_fields(graph: Graph, fields: Iterable[int]) -> dict[int, int]:
+    """Return the fields that declare these again, at any depth, each with the one that it is the same as.
+
+    An object has one attribute of a name, however many of its classes declare it. So their uses are uses of these.
+    """
+    originals = {key: key for key in fields}
+    heirs: dict[int, int] = {}
+    pending = list(originals)
+    while pending:
+        edges = [edge for edge in graph.edges_to(pending, EdgeKind.OVERRIDES) if edge.source not in originals]
+        kinds = {node.key: node.kind for node in graph.summaries({edge.source for edge in edges})} if edges else {}
+        found = {edge.source: originals[edge.target] for edge in edges if kinds.get(edge.source) == "field"}
+        originals |= found
+        heirs |= found
+        pending = list(found)
+    return heirs
 
 
 def overridden(graph: Graph, methods: Iterable[int]) -> dict[int, int]:

@@ -237,6 +237,7 @@ def _definition(draft: Draft, table: TermTable) -> Definition:
         tuple(map(table.add, draft.bases)) if draft.bases else (),
         tuple(map(table.add, draft.type_parameters)) if draft.type_parameters else (),
         draft.is_local,
+        draft.outline.kind == "field" and bool(draft.value.declared),
     )
 
 

@@ -229,6 +229,8 @@ class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
     type_parameters: tuple[int, ...] = ()
     is_local: bool = False
     """Whether only its own file can call it, so that elsewhere it is no rival to its overloads."""
+    is_annotated: bool = False
+    """Whether it is a field whose type is written."""
 
 
 class Outline(Struct, array_like=True, gc=False):

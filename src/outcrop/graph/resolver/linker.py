@@ -9,7 +9,7 @@ from outcrop.graph.resolver.evaluator import Evaluator
 from outcrop.graph.resolver.file_dependencies import DependencyFinder
 from outcrop.graph.resolver.implicit_interfaces import fits
 from outcrop.graph.resolver.modules import imported
-from outcrop.graph.resolver.overrides import overrides, redeclared
+from outcrop.graph.resolver.overrides import declaration_of, overrides
 from outcrop.graph.resolver.project import NO_FILE, Files, Project, Source, Symbol
 from outcrop.graph.resolver.prototypes import bodies, implementation
 from outcrop.graph.resolver.resolver import Resolver
@@ -144,22 +144,14 @@ class _FileLinker:
             return
         uses = self._inferred_uses[kind]
         for field in self._inference.fields(term):
-            uses.setdefault((slot, field.node, line), token)
-            self._use_redeclared(uses, slot, field, line, token)
+            uses.setdefault((slot, declaration_of(self._context, field).node, line), token)
 
     def _use(self, uses: dict[tuple[int, int, int], str], slot: int, target: Symbol, line: int, token: str) -> None:
         token = token or target.definition.name
         self._used[target.source] = None
-        uses.setdefault((slot, target.node, line), token)
-        self._use_redeclared(uses, slot, target, line, token)
-
-    def _use_redeclared(
-        self, uses: dict[tuple[int, int, int], str], slot: int, target: Symbol, line: int, token: str
-    ) -> None:
-        """An object has one attribute of a name, however many of its classes declare it."""
         if target.definition.kind == "field":
-            for inherited in redeclared(self._context, target):
-                uses.setdefault((slot, inherited.node, line), token)
+            target = declaration_of(self._context, target)
+        uses.setdefault((slot, target.node, line), token)
 
     def _add_references(self) -> None:
         """Calling or inheriting from something says more than naming it does, so that line has no reference to it."""
@@ -203,8 +195,7 @@ class _FileLinker:
         if callee.external or may_reach_others:
             links.open_calls.append((slot, line, token, callee.external, may_reach_others))
         for holder in callee.holders:
-            self._references.setdefault((slot, holder.node, line), token)
-            self._use_redeclared(self._references, slot, holder, line, token)
+            self._references.setdefault((slot, declaration_of(self._context, holder).node, line), token)
 
     def _callee(self, term: int) -> Callee:
         values = self._evaluator.evaluate(term)

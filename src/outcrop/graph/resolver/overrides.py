@@ -34,17 +34,23 @@ def overrides(context: Context, source: Source, facts: Facts) -> Iterator[tuple[
             yield method, tuple(overridden)
 
 
-def redeclared(context: Context, field: Symbol) -> list[Symbol]:
-    """Return the members of a class's bases that one of its fields declares or assigns again, the nearest first."""
-    found = [field]
+def declaration_of(context: Context, used: Symbol) -> Symbol:
+    """Return what a use of a definition is a use of.
+
+    `self.debug = True` in a subclass declares nothing new, where a base has annotated `debug` or made it a property.
+    """
+    found = [used]
     for symbol in found:
         if symbol.definition.kind != "field":
-            continue
-        for term in context.project.shape(symbol).bases:
+            return symbol if symbol.definition.holds else used
+        shape = context.project.shape(symbol)
+        if shape.is_annotated:
+            return symbol
+        for term in shape.bases:
             for value in context.value_of(symbol.source, term):
-                if type(value) is Declared and value.symbol not in found:
+                if type(value) is Declared and value.symbol.node and value.symbol not in found:
                     found.append(value.symbol)
-    return found[1:]
+    return used
 
 
 def _lineages_of_bases(context: Context, owner: Symbol) -> list[list[Value]]:

@@ -8,7 +8,7 @@
             self.limit = 20       # Only a write.
 
 Whether `Base` has `items` too cannot be told from one file. So each field of a subclass has, as its own base, what the
-class inherits under its name, and the linker counts a use of the one as a use of both.
+class inherits under its name, and the linker gives each use to the nearest of them that is annotated.
 """
 
 from collections.abc import Iterator, Sequence
@@ -49,9 +49,7 @@ def declared_field(walker: PythonWalker, token: Node, whole: Node) -> Draft | No
     if name in body.fields:
         walker.site(EdgeKind.WRITES, body.fields[name].expr, token, name)
     elif _may_be_field(body, name) and name not in body.scope.names:
-        field = body.fields[name] = _define(walker, owner, token, whole)
-        for inherited in field.bases:
-            walker.sites.append((EdgeKind.OVERRIDES, field.outline.slot, inherited, field.outline.line, name))
+        body.fields[name] = _define(walker, owner, token, whole)
     return body.fields.get(name)
 
 
@@ -115,7 +113,9 @@ def _define(walker: PythonWalker, owner: Draft, token: Node, whole: Node) -> Dra
     field = walker.define("field", name, token, whole, walker.first_line(*whole.byte_range), parent=owner)
     field.outline.visibility = visibility(name)
     if owner.bases and not name.startswith("__"):  # Python gives each class its own `__name`.
-        field.bases.append(derived(Op.INSIDE, member(derived(Op.SUPER, owner.receiver), name)))
+        inherited = derived(Op.INSIDE, member(derived(Op.SUPER, owner.receiver), name))
+        field.bases.append(inherited)
+        walker.sites.append((EdgeKind.OVERRIDES, field.outline.slot, inherited, field.outline.line, name))
     return field
 
 
