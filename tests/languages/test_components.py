@@ -158,7 +158,7 @@ def test_what_is_not_read_is_said():
     assert "not HTML" in facts_of("a.vue", '<template lang="pug">p a</template>').left_out
     assert "neither" in facts_of("a.vue", '<script lang="coffee">a -> b</script>').left_out
     facts = facts_of("a.svelte", "<p>\n{a b c} {save()}")
-    assert ("line 2" in facts.left_out, [site[4] for site in facts.sites]) == (True, ["save"])
+    assert ("line 2" in facts.left_out, [site.token for site in facts.sites]) == (True, ["save"])
 
 
 def test_markup_is_part_of_the_component_and_not_of_its_functions(repo):
@@ -182,4 +182,4 @@ def test_damaged_components_give_spans_inside_them(sample, data):
     facts = facts_of(path, text[:start] + data.draw(st.text("\"'{}<>/=\n", max_size=3)) + text[end:])
     file, *others = facts.outline
     assert all(1 <= each.start_line <= each.line <= each.end_line <= file.end_line for each in others)
-    assert all(1 <= site[3] <= file.end_line for site in facts.sites)
+    assert all(1 <= site.line <= file.end_line for site in facts.sites)

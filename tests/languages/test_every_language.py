@@ -82,7 +82,7 @@ def test_damaged_source_gives_well_formed_facts(name):
         facts = frameworks.extract(path, text.encode(), text.encode())
         assert msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=Facts) == facts
         assert all(1 <= each.start_line <= each.line <= each.end_line <= text.count("\n") + 1 for each in facts.outline)
-        assert {each.parent for each in facts.outline} | {site[1] for site in facts.sites} <= {
+        assert {each.parent for each in facts.outline} | {site.slot for site in facts.sites} <= {
             each.slot for each in facts.outline
         }
         assert all(term.subject < position for position, term in enumerate(facts.terms) if position)

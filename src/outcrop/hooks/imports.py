@@ -79,7 +79,7 @@ def _is_plainly_clear(rules: Rules, facts: Facts, found: list[Dependency], befor
     old = set(before.split("\n"))
     lines = ["", *after.split("\n")]
     new = {number for number, line in enumerate(lines) if line not in old}
-    imports = {line for kind, _, _, line, _ in facts.sites if kind == EdgeKind.IMPORTS}
+    imports = {site.line for site in facts.sites if site.kind == EdgeKind.IMPORTS}
     placed = {each.line for each in found if each.target}
     return imports & new <= placed and not rules.violations(each for each in found if each.line in new)
 

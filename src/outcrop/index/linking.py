@@ -2,9 +2,12 @@
 
 import gc
 import sqlite3
+import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from outcrop.graph.catalog import Catalog
@@ -15,7 +18,7 @@ from outcrop.index import workers
 _BATCH = 40
 _BATCH_SECONDS = 60.0
 """After this long the worker is given up, and its batch is linked in this process."""
-_MOST_REMEMBERED = 15_000
+_MOST_TERMS = 250_000
 Files = Sequence[tuple[int, str]]
 
 
@@ -28,11 +31,31 @@ class _Session:
 
     def link(self, files: Files) -> Iterator[LinkRows]:
         for file, path in files:
-            if self._linker.remembered > _MOST_REMEMBERED:
+            if self._linker.loaded_terms > _MOST_TERMS:
                 self._linker.close()
                 self._linker = Linker(self._catalog)
             if facts := self._catalog.facts(file):
                 yield LinkRows.of(file, *self._linker.link(path, facts))
+
+
+class _Stretches:
+    """Deals out batches so that each thread, and so its worker, has a stretch of neighbours.
+
+    Neighbouring files need the same answers. Dealt out in turn, every worker would work out all of them.
+    """
+
+    def __init__(self, batches: Sequence[Files], count: int) -> None:
+        bounds = [len(batches) * number // count for number in range(count + 1)]
+        self._all = [deque(batches[start:end]) for start, end in pairwise(bounds)]
+        self._by_thread: dict[int, deque[Files]] = {}
+        self._lock = threading.Lock()
+
+    def take(self) -> Files:
+        """A thread that has finished its own stretch helps with the longest, from the far end."""
+        with self._lock:
+            unclaimed = self._all[len(self._by_thread) % len(self._all)]
+            own = self._by_thread.setdefault(threading.get_ident(), unclaimed)
+            return own.popleft() if own else max(self._all, key=len).pop()
 
 
 def link_here(catalog: Catalog, files: Files) -> Iterator[LinkRows]:
@@ -42,10 +65,11 @@ def link_here(catalog: Catalog, files: Files) -> Iterator[LinkRows]:
 @contextmanager
 def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[Iterator[LinkRows]]:
     """The file at `location` must hold all the facts, and stay as it is until this is done."""
-    # Neighbouring files need the same answers, so a batch keeps them together.
     batches = workers.batched(files, _BATCH)
+    stretches = _Stretches(batches, workers.capacity())
 
-    def link(batch: Files) -> tuple[Files, list[LinkRows] | None]:
+    def link(turn: int) -> tuple[Files, list[LinkRows] | None]:
+        batch = stretches.take()
         return batch, workers.call(_link, (location, batch), _BATCH_SECONDS)
 
     def rows_of(results: Iterator[tuple[Files, list[LinkRows] | None]]) -> Iterator[LinkRows]:
@@ -56,7 +80,7 @@ def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[I
                 yield from linked
 
     try:
-        with workers.spread(link, batches) as results:
+        with workers.spread(link, range(len(batches))) as results:
             yield rows_of(results)
     finally:
         workers.retire()

@@ -103,10 +103,7 @@ class Builder:
         self.file = Draft(Outline.of_file(source))
         self.drafts = {0: self.file}
         self.sites: list[tuple[int, int, Expr, int, str]] = []
-        """Each is `(kind, slot, value, line, token)`: a `Site` whose value is not yet a term.
-
-        The walk makes one for nearly every name, and a plain tuple is several times quicker to make than a named one.
-        """
+        """Each is `(kind, slot, value, line, token)`: a `Site` whose value is not yet a term."""
         self.offered: list[str] | None = None
         self.conditional = False
         self.test_lines: list[tuple[int, int]] = []
@@ -194,7 +191,8 @@ class Builder:
             outline = [each for each in outline if each.slot not in homes]
             for each in outline:
                 each.parent = homes.get(each.parent, each.parent)
-            sites = [site._replace(slot=homes[site.slot]) if site.slot in homes else site for site in sites]
+            for site in sites:
+                site.slot = homes.get(site.slot, site.slot)
         terms = list(table.terms)
         interface = (terms[:offered_terms], definitions, self.offered, shared, self.conditional)
         tests = self.test_lines + [(each.start_line, each.end_line) for each in outline if each.kind == "test"]

@@ -11,7 +11,7 @@ Scopes and the flow of values are settled by then, and `graph.resolver` does the
 file's bytes, they are cached by its content.
 """
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from msgspec import Struct
 
@@ -283,7 +283,7 @@ class EdgeKind:
     WRITES: Final = 5
 
 
-class Site(NamedTuple):
+class Site(Struct, array_like=True, gc=False):
     """A call, an import or another use of something, which may become an edge."""
 
     kind: int

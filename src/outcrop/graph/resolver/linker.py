@@ -23,6 +23,7 @@ from outcrop.languages.facts import CHILD, SLOT_BITS, TYPE_KINDS, TYPE_ONLY, Edg
 from outcrop.languages.language import External, Module, Package
 
 _RECURSION_LIMIT = 10_000
+_MOST_RECENT_ANSWERS = 8_000
 _METHODS = ("method", "test", "constructor")
 _UNKNOWN = Callee()
 
@@ -37,12 +38,15 @@ class Linker:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     @property
-    def remembered(self) -> int:
-        """How many answers are kept."""
-        return len(self._project.memo)
+    def loaded_terms(self) -> int:
+        """A measure of the memory that only `close` frees."""
+        return self._project.loaded_terms
 
     def link(self, path: str, facts: Facts) -> Linked:
-        self._project.memo.start_file()
+        memo = self._project.memo
+        if len(memo) > _MOST_RECENT_ANSWERS:
+            memo.age()
+        memo.start_file()
         source = self._project.source(path, facts)
         assert source
         # The terms that only its sites need are in memory only while the file itself is linked.
@@ -52,6 +56,7 @@ class Linker:
             return _FileLinker(self._resolver, self._inferring, source).link(facts)
         finally:
             source.terms = interface_terms
+            self._project.end_file()
 
     def planned(self, path: str, imports: Facts) -> list[Dependency]:
         """Return what some imports would add to a file, which other files go on seeing as it is."""
@@ -77,6 +82,7 @@ class _FileLinker:
         self._links = Links()
         self._callees = {0: _UNKNOWN}
         """By term, since a file calls the same thing again and again."""
+        self._inferred: dict[int, Symbol | None] = {0: None}
         self._imports: set[tuple[int, int, int]] = set()
         self._package_imports: list[tuple[Package, int, int]] = []
         self._used: dict[Source, None] = {}
@@ -97,11 +103,11 @@ class _FileLinker:
             EdgeKind.OVERRIDES: self._implement,
             EdgeKind.IMPORTS: self._import,
         }
-        for kind, slot, term, line, token in facts.sites:
+        for site in facts.sites:
             try:
-                handlers[kind](slot, term, line, token)
+                handlers[site.kind](site.slot, site.term, site.line, site.token)
             except (RecursionError, LookupError):  # A site that is too much for the resolver is unknown, and no more.
-                handlers[kind](slot, 0, line, token)
+                handlers[site.kind](site.slot, 0, site.line, site.token)
         for method, overridden in overrides(self._context, self._source, facts):
             self._override(method.slot, overridden, method.line, method.name)
         self._add_references()
@@ -184,7 +190,7 @@ class _FileLinker:
             links.edges.append((EdgeKind.CALLS, slot, callee.target.node, line, token))
         elif callee.external:
             links.external += 1
-        elif self._inference and (method := self._inference.method(term)):
+        elif method := self._inferred_method(term):
             # The call stays open too, for the other methods of that name: inference may not have seen every caller.
             links.resolved += 1
             links.inferred.append(len(links.edges))
@@ -210,6 +216,11 @@ class _FileLinker:
             if callee.doubtful and self._source.terms[term].op in (Op.OVERLOAD, Op.FITTING):
                 return _UNKNOWN
         return callee
+
+    def _inferred_method(self, term: int) -> Symbol | None:
+        if self._inference and term not in self._inferred:
+            self._inferred[term] = self._inference.method(term)
+        return self._inferred.get(term)
 
     def _called_token(self, term: int, tokens: str) -> str:
         """Return which of the two tokens of `f.call(...)` names what runs. With `f` unknown, it may be a method."""
@@ -240,9 +251,12 @@ class _FileLinker:
         rules = self._source.language.SHAPES
         if rules is None:
             return
+        found = list(fits(self._context, self._source, facts, rules))
+        if not found:
+            return
         edges = self._links.edges
         overridden = {(slot, target) for kind, slot, target, _, _ in edges if kind == EdgeKind.OVERRIDES}
-        for owner, interface, methods in fits(self._context, self._source, facts, rules):
+        for owner, interface, methods in found:
             edges.append((EdgeKind.INHERITS, owner.slot, interface.node, owner.line, owner.name))
             for method, declarations in methods:
                 for declaration in _of_kinds(declarations, _METHODS):

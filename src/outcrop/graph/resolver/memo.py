@@ -5,18 +5,25 @@ depth limit, depends on where the question came from, so it is kept only until t
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
 T = TypeVar("T")
 _DEPTH_LIMIT = 60
 _PROVISIONAL = 10**6
+_MOST_LOOSE_READS = 24
+
+
+class _Bundle(Struct, eq=False, gc=False):
+    """Many reads as one, so that the answers which rest on them need not each have a copy."""
+
+    reads: "tuple[int | _Bundle, ...]"
 
 
 class _Answer(Struct, gc=False):
     value: Any
-    reads: tuple[int, ...]
+    reads: tuple[int | _Bundle, ...]
     height: int
     """How deep its questions nested; `_PROVISIONAL` or more if one was cut short."""
     depth: int
@@ -27,41 +34,49 @@ class Memo:
     """An answer is a tuple. A key says which question it is, and must hold all that the answer depends on."""
 
     def __init__(self) -> None:
-        self.reads: set[int] = set()
+        self.reads: set[int | _Bundle] = set()
         """The keys of all that the current question, or file, has depended on."""
         self._lasting: dict[Hashable, _Answer] = {}
+        self._older: dict[Hashable, _Answer] = {}
+        """The lasting answers that nobody has asked for since `age` was last called."""
         self._provisional: dict[Hashable, _Answer] = {}
         self._open: dict[Hashable, int] = {}
         """The questions that are being worked out, with their depths."""
         self._height = 0
-        self._bundles: list[tuple[int, ...]] = []
-        """In `reads`, the key -1 stands for the first of these, -2 for the second, and so on."""
 
     def __len__(self) -> int:
         return len(self._lasting)
+
+    def age(self) -> None:
+        """Forget the answers that have not been asked for since the last time."""
+        self._older = self._lasting
+        self._lasting = {}
 
     def start_file(self) -> None:
         self.reads = set()
         self._provisional.clear()
 
-    def bundle(self) -> None:
-        """Replace the current question's reads by one key, so that the many answers which rest on it stay small."""
-        self._bundles.append(tuple(self.all_reads()))
-        self.reads = {-len(self._bundles)}
-
     def all_reads(self) -> set[int]:
         """Return `reads` with each bundle undone."""
-        if not self._bundles:
-            return self.reads
-        bundles = [key for key in self.reads if key < 0]
-        if not bundles:
-            return self.reads
-        return self.reads.difference(bundles).union(*(self._bundles[~key] for key in bundles))
+        seen = set(self.reads)
+        bundles = [each for each in seen if type(each) is _Bundle]
+        for bundle in bundles:
+            new = set(bundle.reads) - seen
+            seen |= new
+            bundles += [each for each in new if type(each) is _Bundle]
+        seen.difference_update(bundles)
+        return cast(set[int], seen)
+
+    def _kept_reads(self) -> tuple[int | _Bundle, ...]:
+        reads = tuple(self.reads)
+        return (_Bundle(reads),) if len(reads) > _MOST_LOOSE_READS else reads
 
     def ask(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
         """Return `work(*arguments)`, or nothing where a question comes round to itself."""
         depth = len(self._open)
         answer = self._lasting.get(key)
+        if answer is None and (answer := self._older.pop(key, None)):
+            self._lasting[key] = answer
         if answer is None or depth + answer.height > _DEPTH_LIMIT:
             if depth == _DEPTH_LIMIT or key in self._open:
                 # Plain recursion is cut at the same place from wherever it is entered.
@@ -76,6 +91,27 @@ class Memo:
             self._height = answer.height
         value: tuple[T, ...] = answer.value
         return value
+
+    def ask_apart(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
+        """As `ask`, for work that cannot lead back to any open question.
+
+        It is done as if nothing had been asked before. So its answer lasts, whatever cycles it met on the way.
+        """
+        answer = self._lasting.get(key)
+        if answer is None:
+            answer = self._older.pop(key, None) or self._work_out_apart(work, arguments)
+            self._lasting[key] = answer
+        self.reads.update(answer.reads)
+        value: tuple[T, ...] = answer.value
+        return value
+
+    def _work_out_apart(self, work: Callable[..., object], arguments: tuple[object, ...]) -> _Answer:
+        outer = self.reads, self._height, self._open, self._provisional
+        self.reads, self._open, self._provisional = set(), {}, {}
+        try:
+            return _Answer(work(*arguments), self._kept_reads(), 0, 0)
+        finally:
+            self.reads, self._height, self._open, self._provisional = outer
 
     def ask_if_hashable(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
         """As `ask`, but a value with type arguments still to be applied is no key, and is seldom met twice."""
@@ -94,7 +130,7 @@ class Memo:
         self._height = 0
         self._open[key] = depth
         try:
-            answer = _Answer(work(*arguments), tuple(self.reads), self._height + 1, depth)
+            answer = _Answer(work(*arguments), self._kept_reads(), self._height + 1, depth)
         finally:
             del self._open[key]
             self.reads = outer_reads
@@ -116,3 +152,6 @@ class MemoSection(Memo):
 
     def ask(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
         return self._whole.ask((self._mark, key), work, *arguments)
+
+    def ask_apart(self, key: Hashable, work: Callable[..., tuple[T, ...]], *arguments: object) -> tuple[T, ...]:
+        return self._whole.ask_apart((self._mark, key), work, *arguments)

@@ -91,6 +91,10 @@ class Project:
         self._config = cache(files.config)
         self.packages = cache(files.packages)
         self._sources: dict[str, Source | None] = {}
+        self._guest = ""
+        """The file that is being linked, as long as it was loaded for that alone."""
+        self.loaded_terms = 0
+        """A measure of the memory that the sources take."""
         self.repositories = tuple(files.marks())
         """The folders of the repositories that are joined, if there are several."""
         self.views = {folder: View(self, folder) for folder in self.repositories}
@@ -173,8 +177,23 @@ class Project:
         """Return a parsed file. A caller that has its facts at hand saves reading it, and it need not exist."""
         file = self.file_id(path)
         if path not in self._sources:
-            self._sources[path] = self._load(file, path, facts)
+            source = self._sources[path] = self._load(file, path, facts)
+            self.loaded_terms += len(source.interface.terms) if source else 0
+            if facts:
+                self._guest = path
+        elif path == self._guest:
+            self._guest = ""
         return self._sources[path]
+
+    def end_file(self) -> None:
+        """Drop the file that has been linked, unless it was also looked up, and so may be in others' answers.
+
+        Most files, such as tests, are used by no other.
+        """
+        if source := self._sources.pop(self._guest, None):
+            source.symbols.clear()
+            self.loaded_terms -= len(source.interface.terms)
+        self._guest = ""
 
     def _load(self, file: int | None, path: str, facts: Facts | None) -> Source | None:
         language = language_for(path)

@@ -101,7 +101,6 @@ def _included(context: Context, unit: str) -> tuple[dict[str, _Inclusion]]:
             file = source.symbol(0)
             optional += _paths(choices(context, source, context.project.member(file, WILDCARDS) or 0))
             pending += _paths(wildcards(context, file))
-    context.memo.bundle()
     return (included,)
 
 

@@ -145,6 +145,7 @@ def _move_to_file(facts: Facts, cells: Cells, code: Lines, file: Lines) -> None:
         each.start_line, each.start_column = point(each.start_line, each.start_column)
         each.end_line, each.end_column = point(each.end_line, each.end_column)
         each.line = max(point(each.line)[0], each.start_line)
-    facts.sites = [site._replace(line=point(site.line)[0]) for site in facts.sites]
+    for site in facts.sites:
+        site.line = point(site.line)[0]
     if facts.error_line:
         facts.error_line = point(facts.error_line)[0]

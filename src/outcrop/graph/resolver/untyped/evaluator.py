@@ -45,7 +45,8 @@ class InferringEvaluator(Evaluator):
         if position not in self._known:
             term = self._source.terms[position]
             if term.op == Op.UNTYPED:
-                self._known[position] = self._resolver.memo.ask((Parameter, self._source, term), self._untyped, term)
+                key = (Parameter, self._source, term)
+                self._known[position] = self._resolver.memo.ask_apart(key, self._untyped, term)
             elif term.op == Op.INFERRED:
                 self._known[position] = self.opened(term.subject)
             elif term.op == Op.SETTING:
@@ -78,7 +79,9 @@ class InferringEvaluator(Evaluator):
 
     def _by_usage(self, position: int) -> Values:
         term = self._source.terms[position]
-        if term.op != Op.MEMBER or is_from_outside(self._sure, self._source, position):
+        if term.op != Op.MEMBER:
             return ()
         receivers = [each for each in self.opened(term.subject) if type(each) is Instance]
+        if not receivers or is_from_outside(self._sure, self._source, position):
+            return ()
         return merged([field_by_usage(self._sure, each.symbol, term.name) for each in receivers])

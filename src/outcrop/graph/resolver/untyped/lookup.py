@@ -12,20 +12,22 @@ _MOST_FILES = 40
 """A name in more files than this tells little, and following it would make an edit relink much."""
 
 
-def clues(context: Context, language: Language, name: str, with_tests: bool = False) -> list[tuple[Source, int]]:
+def clues(context: Context, language: Language, name: str) -> list[tuple[Source, int]]:
     """Return the terms that are shared under a name. Tests are left out, since they are full of stand-ins."""
     project = context.project
-    paths = project.sharers(language, _ANYWHERE, name)
-    if not with_tests:
-        paths = [path for path in paths if not language.is_test_file(path)]
+    paths = [path for path in project.sharers(language, _ANYWHERE, name) if not language.is_test_file(path)]
     if len(paths) > _MOST_FILES:
         return []
-    found = []
-    for source in filter(None, map(project.source, paths)):
-        if term := project.shared(source, name):
-            step = source.terms[term]
-            found += [(source, each) for each in (step.arguments if step.op == Op.UNION else (term,))]
-    return found
+    return [clue for source in filter(None, map(project.source, paths)) for clue in clues_in(context, source, name)]
+
+
+def clues_in(context: Context, source: Source, name: str) -> list[tuple[Source, int]]:
+    """Return the terms that one file shares under a name."""
+    term = context.project.shared(source, name)
+    if not term:
+        return []
+    step = source.terms[term]
+    return [(source, each) for each in (step.arguments if step.op == Op.UNION else (term,))]
 
 
 def is_shared(context: Context, language: Language, name: str) -> bool:

@@ -4,22 +4,31 @@
 what is passed to them.
 """
 
+from typing import NamedTuple
+
 from outcrop.graph.resolver.calls import constructors
 from outcrop.graph.resolver.classes import ancestors
 from outcrop.graph.resolver.context import Context
 from outcrop.graph.resolver.members import own_member
 from outcrop.graph.resolver.project import Source, Symbol
 from outcrop.graph.resolver.signatures import parameter_for, type_in
-from outcrop.graph.resolver.untyped.lookup import classes, clues, declares, line_of
+from outcrop.graph.resolver.untyped.lookup import classes, clues, clues_in, declares, line_of
 from outcrop.graph.resolver.untyped.origins import is_from_outside
 from outcrop.graph.resolver.untyped.usage import fitting
 from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Values, merged, symbol_of
 from outcrop.graph.resolver.variables import opened, unwrapped
 from outcrop.languages.facts import CLASS_NAMED, PASSES_TO, SPREAD, Op, Term
-from outcrop.languages.language import External
+from outcrop.languages.language import External, Language
 
 _VISITING = ("visit", "depart", "leave")
 _FROM_OUTSIDE = (External("object"),)
+
+
+class _Call(NamedTuple):
+    source: Source
+    term: Term
+    run: list[Symbol | None]
+    """The functions that it may run."""
 
 
 class Parameter:
@@ -82,11 +91,11 @@ class Parameter:
     def _passed(self, callers: Context, overridden: list[Declared]) -> Values:
         named = self._owner if self._owner and self._is_constructor() else self._function
         targets = {self._function, *[method.symbol for method in overridden]}
-        in_test = self._language.is_test_file(named.source.path)
+        test = named.source if self._language.is_test_file(named.source.path) else None
+        question = (self._language, named.definition.name, test)
         passed = []
-        for source, term in clues(callers, self._language, PASSES_TO + named.definition.name, in_test):
-            call = source.terms[term]
-            if (in_test and source is not named.source) or targets.isdisjoint(_run_by(callers, source, call)):
+        for source, call, run in callers.memo.ask_apart((_calls_named, *question), _calls_named, callers, *question):
+            if targets.isdisjoint(run):
                 continue
             argument = self._argument(callers, source, call)
             values = opened(callers, callers.value_of(source, argument))
@@ -119,6 +128,13 @@ class Parameter:
 def _plain(value: Instance) -> Instance:
     """The caller's `self` is not the receiver of the function that it is passed to."""
     return Instance(value.symbol, value.arguments, items=value.items)
+
+
+def _calls_named(context: Context, language: Language, name: str, test: Source | None) -> tuple[_Call, ...]:
+    """Return the calls of anything with this name. What a test file defines gets only the calls in that file."""
+    shared = clues_in(context, test, PASSES_TO + name) if test else clues(context, language, PASSES_TO + name)
+    calls = [(source, source.terms[term]) for source, term in shared]
+    return tuple([_Call(source, call, run) for source, call in calls if (run := _run_by(context, source, call))])
 
 
 def _run_by(context: Context, source: Source, call: Term) -> list[Symbol | None]:

@@ -19,7 +19,7 @@ def fitting(context: Context, language: Language, members: tuple[str, ...], call
     """Return the topmost classes of the one family that has these members. `called` is the value's own name."""
     if len(members) < 2 or any(shape.issuperset(members) for shape in language.STANDARD_SHAPES):
         return ()
-    tops = context.memo.ask((fitting, language, members), _topmost_fits, context, language, members)
+    tops = context.memo.ask_apart((fitting, language, members), _topmost_fits, context, language, members)
     if named := [top for top in tops if _plain(top.definition.name) == _plain(called)]:
         tops = tuple(named)
     if len(tops) > 1:
@@ -55,7 +55,7 @@ def field_by_usage(context: Context, symbol: Symbol, name: str) -> Values:
     owners = [each for each in line_of(context, symbol) if declares(context, each, name)]
     if not owners:
         return ()
-    return context.memo.ask((field_by_usage, owners[-1], name), _field_by_usage, context, owners[-1], name)
+    return context.memo.ask_apart((field_by_usage, owners[-1], name), _field_by_usage, context, owners[-1], name)
 
 
 def _field_by_usage(context: Context, owner: Symbol, name: str) -> Values:
