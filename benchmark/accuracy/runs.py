@@ -5,14 +5,18 @@ the function that it reached. So constructors, properties and most callbacks do 
 edge to a function that ran there, or to a method which that one overrides. Recall is the share of sites that are right,
 and precision is that share among those where we have an edge. Type declarations (`.d.ts`, `.pyi`) are hidden from us.
 
-Recordings are kept in `truth/`, and both corpora are downloaded, so scoring runs none of their code. `--record` runs
-a project's tests now, in a copy of its folder. These made the recordings:
+Recordings are kept in `truth/`, and the corpora are downloaded, so scoring runs none of their tests. `--record` runs
+a project's tests now, in a copy of its folder; install what they need first. These made the recordings, with `--keep`:
 
-    runs sqlparse --record python sqlparse "python -m pytest -k 'not recursion'" --keep
-    runs postcss=FOLDER --record javascript lib "npm run unit" --keep
+    runs markdown --record python markdown "python -m unittest discover tests"
+    runs drf --record python rest_framework "python -m pytest -k 'not Pytz'"
+    runs docutils --record python docutils "python test/alltests.py"
+    runs sqlparse --record python sqlparse "python -m pytest -k 'not recursion'"
+    runs postcss=FOLDER --record javascript lib "npm run unit"
 
-That is sqlparse 0.5.1, whose test of the recursion limit would stop the profiler, and postcss 8.4.38. The package
-of postcss has no tests, so FOLDER is a clone at that tag with the tests' dependencies installed.
+They ran on Python 3.11, with Django 5.0, pytest-django, pytz, PyYAML and Pygments 2.17.2, and on Node 20 with
+`FORCE_COLOR=1`. One of drf's tests for pytz fails there, and sqlparse's test of the recursion limit would stop the
+profiler. The package of postcss has no tests, so FOLDER is a clone at its tag.
 """
 
 import argparse
@@ -30,6 +34,9 @@ from outcrop.operations.export import ExportResult
 
 _HIDDEN = shutil.ignore_patterns("*.d.ts", "*.pyi", ".git", "node_modules")
 _CORPORA = {
+    "markdown": lambda: corpora.source_of("markdown", "3.7"),
+    "drf": lambda: corpora.source_of("djangorestframework", "3.15.2"),
+    "docutils": lambda: corpora.source_of("docutils", "0.21.2"),
     "sqlparse": lambda: corpora.source_of("sqlparse", "0.5.1"),
     "postcss": lambda: corpora.npm_package("postcss", "8.4.38"),
 }
