@@ -180,3 +180,108 @@ def test_calling_a_copy_of_a_field_does_not_read_the_field_again(repo):
           task.call(null)
         }
         """)
+
+
+def test_deleting_a_field_writes_it(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface Cart { owner?: { name?: string } }
+        function clear(cart: Cart) {
+          delete cart.owner.name // uses: Cart.owner, =Cart.owner.name
+          delete cart["owner"] // uses: =Cart.owner
+          return !cart.owner // uses: Cart.owner
+        }
+    """)
+
+
+def test_a_literal_takes_its_type_from_a_record_a_setter_or_a_container(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface Item { price: number }
+        enum Shelf { Top }
+        const byShelf: Record<Shelf, Item> = {
+          [Shelf.Top]: { price: 1 }, // uses: Shelf.Top, =Item.price
+        }
+        const byName: { [name: string]: Item[] } = { tea: [{ price: 1 }] } // uses: =Item.price
+        class Cart { set first(item: Item) {} }
+        function fill(cart: Cart, items: Item[], cheap: boolean): Item {
+          cart.first = { price: 1 } // uses: =Item.price
+          items.concat({ price: 1 }) // uses: =Item.price
+          new Map<string, Item>([["tea", { price: 1 }]]) // uses: =Item.price
+          new Promise<Item>((resolve) => resolve({ price: 1 })) // uses: =Item.price
+          return { ...(cheap ? { price: 0 } : items[0]) } // uses: =Item.price
+        }
+    """)
+
+
+def test_each_item_of_promise_all_keeps_its_own_type(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface Cart { id: number }
+        interface User { id: number }
+        async function load(cart: Promise<Cart>, user: User) {
+          const [first, second] = await Promise.all([cart, user])
+          first.id // uses: Cart.id
+          second.id // uses: User.id
+        }
+    """)
+
+
+def test_pick_and_omit_hide_the_fields_that_they_leave_out(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface Cart { id: number; total: number }
+        type Draft = Omit<Cart, "id"> & { id: string }
+        type Summary = Pick<Cart, "id"> & { total: string }
+        function show(draft: Partial<Draft>, summary: Summary) {
+          draft.id // uses: Draft.id
+          draft.total // uses: Cart.total
+          summary.id // uses: Cart.id
+          summary.total // uses: Summary.total
+        }
+    """)
+
+
+SHAPES = """
+    --- shapes.ts
+    export interface Circle { kind: "circle"; size: number }
+    export interface Square { kind: "square" | "tile"; size: number }
+    export type Shape = Circle | Square | { kind: "line"; size: number }
+"""
+
+
+def test_a_tag_tells_the_sides_of_a_union_apart(repo):
+    repo.write(SHAPES)
+    repo.check_uses("""
+        --- a.ts
+        import { Shape } from "./shapes"
+        const round: Shape = { kind: "circle", size: 1 } // uses: =Circle.kind, =Circle.size
+        function measure(shape: Shape) {
+          switch (shape.kind) { // uses: Circle.kind, Square.kind, Shape.kind
+            case "circle":
+            case "line":
+              return shape.size // uses: Circle.size, Shape.size
+            case "tile":
+              return shape.size // uses: Square.size
+          }
+          if (shape.kind !== "square") { // uses: Circle.kind, Square.kind, Shape.kind
+            return shape.size // uses: Circle.size, Square.size, Shape.size
+          }
+          return shape.size // uses: Square.size
+        }
+    """)
+
+
+def test_a_use_follows_a_tag_that_changes_in_another_file(repo):
+    def targets():
+        return {edge.target for edge in repo.workspace.export().edges if edge.kind == "writes"}
+
+    repo.write(SHAPES)
+    repo.write("""
+        --- a.ts
+        import { Shape } from "./shapes"
+        const shape: Shape = { kind: "tile", size: 1 }
+    """)
+    assert targets() == {"shapes.ts::Square.kind", "shapes.ts::Square.size"}
+    repo.write(SHAPES.replace('"tile"', '"box"').replace('"circle"', '"tile"'))
+    assert targets() == {"shapes.ts::Circle.kind", "shapes.ts::Circle.size"}

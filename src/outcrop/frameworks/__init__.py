@@ -109,8 +109,11 @@ LISTED: tuple[Listed, ...] = (
     Listed("javascript_prefixes", "typescript", (b"prefix", b"basePath")),
     Listed("javascript_decorators", "typescript", rb"@\s*([A-Z]|customElement)"),
     Listed("angular", "typescript", b"@angular/core"),
+    Listed("react_query", "typescript", b"@tanstack/react-query"),
     Listed(
-        "vue", "typescript", (rb"ef\s*[<(]", rb"computed\s*[<(]", rb"eactive\s*[<(]", b"defineProps", b"defineModel")
+        "vue",
+        "typescript",
+        (rb"ef\s*[<(]", rb"computed\s*[<(]", rb"eactive\s*[<(]", rb"define(Props|Model|Store|(Nuxt)?Component)"),
     ),
     # Go
     Listed(

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 from outcrop.languages import expressions
-from outcrop.languages.expressions import UNKNOWN, Expr, first, instance, labelled
+from outcrop.languages.expressions import UNKNOWN, Expr, first, instance, labelled, member, module
 from outcrop.languages.facts import CALL_MEMBER, Op
-from outcrop.languages.typescript.nodes import package_of
+from outcrop.languages.typescript.nodes import key_of, package_of, property_of
 from outcrop.languages.typescript.plugin import Call, TypeScriptPlugin
+
+_REQUESTS = ("get", "delete", "post", "put", "patch")
 
 
 class Angular(TypeScriptPlugin):
-    calls = frozenset(("inject", "createComponent", "signal", "input", "model", "required", "computed"))
+    calls = frozenset(("inject", "createComponent", "signal", "input", "model", "required", "computed", *_REQUESTS))
 
     def result_of(self, call: Call, values: Sequence[Expr], types: Sequence[Expr]) -> Expr:
+        if call.name in _REQUESTS:
+            return self._observed(call, first(*types[:1]))
         if package_of(self.walker, call.function) not in ("@angular/core", "@angular/core/testing"):
             return UNKNOWN
         given = values[0] if values else UNKNOWN
@@ -27,6 +31,15 @@ class Angular(TypeScriptPlugin):
             case "required":  # As in `input.required<Cart>()`, whose argument holds options.
                 return self._signal(declared)
         return self._signal(first(declared, given))
+
+    def _observed(self, call: Call, body: Expr) -> Expr:
+        """With `{ observe: "response" }`, a request of `HttpClient` gives more than the body that its sketch has."""
+        option = property_of(self.walker, call.arguments[-1], "observe") if call.arguments else None
+        observed = key_of(self.walker, option) if option else "body"
+        if observed == "body":
+            return UNKNOWN
+        response = instance(member(module("@angular/common/http"), "HttpResponse"), body)
+        return instance(member(module("rxjs"), "Observable"), response if observed == "response" else UNKNOWN)
 
     def _signal(self, held: Expr) -> Expr:
         if held is UNKNOWN:

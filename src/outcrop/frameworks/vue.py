@@ -1,24 +1,33 @@
 """What Vue's functions give: `ref<Cart>()` has a `Cart` as its `value`, and `defineProps<Props>()` is a `Props`."""
 
+import re
 from collections.abc import Sequence
 
+from tree_sitter import Node
+
 from outcrop.languages import expressions
-from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, labelled
+from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, labelled, member
 from outcrop.languages.facts import Op
-from outcrop.languages.typescript.nodes import package_of
+from outcrop.languages.typescript.nodes import key_of, package_of, property_of
 from outcrop.languages.typescript.plugin import Call, TypeScriptPlugin
 
 _UNWRAPPED = ("reactive", "shallowReactive", "defineProps", "withDefaults")
-_PACKAGES = ("vue", "@vue/composition-api", "@nuxtjs/composition-api", "#imports", "")
+_PACKAGES = ("vue", "@vue/composition-api", "@nuxtjs/composition-api", "#imports", "pinia", "")
 """Nuxt and Vue's own compiler supply these functions with no import."""
+_NAMES_A_TYPE = re.compile(r"\w+ as [^{]+").fullmatch
+"""A cast that can be walked twice. An object type in it would define its fields again."""
 
 
 class Vue(TypeScriptPlugin):
-    calls = frozenset(("ref", "shallowRef", "computed", "defineModel", *_UNWRAPPED))
+    calls = frozenset(("ref", "shallowRef", "computed", "defineModel", "defineStore", *_UNWRAPPED))
 
     def result_of(self, call: Call, values: Sequence[Expr], types: Sequence[Expr]) -> Expr:
         if call.function.type != "identifier" or package_of(self.walker, call.function) not in _PACKAGES:
             return UNKNOWN
+        if call.name == "defineStore":
+            return self._store(values[-1]) if values else UNKNOWN
+        if call.name == "defineProps" and values:
+            return self._props(call.arguments[0])
         # The argument of `defineProps` or `defineModel` describes the value, and is not it.
         given = values[0] if values and not call.name.startswith("define") else UNKNOWN
         if call.name == "computed":
@@ -28,6 +37,34 @@ class Vue(TypeScriptPlugin):
             return held
         # A template leaves `.value` out, so the members of what is held are the ref's too.
         return Expr(Op.RECORD, None, "", (held, labelled("value", held)))
+
+    def on_object(self, node: Node) -> None:
+        """A component's `setup(props)` is given what the `props` beside it describe."""
+        walker = self.walker
+        if walker.source.find(b"setup", *node.byte_range) < 0:
+            return
+        described = property_of(walker, node, "props")
+        if described and described.type == "object":
+            setup = walker.function_value(UNKNOWN, [("", self._props(described))], 1)
+            walker.expected = first(walker.expected, Expr(Op.RECORD, None, "", (labelled("setup", setup),)))
+
+    def _props(self, described: Node) -> Expr:
+        """Read `{ cart: { type: Object as PropType<Cart> } }`, and the older `Object as () => Cart`."""
+        walker = self.walker
+        props = []
+        for entry in walker.code_children(described):
+            value = entry.child_by_field_name("value")
+            cast = value and (property_of(walker, value, "type") or value)
+            if cast and _NAMES_A_TYPE(walker.text(cast)):
+                declared = expressions.call(walker.quietly(cast))
+                props.append(labelled(key_of(walker, entry.child(0)), declared))
+        return Expr(Op.RECORD, None, "", tuple(props))
+
+    def _store(self, described: Expr) -> Expr:
+        """A store of Pinia has what its function returns, or else its `state` and its `actions`."""
+        state = expressions.call(member(described, "state"))
+        parts = (expressions.call(described), state, member(described, "actions"))
+        return self.walker.function_value(Expr(Op.RECORD, None, "", parts), [], 0)
 
 
 PLUGIN = Vue

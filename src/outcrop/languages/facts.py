@@ -94,6 +94,10 @@ class Op:
     """To inference, what the variables that are shared as the setting `name` hold; otherwise unknown."""
     POSITIONAL: Final = 34
     """Some fields of the class `subject`. `name` is `IN_ORDER` or `MATCHED_IN_ORDER`, and then their positions."""
+    TAG: Final = 35
+    """As the type of `NARROWED` or `EXCLUDED`: `name` is a field, and then the `plain` values that it is tested for."""
+    PICKED: Final = 36
+    """`subject`, with only the members that `name` lists, or if `number` is 0 with all but those."""
     COPIED: Final = 30
     """`subject`, with each field replaced by what it holds: after `name = user.name`, `name` is no use of the field."""
 

@@ -8,6 +8,7 @@ from outcrop.graph.resolver.context import Context
 from outcrop.graph.resolver.inference import inferred
 from outcrop.graph.resolver.members import inherited, member
 from outcrop.graph.resolver.signatures import parameter_for, required_count, returns, type_in, value_parameters
+from outcrop.graph.resolver.sketches import sketched
 from outcrop.graph.resolver.values import (
     EXPORT,
     OBJECT,
@@ -43,7 +44,9 @@ def signatures_of(context: Context, callee: Value, language: Language, depth: in
     elif type(callee) is ClassOf:
         if type(callee.of) is Instance:
             inner = constructors(context, callee.of, language.CONSTRUCTOR)
-    elif type(callee) is not External and type(callee) is not Package:
+    elif type(callee) is External:
+        inner = sketched(context, callee, language)
+    elif type(callee) is not Package:
         inner = member(context, (callee,), CALL_MEMBER, language)
     if depth < _MOST_INDIRECTIONS:
         for value in inner:
@@ -65,6 +68,8 @@ def result(context: Context, callees: Values, arguments: Arguments) -> Values:
 
 def _result(context: Context, callee: Value, arguments: Arguments) -> Values:
     if type(callee) is External:
+        if sketch := sketched(context, callee, arguments.language):
+            return result(context, sketch, arguments)
         # By convention a capital marks a class. What a function returns could be anything, one of our objects included.
         is_class = callee.depth == EXPORT and callee.name.rpartition(".")[2][:1].isupper()
         return (External(callee.name, OBJECT),) if is_class else ()

@@ -16,6 +16,8 @@ from outcrop.graph.resolver.modules import find_module, free_name
 from outcrop.graph.resolver.packages import builtin
 from outcrop.graph.resolver.positions import names_in_order
 from outcrop.graph.resolver.project import Source
+from outcrop.graph.resolver.sketches import sketched
+from outcrop.graph.resolver.tags import with_tag
 from outcrop.graph.resolver.values import (
     ATTRIBUTE,
     EXPORT,
@@ -24,6 +26,7 @@ from outcrop.graph.resolver.values import (
     Closure,
     Declared,
     Instance,
+    Keys,
     TypeVariable,
     Value,
     Values,
@@ -214,6 +217,8 @@ class Evaluator:
                 return (Instance(made.symbol, arguments),)
             return (made,)
         if type(named) is External:
+            if sketch := sketched(self._context, named, self._source.language):
+                return self._instantiated(sketch[0], arguments)
             return (External(named.name, OBJECT),) if named.depth == EXPORT else ()
         if type(named) is not Declared:
             return ()
@@ -280,13 +285,26 @@ class Evaluator:
     def _inside(self, term: Term) -> Values:
         return tuple([value for value in self.evaluate(term.subject) if type(value) is not External])
 
+    def _picked(self, term: Term) -> Values:
+        keys = Keys(frozenset(term.name.split()), are_kept=bool(term.number))
+        return tuple([_with_keys(value, keys) for value in self.opened(term.subject)])
+
+    def _tagged(self, term: Term) -> Values:
+        tag = self._source.terms[term.arguments[0]]
+        values = self.opened(term.subject)
+        return with_tag(self._context, values, tag, self._source.language, matches=term.op == Op.NARROWED)
+
     def _narrowed(self, term: Term) -> Values:
+        if self._source.terms[term.arguments[0]].op == Op.TAG:
+            return self._tagged(term)
         tested = self.opened(term.arguments[0])
         if not tested:
             return self.evaluate(term.subject)
         return tuple([value for value in self.opened(term.subject) if self._is_one_of(value, tested)]) or tested
 
     def _excluded(self, term: Term) -> Values:
+        if self._source.terms[term.arguments[0]].op == Op.TAG:
+            return self._tagged(term)
         tested = self.opened(term.arguments[0])
         if not tested:
             return self.evaluate(term.subject)
@@ -309,6 +327,12 @@ def _is_presumed(value: Value) -> bool:
 def _is_only_a_type(value: Value) -> bool:
     symbol = symbol_of(value)
     return symbol is not None and symbol.definition.kind in TYPE_KINDS
+
+
+def _with_keys(value: Value, keys: Keys) -> Value:
+    if type(value) is Instance or type(value) is Closure:
+        return replace(value, keys=(*value.keys, keys))
+    return value
 
 
 def _as_super(value: Value) -> Value:
@@ -344,6 +368,7 @@ _MEANINGS: dict[int, Callable[[Evaluator, Term], Values]] = {
     Op.INSIDE: Evaluator._inside,
     Op.SATISFIED: Evaluator._satisfied,
     Op.AWAIT: Evaluator._await,
+    Op.PICKED: Evaluator._picked,
     Op.NARROWED: Evaluator._narrowed,
     Op.EXCLUDED: Evaluator._excluded,
     Op.UNTYPED: Evaluator._unknown,

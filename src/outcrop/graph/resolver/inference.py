@@ -63,7 +63,11 @@ def _match(context: Context, wanted: Value, given: Value, bindings: Bindings, de
         viewed = viewed_as(context, given, wanted.symbol)
         if viewed is None:
             return False
-        for inner, argument in zip(wanted.arguments, viewed.arguments, strict=False):
+        if wanted.items and given.items:
+            pairs = zip(wanted.items, given.items, strict=False)
+        else:
+            pairs = zip(wanted.arguments, viewed.arguments, strict=False)
+        for inner, argument in pairs:
             unify(context, inner, argument, bindings, depth + 1)
         return True
     if type(wanted) is ClassOf and type(given) is ClassOf:

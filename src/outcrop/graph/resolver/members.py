@@ -47,6 +47,8 @@ def member(context: Context, values: Values, name: str, language: Language) -> V
 
 def _member(context: Context, value: Value, name: str, language: Language) -> Values:
     if type(value) is Instance:
+        if value.keys and _is_hidden(value, name):
+            return ()
         return _class_member(context, value, name, static=False)
     if type(value) is Module:
         return context.memo.ask((value.path, name, language), exported, context, value, name, language)
@@ -63,6 +65,8 @@ def _member(context: Context, value: Value, name: str, language: Language) -> Va
         found = member(context, value.bound, name, language)
         return tuple([each for each in found if type(each) is not External]) or found
     if type(value) is Closure:
+        if value.keys and _is_hidden(value, name):
+            return ()
         found = context.memo.ask((value.source, value.term, name), _record_member, context, value, name)
         return bound(found, value.bindings)
     assert isinstance(value, Declared | Namespace)
@@ -70,6 +74,10 @@ def _member(context: Context, value: Value, name: str, language: Language) -> Va
     if symbol.definition.kind == "module":
         return context.memo.ask((symbol, name), in_module, context, symbol, name)
     return context.value_of(symbol.source, context.project.member(symbol, name, static=True) or 0)
+
+
+def _is_hidden(value: Instance | Closure, name: str) -> bool:
+    return any(keys.hides(name) for keys in value.keys)
 
 
 def _external_member(context: Context, value: External, name: str, language: Language) -> Values:
@@ -140,6 +148,8 @@ def _inherited(context: Context, symbol: Symbol, name: str, static: bool, bases_
         if type(base) is Instance:
             # The prelude's classes leave their members to their interfaces, for brevity.
             if skips_interfaces and base.symbol.definition.kind == "interface" and (base.symbol.node or not outside):
+                continue
+            if base.keys and _is_hidden(base, name):
                 continue
             in_base = own_member(context, base.symbol, name, static)
             if in_base and _is_private_elsewhere(in_base[0], symbol):

@@ -38,6 +38,16 @@ _DEEPEST_TYPE = 6
 _MOST_PENDING_BINDINGS = 16
 
 
+class Keys(Struct, frozen=True):
+    """The members that `Pick<Cart, "id">` keeps of a type, or that `Omit<Cart, "id">` leaves out."""
+
+    names: frozenset[str]
+    are_kept: bool
+
+    def hides(self, name: str) -> bool:
+        return (name in self.names) != self.are_kept
+
+
 class Instance(Struct, frozen=True):
     """A value of a class, with its type arguments."""
 
@@ -48,6 +58,7 @@ class Instance(Struct, frozen=True):
     is_super: bool = False
     items: "tuple[Values, ...]" = ()
     """Of a tuple, each item's own values."""
+    keys: tuple[Keys, ...] = ()
 
 
 class ClassOf(Struct, frozen=True):
@@ -77,6 +88,7 @@ class Closure(Struct, frozen=True):
     source: Source
     term: int
     bindings: "tuple[Bindings, ...]" = ()
+    keys: tuple[Keys, ...] = ()
 
     @property
     def step(self) -> Term:
@@ -190,7 +202,7 @@ def _substituted(value: Value, bindings: Bindings, depth: int) -> Values:
         items = value.items
         if items:
             items = tuple([substituted(item, bindings, depth + 1) for item in items])
-        return (Instance(value.symbol, arguments, value.is_self, value.is_super, items),)
+        return (Instance(value.symbol, arguments, value.is_self, value.is_super, items, value.keys),)
     if type(value) is TypeVariable:
         return bindings.get(value.name, (value,))
     if type(value) is ClassOf:

@@ -48,6 +48,15 @@ def walk_update(walker: TypeScriptWalker, node: Node) -> None:
     walk_target(walker, node.child_by_field_name("argument"))
 
 
+@handles("unary_expression")
+def walk_unary(walker: TypeScriptWalker, node: Node) -> None:
+    operand = node.child_by_field_name("argument")
+    if walker.shown.startswith(b"delete", node.start_byte):
+        walk_target(walker, operand)
+    else:
+        walker.visit(operand)
+
+
 def _type_of_target(walker: TypeScriptWalker, target: Node) -> Expr:
     if target.type == "subscript_expression":
         return member(value_of(walker, target.child(0)), INDEXED)

@@ -94,12 +94,22 @@ def walk_call(walker: TypeScriptWalker, node: Node) -> Expr:
     for plugin in listeners:
         values = result.arguments[: len(nodes)]
         if (known := plugin.result_of(Call(node, function, name, callee, nodes), values, types)) is not UNKNOWN:
-            return first(result, known)
+            return first(known, result)
+    if callee.name == "all" and (settled := _all_settled(walker, function, result)):
+        return derived(Op.AWAIT, settled) if kind == "await_expression" else settled
     if callee.name in INHERITING:
         note_inheritance(walker, callee.name, nodes)
     elif callee.name == "bind" and callee.subject:
         return first(result, callee.subject)
     return derived(Op.AWAIT, result) if kind == "await_expression" else result
+
+
+def _all_settled(walker: TypeScriptWalker, function: Node, made: Expr) -> Expr | None:
+    """`Promise.all([a, b])` gives each item its own type, which the prelude cannot say."""
+    if walker.text(function) != "Promise.all" or not made.arguments or made.arguments[0].op != Op.TUPLE:
+        return None
+    items = tuple(derived(Op.AWAIT, each) for each in made.arguments[0].arguments)
+    return builtin("Promise", Expr(Op.TUPLE, None, "Array", items))
 
 
 def _note_call(walker: TypeScriptWalker, function: Node | None, callee: Expr, result: Expr) -> None:
@@ -161,7 +171,13 @@ def _walk_arguments(
         else:
             value = walker.visit(node)
             arguments[position] = labelled(SPREAD, UNKNOWN) if kind == "spread_element" else value
-    return call(callee, *arguments)
+    # What an operator such as `first()` gives depends on nothing but the stream that it is applied to.
+    is_operator = expected.op == Op.EXPECTED and _is_call_of_pipe(expected.subject)
+    return call(callee, *arguments, *result) if is_operator else call(callee, *arguments)
+
+
+def _is_call_of_pipe(made: Expr | None) -> bool:
+    return made is not None and made.subject is not None and made.subject.name == "pipe"
 
 
 @handles("new_expression")

@@ -2,12 +2,13 @@
 
 from tree_sitter import Node
 
-from outcrop.languages.control_flow import assume, attempt, branch, end_optional, rescue
+from outcrop.languages.control_flow import assume, attempt, branch, continues, end_optional, narrow, rescue
 from outcrop.languages.expressions import UNKNOWN, derived, member
 from outcrop.languages.facts import Op
 from outcrop.languages.scopes import Changes
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.members import ELEMENT
+from outcrop.languages.typescript.narrowing import tag, tagged_local
 from outcrop.languages.typescript.patterns import unpack
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
@@ -78,4 +79,22 @@ def walk_catch(walker: TypeScriptWalker, node: Node) -> None:
 def walk_switch(walker: TypeScriptWalker, node: Node) -> None:
     with walker.inner_block():
         branches: list[tuple[Changes, bool]] = [({}, True)]
-        walker.flow.join(branches + [branch(walker, case) for case in walker.code_children(node)])
+        tested = walker.code_children(node.prev_named_sibling)
+        owner = tagged_local(walker, tested[0]) if len(tested) == 1 else None
+        labels: list[Node] = []  # Those of this case, and of the cases that fall through to it.
+        for case in walker.code_children(node):
+            labels.append(case.child_by_field_name("value") or case)
+            walker.flow.enter_branch()
+            if owner and all(label.type == "string" for label in labels):
+                field = walker.text(tested[0].child_by_field_name("property"))
+                narrow(walker, Op.NARROWED, owner, tag(walker, field, labels))
+            walker.visit(case)
+            branches.append((walker.flow.leave_branch(), continues(walker, case)))
+            if not _falls_through(walker, case):
+                labels = []
+        walker.flow.join(branches)
+
+
+def _falls_through(walker: TypeScriptWalker, case: Node) -> bool:
+    statements = case.children_by_field_name("body")
+    return not statements or continues(walker, statements[-1])

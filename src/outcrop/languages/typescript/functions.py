@@ -14,6 +14,7 @@ from outcrop.languages.typescript.patterns import unpack
 from outcrop.languages.typescript.types import add_parameter, declare_type_parameters, with_plain
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
+_ACCESSORS = ("get", "set")
 _PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
@@ -128,12 +129,16 @@ def define_method(
     of: Draft | None = None,
 ) -> Draft:
     draft = declare(walker, "method", name, token, whole, function)
-    marks = [walker.text(part) for part in whole.children if part.type in ("accessibility_modifier", "get")]
-    written = next((mark for mark in marks if mark != "get"), "public")
+    marks = [walker.text(part) for part in whole.children if part.type in ("accessibility_modifier", *_ACCESSORS)]
+    written = next((mark for mark in marks if mark not in _ACCESSORS), "public")
     draft.outline.visibility = "private" if name.startswith("#") else written
     signature = walk_function(walker, function, draft, expected, receiver, of)
     if "get" in marks:
         draft.holds = True
         draft.value.declared = [signature.subject or UNKNOWN]
+        draft.value.assigned.clear()
+    elif "set" in marks:
+        draft.holds = True
+        draft.value.declared = [derived(Op.PARAMETER, signature)]
         draft.value.assigned.clear()
     return draft

@@ -2,12 +2,13 @@
 
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, derived, labelled
+from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, labelled, member
 from outcrop.languages.facts import EdgeKind, Op
 from outcrop.languages.syntax import handles
-from outcrop.languages.typescript.expressions import walk_last_part
 from outcrop.languages.typescript.fields import use_key
 from outcrop.languages.typescript.functions import define_method
+from outcrop.languages.typescript.members import INDEXED
+from outcrop.languages.typescript.narrowing import tag
 from outcrop.languages.typescript.nodes import TRANSPARENT, function_in, key_of
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
@@ -21,28 +22,41 @@ def walk_object_literal(walker: TypeScriptWalker, node: Node, this: Expr = UNKNO
     holder = walker.frame.owner
     if holder.outline.kind == "variable" and _is_value_of_variable(walker, node):
         this = holder.expr
-    members = [_walk_entry(walker, part, node, expected, this) for part in walker.code_children(node)]
+    entries = walker.code_children(node)
+    if expected is not UNKNOWN and len(entries) > 1:
+        expected = _narrowed_by_tag(walker, expected, entries)
+    members = [_walk_entry(walker, part, node, expected, this) for part in entries]
     return Expr(Op.RECORD, None, "", tuple(members))
+
+
+def _narrowed_by_tag(walker: TypeScriptWalker, expected: Expr, entries: list[Node]) -> Expr:
+    """Of a union, `{ kind: "circle", size }` is one side. A tag is nearly always the first string that is given."""
+    for entry in entries:
+        value = entry.child_by_field_name("value")
+        if value and value.type == "string":
+            return Expr(Op.NARROWED, expected, "", (tag(walker, key_of(walker, entry.child(0)), [value]),))
+    return expected
 
 
 def _walk_entry(walker: TypeScriptWalker, node: Node, literal: Node, expected: Expr, this: Expr) -> Expr:
     if node.type == "spread_element":
-        return walk_last_part(walker, node)
+        return walker.visit_expecting(next(iter(walker.code_children(node)), None), expected)
     token = node.child_by_field_name("key") or node.child_by_field_name("name") or node
     if token.type == "computed_property_name":
         walker.visit(token)
     name = key_of(walker, token)
     inner = node.child_by_field_name("value")
-    wanted = use_key(walker, EdgeKind.WRITES, expected, token)
+    declared = use_key(walker, EdgeKind.WRITES, expected, token)
+    wanted = first(declared, member(expected, INDEXED))
     function = node if node.type == "method_definition" else function_in(walker, inner)
     if function is None or (function is not node and _is_argument(walker, literal)):
         return labelled(name, derived(Op.COPIED, walker.visit_expecting(inner or node, wanted)))
     draft = define_method(
         walker, name, token, node, function, wanted, UNKNOWN if function.type == "arrow_function" else this
     )
-    if wanted is not UNKNOWN:
+    if declared is not UNKNOWN:
         # Calls go to the declared type, and reach this through the edge.
-        walker.sites.append((EdgeKind.OVERRIDES, draft.outline.slot, wanted, draft.outline.line, name))
+        walker.sites.append((EdgeKind.OVERRIDES, draft.outline.slot, declared, draft.outline.line, name))
     return labelled(name, draft.expr)
 
 

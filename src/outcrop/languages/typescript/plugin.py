@@ -49,7 +49,7 @@ class TypeScriptPlugin(Plugin[Walker]):
     def result_of(self, call: Call, values: Sequence[Expr], types: Sequence[Expr]) -> Expr:
         """A call of one of `calls` has been walked, to these arguments and type arguments.
 
-        Return what it gives, if a library's function is known to give that.
+        Return what it gives, if a library's function is known to give that. It comes before what a sketch says.
         """
         return UNKNOWN
 

@@ -19,8 +19,9 @@ export class Array<T> implements ArrayLike<T> {
   pop(): T;
   shift(): T;
   slice(...bounds): T[];
-  splice(...bounds): T[];
-  concat(...others): T[];
+  splice(start, count?, ...items: T[]): T[];
+  concat(...others: (T | T[])[]): T[];
+  fill(item: T, ...bounds): T[];
   reverse(): T[];
   toReversed(): T[];
   sort(compare?: (a: T, b: T) => number): T[];
@@ -29,6 +30,7 @@ export class Array<T> implements ArrayLike<T> {
   find(test: (item: T) => boolean): T;
   findLast(test: (item: T) => boolean): T;
   findIndex(test: (item: T) => boolean);
+  findLastIndex(test: (item: T) => boolean);
   some(test: (item: T) => boolean);
   every(test: (item: T) => boolean);
   forEach(visit: (item: T) => void);
@@ -59,6 +61,7 @@ export class Map<K, V> implements Iterable<[K, V]> {
 }
 
 export class Promise<T> implements PromiseLike<T> {
+  constructor(start: (resolve: (value: T) => void) => void);
   static resolve<T>(value?: T | PromiseLike<T>): Promise<T>;
   static all<T>(values: Iterable<T | PromiseLike<T>>): Promise<T[]>;
   then<U>(next: (value: T) => U | PromiseLike<U>, failed?): Promise<U>;

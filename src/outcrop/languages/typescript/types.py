@@ -12,6 +12,7 @@ from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.fields import use_key
 from outcrop.languages.typescript.imports import import_module
 from outcrop.languages.typescript.members import ELEMENT, INDEXED
+from outcrop.languages.typescript.nodes import key_of
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
 _PRIMITIVES = {"string": "String", "number": "Number"}
@@ -50,17 +51,13 @@ def with_plain(walker: TypeScriptWalker, declared: Expr, written: Node | None) -
     """Return a type as a signature or a field records it."""
     if written is None or not _MAY_BE_PLAIN(walker.source, *written.byte_range):
         return declared
-    return plain.marked(declared, _plain_choices(walker, written))
+    return plain.marked(declared, [plain_value(walker, choice) for choice in _choices(walker, written)])
 
 
-def _plain_choices(walker: TypeScriptWalker, node: Node) -> Iterator[str]:
-    if node.type in ("type_annotation", "union_type", "parenthesized_type", "literal_type"):
-        for part in walker.code_children(node):
-            yield from _plain_choices(walker, part)
-    elif node.type == "string":
-        yield plain.text(walker.source[node.start_byte + 1 : node.end_byte - 1])
-    else:
-        yield _PLAIN.get(walker.text(node), "")
+def plain_value(walker: TypeScriptWalker, node: Node) -> str:
+    if node.type == "string":
+        return plain.text(walker.source[node.start_byte + 1 : node.end_byte - 1])
+    return _PLAIN.get(walker.text(node), "")
 
 
 @handles("type_identifier", "nested_type_identifier")
@@ -88,7 +85,27 @@ def walk_generic(walker: TypeScriptWalker, node: Node) -> Expr:
             return call(function)
         case "Awaited", [promised]:
             return derived(Op.AWAIT, promised)
+        case "Pick" | "Omit" as utility, [_, _] if not walker.frame.scope.binder(utility):
+            return _picked(walker, node, instance(type_name(walker, name), *arguments), keeps=utility == "Pick")
     return instance(type_name(walker, name), *arguments)
+
+
+def _picked(walker: TypeScriptWalker, node: Node, value: Expr, *, keeps: bool) -> Expr:
+    """The keys of `Pick<Cart, "id" | "total">` decide which members it has, where they are all written out."""
+    keys = list(_choices(walker, walker.code_children(node.child_by_field_name("type_arguments"))[1]))
+    names = [key_of(walker, key) for key in keys if key.type == "string"]
+    if len(names) < len(keys) or any(" " in name for name in names):
+        return value
+    return Expr(Op.PICKED, value, " ".join(names), (), int(keeps))
+
+
+def _choices(walker: TypeScriptWalker, node: Node) -> Iterator[Node]:
+    """Yield the sides of a union, or else the type itself."""
+    if node.type in ("type_annotation", "union_type", "parenthesized_type", "literal_type"):
+        for part in walker.code_children(node):
+            yield from _choices(walker, part)
+    else:
+        yield node
 
 
 def type_arguments(walker: TypeScriptWalker, node: Node) -> list[Expr]:

@@ -1,0 +1,32 @@
+"""What a library's export is, where the library has a sketch. The export keeps its name, and only its type is added."""
+
+from functools import cache
+
+from outcrop.frameworks.sketches import SAME_AS, SKETCHES, read_sketch
+from outcrop.graph.resolver.context import Context
+from outcrop.graph.resolver.project import Source
+from outcrop.graph.resolver.values import EXPORT, Values
+from outcrop.languages import language_for
+from outcrop.languages.language import External, Language
+
+
+def sketched(context: Context, external: External, language: Language) -> Values:
+    """Return what a sketch declares for an export such as `rxjs.map`, if one does."""
+    if external.depth != EXPORT or language.FAMILY != "typescript":
+        return ()
+    package, _, name = external.name.rpartition(".")
+    package = package.removesuffix(".default")  # As after `import React from "react"`.
+    package = SAME_AS.get(package, package)
+    if package not in SKETCHES:
+        return ()
+    source = _source(package)
+    exports = source.interface.definitions[0].members or {}
+    return context.value_of(source, exports.get(name, 0))
+
+
+@cache
+def _source(package: str) -> Source:
+    """Like a prelude, a sketch is no file of the graph, and never changes."""
+    language = language_for("sketch.d.ts")
+    assert language
+    return Source(0, "", language, read_sketch(package))
