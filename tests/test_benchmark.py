@@ -115,7 +115,7 @@ def test_fields_are_scored_only_where_the_judge_has_an_answer(project, capsys):
     assert main(["fields", "--list", f"shop={project}"]) == 0
 
     assert capsys.readouterr().out.splitlines()[2:] == [
-        "| shop | 3 | 0.500 | 0.500 | 0.333 | 1 |",
+        "| shop | 3 | 0.500 | 0.333 | 1 |",
         "wrong cart.py:7 size: judge none; ours cart.py:2: cart.size",
         "missed cart.py:9 count: judge cart.py:2; ours none: other.count",
         "missed cart.py:10 count: judge cart.py:2; ours none: other.count",

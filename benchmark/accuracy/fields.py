@@ -1,20 +1,20 @@
 """Precision and recall of the edges to fields, against what a compiler says.
 
-A site is an attribute, a keyword argument, a key of a literal or a pattern, or an attribute of a JSX tag. The judge
-says which fields of the corpus it means, if any. Sites that the judge cannot type are not scored. Precision is the
-share of our edges at judged sites that go to such a field, and recall is the share of the sites with a field that have
-such an edge. Precision by site forgives a second edge beside a right one: where a subclass declares a field again we
-link both declarations, and the judge names one. Each file in `judges/` says what is a field in its language.
+A site is an attribute, a keyword argument, a key of a literal or a pattern, an attribute of a JSX tag, or in Java a
+variable's name. The judge says which fields of the corpus it means, if any. Sites that the judge cannot type are not
+scored. Precision is the share of our edges at judged sites that go to such a field, and recall is the share of the
+sites with a field that have such an edge. Each file in `judges/` says what is a field in its language.
 
 The judges' answers are kept in `truth/`, so scoring needs no compiler. All corpora but hono are downloaded.
 
-    scrapy   2.13.3           pyright 1.1.414
-    flask    3.1.2            pyright 1.1.414
-    rxjs     7.8.1, src       TypeScript 5.6.3
-    hono     28a9c128, src    TypeScript 5.6.3
-    gin      1.8.1            go/types of Go 1.26
+    scrapy          2.13.3          pyright 1.1.414
+    flask           3.1.2           pyright 1.1.414
+    rxjs            7.8.1, src      TypeScript 5.6.3
+    hono            28a9c128, src   TypeScript 5.6.3
+    gin             1.8.1           go/types of Go 1.26
+    java.net.http   JDK 17          javac 17
 
-`--judge` asks the compiler now, about any project: `fields --judge go caddy=FOLDER`. It needs `npm`, or `go`.
+`--judge` asks the compiler now, about any project: `fields --judge go caddy=FOLDER`. It needs `npm`, `go` or `java`.
 """
 
 import argparse
@@ -34,6 +34,7 @@ _CORPORA = {
     "flask": lambda: corpora.source_of("flask", "3.1.2"),
     "rxjs": corpora.rxjs,
     "gin": corpora.gin,
+    "java.net.http": lambda: corpora.jdk() / "java.net.http",
 }
 
 
@@ -46,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> None:
     roots = dict(corpora.locate(argument, _CORPORA) for argument in options.corpora)
-    print_heading("Corpus", "Uses of its fields", "Precision", "by site", "Recall", "Edges not judged")
+    print_heading("Corpus", "Uses of its fields", "Precision", "Recall", "Edges not judged")
     for name, root in roots.items():
         truth = JUDGES[options.judge](root) if options.judge else sites.kept(name, "fields")
         if options.keep:
@@ -57,11 +58,9 @@ def main(options: argparse.Namespace) -> None:
         wrong = [site for site, place in judged if place not in truth[site]]
         uses = [site for site, places in truth.items() if places != {OUTSIDE}]
         missed = [site for site in uses if truth[site].isdisjoint(ours.get(site, ()))]
-        right = len(uses) - len(missed)
         precision = sites.share(len(judged) - len(wrong), len(judged))
-        by_site = sites.share(right, len(truth.keys() & ours.keys()))
-        recall = sites.share(right, len(uses))
-        print_row(name, f"{len(uses):,}", precision, by_site, recall, f"{len(edges) - len(judged):,}")
+        recall = sites.share(len(uses) - len(missed), len(uses))
+        print_row(name, f"{len(uses):,}", precision, recall, f"{len(edges) - len(judged):,}")
         if options.list:
             sites.print_sites("wrong", set(wrong), root, truth, ours)
             sites.print_sites("missed", missed, root, truth, ours)

@@ -24,4 +24,8 @@ def _go(root: Path) -> Targets:
         return sites.parse(run([folder / "judge"], root).splitlines())
 
 
-JUDGES = {"python": pyright.judge, "typescript": _typescript, "go": _go}
+def _java(root: Path) -> Targets:
+    return sites.parse(run(["java", _HERE / "Fields.java"], root).splitlines())
+
+
+JUDGES = {"python": pyright.judge, "typescript": _typescript, "go": _go, "java": _java}
