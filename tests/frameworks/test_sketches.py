@@ -60,6 +60,17 @@ def test_a_request_of_angular_gives_its_body_or_the_response_that_it_observes(sh
     """)
 
 
+def test_types_pass_through_angular_s_forms(shop):
+    shop.check_uses("""
+        --- a.ts
+        import { FormControl, FormGroup } from "@angular/forms"
+        import { User } from "./models"
+        type Fields = { owner: FormControl<User> }
+        const form = new FormGroup<Fields>({ owner: new FormControl() }) // uses: =Fields.owner
+        form.controls.owner.value.id // uses: Fields.owner, User.id
+    """)
+
+
 def test_types_pass_through_react_s_hooks_and_components(shop):
     shop.check_uses("""
         --- a.tsx
@@ -100,6 +111,22 @@ def test_types_pass_through_queries_stores_and_requests(shop):
           data.id // uses: Cart.id
           request.body.id // uses: Cart.id
         }
+    """)
+
+
+def test_a_request_of_express_has_what_the_project_adds_to_it(shop):
+    shop.write("""
+        --- a.ts
+        import express from "express"
+        express().get("/", (request) => request.user.id) // uses: Express.Request.user, User.id
+    """).export()
+    shop.check_uses("""
+        --- express.d.ts
+        import { User } from "./models"
+        declare global { namespace Express { interface Request { user: User } } }
+        --- a.ts
+        import express from "express"
+        express().get("/", (request) => request.user.id) // uses: Express.Request.user, User.id
     """)
 
 

@@ -242,6 +242,22 @@ def test_pick_and_omit_hide_the_fields_that_they_leave_out(repo):
     """)
 
 
+def test_generic_aliases_keep_or_hide_fields(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface User { id: number }
+        interface Cart { id: number; owner: User }
+        type Nullable<T> = { [K in keyof T]?: T[K] | null }
+        type Flags<T> = { [K in keyof T]: boolean }
+        type New<T> = Omit<T, "id"> & { id: null }
+        function show(cart: Nullable<Cart>, flags: Flags<Cart>, draft: New<Cart>) {
+          cart.owner.id // uses: Cart.owner, User.id
+          flags.owner.id
+          draft.id // uses: New.id
+        }
+    """)
+
+
 SHAPES = """
     --- shapes.ts
     export interface Circle { kind: "circle"; size: number }
@@ -285,3 +301,32 @@ def test_a_use_follows_a_tag_that_changes_in_another_file(repo):
     assert targets() == {"shapes.ts::Square.kind", "shapes.ts::Square.size"}
     repo.write(SHAPES.replace('"tile"', '"box"').replace('"circle"', '"tile"'))
     assert targets() == {"shapes.ts::Circle.kind", "shapes.ts::Circle.size"}
+
+
+def test_a_global_type_needs_no_import(repo):
+    repo.write("""
+        --- web/a.ts
+        export function draw(cart: Cart) {}
+    """)
+    repo.workspace.export()
+    repo.check_uses("""
+        --- web/types/cart.d.ts
+        interface Cart { owner: User }
+        declare type Order = { id: number }
+        --- web/types/user.d.ts
+        export {}
+        interface Private { id: number }
+        declare global { interface User { name: string }; interface Window { shop: User } }
+        --- admin/cart.d.ts
+        interface Cart { other: number; owner: string }
+        --- web/b.ts
+        import { draw } from "./a"
+        draw({ owner: { name: "" } }) // uses: =Cart.owner, =User.name
+        function show(order: Order, hidden: Private) {
+          order.id // uses: Order.id
+          hidden.id
+          window.shop.name // uses: Window.shop, User.name
+        }
+    """)
+    written = {edge.target for edge in repo.workspace.export().edges if edge.kind == "writes"}
+    assert written == {"web/types/cart.d.ts::Cart.owner", "web/types/user.d.ts::User.name"}

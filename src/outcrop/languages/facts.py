@@ -158,6 +158,8 @@ OPTIONAL: Final = " ?"
 
 # Shared names
 
+GLOBALS: Final = "<global>"
+"""The package of the types that a TypeScript file can name with no import."""
 WILDCARDS: Final = "*"
 """The shared name of the wildcards that hold in all the files of a project, or in a `Package` that has a unit."""
 DIRECTLY: Final = "::"

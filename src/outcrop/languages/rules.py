@@ -21,6 +21,10 @@ class NameRules(Struct, frozen=True, kw_only=True):
     """Whether code must import what another file defines. If not, the name alone is a dependency on that file."""
     types_are_erased: bool = False
     """Whether an interface or an alias is nothing when a program runs, so that a value can have the same name."""
+    has_global_types: bool = False
+    """Whether a name that a file does not bind may be one that another shares in `GLOBALS`."""
+    open_builtins: tuple[str, ...] = ()
+    """The built-in objects, such as `window`, to which a global type can add members."""
     variables_hold_pointers: bool = False
     """Whether a variable that is called is only a pointer to a function, and so never the target of the call."""
 

@@ -3,8 +3,8 @@
 With `Observable<T>` sketched, `cart` is a `Cart` in `carts.subscribe((cart) => cart.total)`.
 
 A sketch is written like a prelude, and is read only by a project that imports its package. What it leaves out stays
-external. A name that it does not declare is a package, as in `rxjs.Observable`. Each class extends `More`, which
-stands for the members that are not listed.
+external. A name that it does not declare is a global type or a package, as in `rxjs.Observable`. Each class extends
+`More`, which stands for the members that are not listed.
 """
 
 import os
@@ -16,6 +16,7 @@ SKETCHES = {
     "@angular/common/http": "angular_http.d.ts",
     "@angular/core": "angular.d.ts",
     "@angular/core/rxjs-interop": "angular_interop.d.ts",
+    "@angular/forms": "angular_forms.d.ts",
     "@tanstack/react-query": "react_query.d.ts",
     "axios": "axios.d.ts",
     "express": "express.d.ts",

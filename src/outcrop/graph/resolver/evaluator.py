@@ -34,6 +34,7 @@ from outcrop.graph.resolver.values import (
     merged,
     substituted,
     symbol_of,
+    with_keys,
 )
 from outcrop.graph.resolver.variables import content, opened, unwrapped, without_fields
 from outcrop.languages.facts import AWAITED_MEMBER, CALLED, NEAREST, SURELY, TYPE_KINDS, Op, Term
@@ -287,7 +288,7 @@ class Evaluator:
 
     def _picked(self, term: Term) -> Values:
         keys = Keys(frozenset(term.name.split()), are_kept=bool(term.number))
-        return tuple([_with_keys(value, keys) for value in self.opened(term.subject)])
+        return with_keys(self.opened(term.subject), (keys,))
 
     def _tagged(self, term: Term) -> Values:
         tag = self._source.terms[term.arguments[0]]
@@ -327,12 +328,6 @@ def _is_presumed(value: Value) -> bool:
 def _is_only_a_type(value: Value) -> bool:
     symbol = symbol_of(value)
     return symbol is not None and symbol.definition.kind in TYPE_KINDS
-
-
-def _with_keys(value: Value, keys: Keys) -> Value:
-    if type(value) is Instance or type(value) is Closure:
-        return replace(value, keys=(*value.keys, keys))
-    return value
 
 
 def _as_super(value: Value) -> Value:

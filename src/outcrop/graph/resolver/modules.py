@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from outcrop.graph.resolver.context import Context
-from outcrop.graph.resolver.packages import builtin
+from outcrop.graph.resolver.packages import builtin, shared
 from outcrop.graph.resolver.project import Source, Symbol
 from outcrop.graph.resolver.repositories import in_namespace
 from outcrop.graph.resolver.values import Declared, Value, Values, is_outside
 from outcrop.graph.resolver.variables import module_value
 from outcrop.languages.expressions import FOR_TESTS
-from outcrop.languages.language import External, Language, Module
+from outcrop.languages.facts import GLOBALS
+from outcrop.languages.language import External, Language, Module, Package
 
 
 def find_module(context: Context, source: Source, specifier: str) -> Values:
@@ -65,8 +66,19 @@ def free_name(context: Context, source: Source, name: str) -> Values:
         if language.NAMES.wildcards_bind and (values := through_wildcards(context, source.symbol(0), name)):
             return values
         if not language.is_builtin(name):
-            return ()
+            return _global(context, source, name)
+        if name in language.NAMES.open_builtins:
+            return (*_global(context, source, name), External(name))
+    elif not context.project.repositories:  # A library's sketch is in none of them, so it cannot choose.
+        return builtin(context, language, name) or _global(context, source, name) or (External(name),)
     return builtin(context, language, name) or (External(name),)
+
+
+def _global(context: Context, source: Source, name: str) -> Values:
+    if not source.language.NAMES.has_global_types:
+        return ()
+    package = context.project.seen_from(source.path).with_asker(Package(GLOBALS, near=source.origin))
+    return shared(context, package, name, source.language)
 
 
 def wildcards(context: Context, module: Symbol) -> Values:

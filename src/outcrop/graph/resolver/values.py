@@ -98,6 +98,7 @@ class Closure(Struct, frozen=True):
 class TypeVariable(Struct, frozen=True):
     name: str
     bound: "Values"
+    keys: tuple[Keys, ...] = ()
 
 
 Value = Instance | ClassOf | Declared | Namespace | Closure | TypeVariable | Module | Package | External
@@ -170,6 +171,14 @@ def _is_overload(value: Value, other: Value) -> bool:
     return type(value) is Closure
 
 
+def with_keys(values: Values, keys: tuple[Keys, ...]) -> Values:
+    """Hide some members of each type."""
+    return tuple(
+        replace(value, keys=(*value.keys, *keys)) if isinstance(value, Instance | Closure | TypeVariable) else value
+        for value in values
+    )
+
+
 def bound(values: Values, chain: Iterable[Bindings]) -> Values:
     """Apply several bindings, one after the other."""
     for bindings in chain:
@@ -204,6 +213,8 @@ def _substituted(value: Value, bindings: Bindings, depth: int) -> Values:
             items = tuple([substituted(item, bindings, depth + 1) for item in items])
         return (Instance(value.symbol, arguments, value.is_self, value.is_super, items, value.keys),)
     if type(value) is TypeVariable:
+        if value.keys and value.name in bindings:
+            return with_keys(bindings[value.name], value.keys)
         return bindings.get(value.name, (value,))
     if type(value) is ClassOf:
         return tuple(map(ClassOf, _substituted(value.of, bindings, depth)))

@@ -6,8 +6,8 @@ So is an enum's member. An object literal has no fields, but writes those of the
 An enum is a class, and a namespace a variable. Overloads are one node, and are chosen by the number of arguments. In
 JavaScript, JSDoc's types count, and so does a `.d.ts` beside a `.js` file, though edges point at the `.js`.
 
-Unknown: mapped, template and most conditional types; computed keys and mixins; what `declare module` and `declare
-global` add; and globals that script files share. An import in a JSDoc comment is no dependency.
+Unknown: template types, and most mapped and conditional types; computed keys and mixins; what `declare module` adds;
+and global values, unlike global types. An import in a JSDoc comment is no dependency.
 """
 
 import re
@@ -48,7 +48,7 @@ class TypeScript(Language):
     BUILTINS = _GLOBALS
     STANDARD_SHAPES = STANDARD_SHAPES
     CONSTRUCTOR = "constructor"
-    NAMES = NameRules(wildcards_bind=False, types_are_erased=True)
+    NAMES = NameRules(wildcards_bind=False, types_are_erased=True, has_global_types=True, open_builtins=("window",))
     MEMBERS = MemberRules(classes_have_instance_fields=False)
     PACKAGES = PackageRules(separator="/")
     SHAPES = ShapeRules(

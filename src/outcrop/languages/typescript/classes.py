@@ -1,5 +1,6 @@
 """Classes, interfaces and object types, and their members."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -25,6 +26,12 @@ from outcrop.languages.typescript.walker import TypeScriptWalker
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _UNNAMED = {"call_signature": CALL_MEMBER, "construct_signature": CALL_MEMBER, "index_signature": INDEXED}
+_KEEPS_MEMBERS = re.compile(
+    r"""\{\s* ([-+]?readonly\s*)? \[ (?P<key>\w+) \s+in\s+keyof\s+ (?P<whole>\w+) \] [-+]?\?? :\s*
+        (?P=whole) \[ (?P=key) \] (\s*\|\s*(null|undefined))* [\s;]* \}""",
+    re.VERBOSE,
+).fullmatch
+"""A mapped type such as `{ [K in keyof T]?: T[K] | null }`, which has the members of `T` with their types."""
 
 
 @handles("class_declaration", "abstract_class_declaration", "interface_declaration", "class")
@@ -130,6 +137,8 @@ def walk_object_type(walker: TypeScriptWalker, node: Node) -> Expr:
             field.declared.append(_walk_field(walker, part, _name_token(part) or part).expr)
         else:
             field.declared.append(_member_type(walker, part))
+    if INDEXED in fields and (mapped := _KEEPS_MEMBERS(walker.text(node))):
+        return instance(walker.frame.scope.lookup(mapped["whole"]))
     members = [labelled(name, union(field.declared or field.assigned)) for name, field in fields.items()]
     return Expr(Op.RECORD, None, "", tuple(members))
 

@@ -24,6 +24,7 @@ from outcrop.languages.typescript import (
     expressions,
     fields,
     functions,
+    global_types,
     imports,
     objects,
     types,
@@ -48,6 +49,7 @@ SYNTAX = Syntax(
         exports,
         expressions,
         functions,
+        global_types,
         imports,
         objects,
         types,
@@ -85,6 +87,7 @@ def walk_module(walker: TypeScriptWalker) -> None:
     imports.triple_slash_references(walker, root)
     walker.visit_children(root)
     fields.settle_assignments(walker)
+    global_types.share_if_script(walker, root)
     if b"exports" in source:
         exports.bind_own_exports(walker)
     file = walker.builder.file
