@@ -207,6 +207,7 @@ def test_a_literal_takes_its_type_from_a_record_a_setter_or_a_container(repo):
         function fill(cart: Cart, items: Item[], cheap: boolean): Item {
           cart.first = { price: 1 } // uses: =Item.price
           items.concat({ price: 1 }) // uses: =Item.price
+          items.push({ price: 1 } as const) // uses: =Item.price
           new Map<string, Item>([["tea", { price: 1 }]]) // uses: =Item.price
           new Promise<Item>((resolve) => resolve({ price: 1 })) // uses: =Item.price
           return { ...(cheap ? { price: 0 } : items[0]) } // uses: =Item.price
@@ -255,6 +256,16 @@ def test_generic_aliases_keep_or_hide_fields(repo):
           flags.owner.id
           draft.id // uses: New.id
         }
+    """)
+
+
+def test_an_interface_has_the_fields_of_an_intersection_that_it_extends(repo):
+    repo.check_uses("""
+        --- a.ts
+        interface Named { name: string }
+        type Listed = Named & { price: number }
+        interface Item extends Listed {}
+        const tea: Item = { name: "tea", price: 1 } // uses: =Named.name, =Listed.price
     """)
 
 

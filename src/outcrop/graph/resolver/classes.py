@@ -104,9 +104,15 @@ def bases(context: Context, symbol: Symbol) -> Values:
             values = context.value_of(part.source, term)
             if bindings:
                 values = substituted(values, bindings)
-            if values and identity(values[0]) is not symbol:
-                found.append(values[0])
+            if not _may_extend_intersection(symbol):
+                values = values[:1]
+            found += [value for value in values if identity(value) is not symbol]
     return tuple(found)
+
+
+def _may_extend_intersection(symbol: Symbol) -> bool:
+    """Where an interface extends an alias of `Named & Priced`, each of the base's values is a base."""
+    return symbol.definition.kind == "interface" and symbol.source.language.NAMES.types_are_erased
 
 
 def ancestors(context: Context, symbol: Symbol) -> Values:

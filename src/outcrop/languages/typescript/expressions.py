@@ -89,7 +89,10 @@ def walk_last_part(walker: TypeScriptWalker, node: Node) -> Expr:
 
 @handles("as_expression", "satisfies_expression", "type_assertion", "instantiation_expression")
 def walk_cast(walker: TypeScriptWalker, node: Node) -> Expr:
+    expected = walker.take_expected()
     parts = walker.code_children(node)
+    if len(parts) == 1:  # `as const` names no type.
+        return walker.visit_expecting(parts[0], expected)
     if len(parts) != 2 or node.type == "instantiation_expression":
         values = [walker.visit(part) for part in parts]
         return values[0] if values else UNKNOWN

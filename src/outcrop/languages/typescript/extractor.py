@@ -59,7 +59,7 @@ SYNTAX = Syntax(
         (
             *FUNCTIONS,
             *("object", "array", "parenthesized_expression", "ternary_expression", "binary_expression"),
-            *("jsx_expression", "call_expression"),
+            *("jsx_expression", "call_expression", "as_expression"),
         )
     ),
     receiver="this",
