@@ -1,5 +1,8 @@
 """`show --only uses`, and the verdicts of `show` and `impact`."""
 
+import time
+
+import docx
 import pytest
 
 from outcrop import OutcropError
@@ -256,3 +259,39 @@ def test_a_use_in_the_markup_of_a_component_is_a_template(repo, path, markup):
     script = "<script setup>\nimport { rate } from './tax'\nrate()\n</script>\n"
     repo.write({"tax.js": "export function rate() {}\n", path: script + markup})
     assert uses(repo, "rate") == [(path, 2, "import"), (path, 3, "call"), (path, 5, "template")]
+
+
+def test_a_use_in_a_word_file_has_the_line_that_show_gives(repo):
+    document = docx.Document()
+    document.add_heading("Tax")
+    document.add_paragraph("It is rounded.")
+    document.add_paragraph("See round_tax for how.")
+    repo.write(TAX)
+    document.save(f"{repo.root}/rules.docx")
+    repo.workspace.ingest("rules.docx")
+    (use,) = [use for use in repo.workspace.show("round_tax", only="uses").uses if use.path == "rules.docx"]
+    assert use.text == repo.workspace.show(f"rules.docx:{use.line}-{use.line}").source == "See round_tax for how."
+
+
+def test_the_verdict_follows_edits_whether_or_not_a_search_has_loaded_the_postings(repo):
+    repo.write(TAX | {"a.yaml": "run: round_tax\n"})
+    repo.workspace.seek("tax")
+    assert repo.workspace.show("round_tax").verdict.missing == ["1 unsure use"]
+    repo.write({"b.yaml": "run: round_tax\n"})
+    assert repo.workspace.show("round_tax").verdict.missing == ["2 unsure uses"]
+
+
+def test_a_secret_that_is_added_to_a_file_which_had_none_is_masked(repo):
+    repo.write({"db.py": "def connect(password): ...\ndef start():\n    connect(password=None)\n"})
+    assert repo.workspace.show("connect").callers[0].text == "connect(password=None)"
+    repo.replace("db.py", "None", '"Zx9kq81Lm77"')
+    assert repo.workspace.show("connect").callers[0].text == 'connect(password="***********")'
+    assert "Zx9kq81Lm77" not in repo.workspace.show("start").source
+
+
+def test_the_verdict_follows_an_edit_to_a_file_that_is_not_indexed(repo):
+    repo.write(TAX)
+    for text, missing in (("A=round_tax\n", ["1 line in .env (not indexed)"]), ("A=other_tax\n", [])):
+        repo.write({".env": text})
+        time.sleep(0.05)  # The stamp of a file that was only just written is not trusted.
+        assert repo.workspace.show("round_tax").verdict.missing == missing

@@ -27,7 +27,7 @@ _MOST_SKIPPED_FILES = 60
 _MOST_WITH_HIDDEN_TEXT = 60
 _LARGEST_SKIPPED_FILE = 2**20
 _LARGEST_UNKEPT_FILE = 2**15
-"""These five bound a quick search. A skipped file with no digest cannot be kept, and is read at each search."""
+"""These five bound a quick search. A skipped file with no digest may have to be read at each search."""
 _NO_TEXT = ("binary", "link", "reached through a link", "not a regular file", "metadata only: private key")
 _has_word_character = re.compile(rb"\w").search
 

@@ -6,7 +6,7 @@ abstract class, is run through the classes that inherit it.
 
 import shlex
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 from outcrop.analysis.entry_points import outside_of
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _MOST_NAMES = 2
 _MOST_FILES = 4
 _MOST_COMMANDS_KEPT = 20_000
-_MOST_FILES_KEPT = 500
+_FILES_KEPT = 200
 
 
 class Command(NamedTuple):
@@ -42,17 +42,14 @@ class IndexedCode:
         self._folder = folder
         self.project: Project = outside_of(view.joined.get(folder, view)).project
         self._remembered = cache(lambda work, *arguments: work(self, *arguments))
-        self._text = cache(view.text)
-        self._source = cache(self._read)
-        self._lines = cache(lambda path: self._source(path).split("\n"))
-        self._nodes = cache(lambda file: {node.key: node for node in self._graph.in_file(file)})
-        self._members = cache(self._sort_by_parent)
+        kept = lru_cache(_FILES_KEPT)
+        self._text = kept(view.text)
+        self._source = kept(self._read)
+        self._lines = kept(lambda path: self._source(path).split("\n"))
+        self._nodes = kept(lambda file: {node.key: node for node in self._graph.in_file(file)})
+        self._members = kept(self._sort_by_parent)
         self._bases: dict[int, list[int]] = {}
         self._heirs = cache(self._find_heirs)
-
-    @property
-    def files_read(self) -> int:
-        return self._nodes.cache_info().currsize
 
     def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
         result: T = self._remembered(work, *arguments)
@@ -135,7 +132,6 @@ class Commands:
         if len(self._known) > _MOST_COMMANDS_KEPT:
             self._known.clear()
             self._refusals.clear()
-        if sum(code.files_read for code in self._code.values()) > _MOST_FILES_KEPT:
             self._code.clear()
 
     def _work_out(self, path: str, keys: Sequence[int]) -> Command:

@@ -75,10 +75,11 @@ class Mention(Struct, array_like=True, gc=False):
         return {*self.parts[-1:], self.path.rstrip("/").rpartition("/")[2].partition("::")[0]} - {""}
 
     def has_any(self, names: set[str]) -> bool:
-        """Return whether any of its `names` is among these. Most mentions have no path, and need no set."""
-        if self.path:
+        """Return whether any of its `names` is among these. Most mentions are plain, and need no set."""
+        if "/" in self.path or "::" in self.path:
             return not names.isdisjoint(self.names)
-        return any(self.parts[-1:]) and self.parts[-1] in names
+        last = self.parts[-1] if self.parts else ""
+        return bool((last and last in names) or (self.path and self.path in names))
 
 
 def is_distinctive(name: str) -> bool:

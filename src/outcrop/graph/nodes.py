@@ -255,6 +255,6 @@ class Graph(Catalog):
         return dict(self.database.execute(query, (as_list(names), as_list(family_of(language)))))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def _links(packed: bytes) -> FileLinks:
     return FileLinks(unpack(packed, EncodedLinks))

@@ -15,6 +15,7 @@ from zlib import crc32
 
 import msgspec
 
+from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.index.layout import sources
 from outcrop.index.view import IndexView
 
@@ -91,7 +92,8 @@ class Cache:
     def index_words(self, paths: Mapping[str, str], read: Callable[[str], str]) -> bool:
         """Index the words of some texts, given as each one's digest and path. Return whether that could be done."""
         with suppress(sqlite3.Error):
-            known = {digest for (digest,) in self._database.execute("SELECT digest FROM texts")}
+            rows = self._database.execute(f"SELECT digest FROM texts WHERE digest {IN_LIST}", (as_list(paths),))
+            known = {digest for (digest,) in rows}
             texts = [(digest, read(path)) for digest, path in paths.items() if digest not in known]
             with self._database:
                 for digest, text in texts:

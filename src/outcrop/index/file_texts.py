@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from outcrop.files import safe_read
+from outcrop.files import safe_read, stamps
 from outcrop.graph.catalog import File
 from outcrop.index.contents import ReadOptions, binary_format, source_of, texts_of
 from outcrop.index.view import FileChanged, IndexView
@@ -18,7 +18,8 @@ class FileTexts:
         self._view = view
         self.source = lru_cache(_FILES_KEPT)(self.read_source)
         self.shown = lru_cache(_FILES_KEPT)(self._read_shown)
-        self._kept_skipped = lru_cache(_FILES_KEPT)(self._read_skipped)
+        # Of a file with no digest, only the stamp shows a change.
+        self._kept_skipped = lru_cache(_FILES_KEPT)(lambda file, limit, stamp: self._read_skipped(file, limit))
 
     @staticmethod
     def of(view: IndexView) -> "FileTexts":
@@ -32,8 +33,13 @@ class FileTexts:
 
     def skipped(self, file: File, limit: int) -> bytes:
         """Return a file that is not indexed, or nothing if it is binary. Raise `Skipped` if it cannot be read."""
-        # One with no digest may change unnoticed.
-        return self._kept_skipped(file, limit) if file.digest else self._read_skipped(file, limit)
+        if file.digest:
+            return self._kept_skipped(file, limit, 0)
+        folder, home = self._view.home(file.path)
+        entry = home.graph.entry(file.path.removeprefix(folder))
+        if entry is None or entry.stamp == stamps.IN_DOUBT:
+            return self._read_skipped(file, limit)
+        return self._kept_skipped(file, limit, entry.stamp)
 
     def _read_skipped(self, file: File, limit: int) -> bytes:
         folder, home = self._view.home(file.path)

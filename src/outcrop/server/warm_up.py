@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,7 @@ from outcrop.errors import OutcropError
 from outcrop.graph.resolver.project import prelude
 from outcrop.index import workers
 from outcrop.languages import language_named
+from outcrop.operations.definition import Effect, Operation
 from outcrop.search import download, models
 from outcrop.server.workspaces import WorkspaceWorker
 from outcrop.workspace import Workspace
@@ -45,12 +47,20 @@ class WarmUp:
                 self._step(prelude, language)
             for module in ("outcrop.index.pipeline", "outcrop.index.update", "outcrop.files.locking"):
                 self._step(import_module, module)
+            self._prepare()
             model = models.chosen()
             if model and download.is_due(model) and self._knows_the_users_wish() and self._fetched(model):
                 self._warm_search()
 
     def _step(self, function: Callable[..., Any], *arguments: object) -> None:
         self._worker.submit(lambda workspace: function(*arguments)).result()
+
+    def _prepare(self) -> None:
+        operation = Operation(lambda: import_module("outcrop.operations.prepare").prepare, Effect.NONE, joins=True)
+        start: int | None = 0
+        while start is not None:
+            job = partial(Workspace.run, operation=operation, arguments={"start": start})
+            start = self._worker.submit(job).result().next
 
     def _warm_search(self) -> None:
         """Vectors and history can take seconds, so this thread works them out. The worker finds them in the cache."""
