@@ -104,3 +104,25 @@ def test_lock_files_and_weak_pairs_do_not_usually_change_with_it(repo):
         repo.write(dict.fromkeys(files, f"{number}\n"))
         repo.commit()
     assert [each.path for each in repo.workspace.impact("tax.py").changes_with] == ["block.py"]
+
+
+def calling_add_item(*names):
+    tests = "".join(f"def {name}():\n    Cart().add_item()\n" for name in names)
+    return f"from basket import Cart\n{tests}"
+
+
+def test_of_equally_near_tests_those_named_for_the_change_come_first(repo):
+    repo.write(
+        {
+            "basket.py": "class Cart:\n    def add_item(self): ...\ndef fill():\n    Cart().add_item()\n",
+            "test_a.py": calling_add_item("test_cartridge", "test_add_items", "test_other"),
+            "test_basket.py": calling_add_item("test_empty"),
+            "test_c.py": "from basket import Cart\nclass TestCart:\n    def test_x(self):\n        Cart().add_item()\n",
+            "test_d.py": calling_add_item("test_first", "testAddItemTwice"),
+            "test_far.py": "from basket import fill\ndef test_add_item():\n    fill()\n",
+        }
+    )
+    result = repo.workspace.impact("Cart.add_item")
+    files = ["test_d.py", "test_basket.py", "test_c.py", "test_a.py", "test_far.py"]
+    assert [each.path for each in result.test_files] == files
+    assert [each.id for each in result.tests[:2]] == ["test_d.py::testAddItemTwice", "test_basket.py::test_empty"]

@@ -50,7 +50,7 @@ class Walk:
         self.reached: list[Reached] = []
         self.product_code = {node: 0 for node in seeds if not node.in_tests}
         """What is changed or reached outside the tests, by distance, with the files that `reached` leaves out."""
-        self.tests = Tests(view)
+        self.tests = Tests(view, seeds)
         self.tests.add(0, [node for node in seeds if node.kind == "test"])
         self.depth = 0
         self.complete = True

@@ -1,12 +1,15 @@
 """The tests that a walk reached, and the commands that run them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from outcrop.analysis.test_commands import Commands
+from outcrop.analysis.test_names import Naming, Subjects
+from outcrop.files.paths import name_of
 from outcrop.graph import node_queries
 from outcrop.graph.keys import file_of, is_file_key
 from outcrop.graph.nodes import NodeSummary
@@ -43,7 +46,8 @@ class TestFile(Struct):
 
 
 class Tests:
-    def __init__(self, view: IndexView) -> None:
+    def __init__(self, view: IndexView, changed: list[NodeSummary]) -> None:
+        self._changed = changed
         self._commands = Commands.of(view)
         self._graph = view.graph
         self._by_file: dict[str, list[ReachedTest]] = {}
@@ -96,18 +100,42 @@ class Tests:
             return []
         return sorted(self._graph.summaries(heirs), key=attrgetter("path", "line"))
 
-    def ranked_files(self) -> list[list[ReachedTest]]:
-        """Return the tests by file: the nearest first, and of those the one with the most tests at that distance."""
+    def ranked_files(self, wanted: int | None = None) -> list[list[ReachedTest]]:
+        """Return the tests by file: the nearest first, then those named for the change, then those with the most.
 
-        def nearness(tests: list[ReachedTest]) -> tuple[int, int, str]:
-            nearest = tests[0]
-            as_near = [test.distance for test in tests].count(nearest.distance)
-            return nearest.distance, -as_near, nearest.node.path
+        Only the first files, as many as are `wanted`, are sure to be in order.
+        """
+        distances = sorted(tests[0].distance for tests in self._by_file.values())
+        farthest = max(distances[:wanted], default=0)
+
+        def nearness(tests: list[ReachedTest]) -> tuple[int, Naming, int, str]:
+            distance, first = tests[0]
+            if distance > farthest:
+                return distance, Naming.NOTHING, 0, first.path
+            as_near = [test.node for test in tests if test.distance == distance]
+            return distance, self._naming(as_near), -len(as_near), first.path
 
         return sorted(self._by_file.values(), key=nearness)
 
     def ranked(self) -> list[ReachedTest]:
-        return sorted((test for tests in self.ranked_files() for test in tests), key=attrgetter("distance"))
+        tests = [test for tests in self.ranked_files() for test in tests]
+        return sorted(tests, key=lambda test: (test.distance, self._naming([test.node])))
+
+    def _naming(self, tests: list[NodeSummary]) -> Naming:
+        """Return what some tests of one file name: by their own names, their classes' or the file's."""
+        classes = {test.parent_key for test in tests}
+        names = [name_of(tests[0].path), *(test.name for test in tests)]
+        return self._subjects.named_in([*names, *(self._class_names.get(key, "") for key in classes)])
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self._graph, self._changed)
+
+    @cached_property
+    def _class_names(self) -> dict[int, str]:
+        """Those of the classes, or other groups, around the tests. It is asked for once the walk has ended."""
+        keys = {test.node.parent_key for tests in self._by_file.values() for test in tests}
+        return {node.key: node.name for node in self._graph.summaries(keys) if node.kind != "file"}
 
     def surely_reached(self) -> list[NodeSummary]:
         return [test.node for tests in self._by_file.values() for test in tests if self._sure[test.node.key]]

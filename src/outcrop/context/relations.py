@@ -106,7 +106,7 @@ def tests(view: IndexView, focus: Focus) -> Iterator[Offer]:
             found.append((test, reason, subject.worth / rank**2))
         yield Offer([], untried=reached.count - len(nearest))
     for match in focus.tests[:limit]:
-        own = Tests(view)
+        own = Tests(view, [])
         own.add(0, view.graph.summaries([match.node.key]))
         found += [(test, "matches the task", match.worth) for test in own.describe(own.ranked()[:1])]
     commands: set[str] = set()

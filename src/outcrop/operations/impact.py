@@ -209,7 +209,7 @@ def impact(
         dependents=dependents,
         entry_points=report.describe_ways_in(paging.page("entry_points", report.ways_in(ranking.close))),
         tests=walk.tests.describe(tests),
-        test_files=walk.tests.describe_files(paging.page("test_files", walk.tests.ranked_files())),
+        test_files=walk.tests.describe_files(paging.page("test_files", walk.tests.ranked_files(paging.end))),
         changes_with=paging.page("changes_with", report.companions()),
         sections=paging.page("sections", sections_naming(view, [node.key for node in report.seeds], report.gone)),
         possible_callers=count_possible_calls(view.graph, report.seeds),
