@@ -3,6 +3,7 @@
 A command that judges raises an error for a faulty manifest. `seek`, `show` and `context` still answer, with a notice.
 """
 
+import json
 import os
 from itertools import chain
 from typing import Any, NamedTuple
@@ -93,8 +94,6 @@ def module_names(view: IndexView, rules: Rules) -> list[str]:
 
 def _load(view: IndexView, manifest: InlineManifest, manifest_path: str | None) -> tuple[Document | None, Rules]:
     if manifest is not None:
-        import json
-
         text = manifest if isinstance(manifest, str) else json.dumps(manifest)
         source = "inline"
         data = text.encode()
