@@ -519,3 +519,10 @@ class Till:
     repo.write({"site_settings.py": 'BASKET = "shop.GiftCart"\n'})
     assert ("till.py::by_setting", "shop.py::GiftCart.total") in inferred(repo)
     assert ("till.py::by_setting", "shop.py::Cart.total") not in inferred(repo)
+
+
+def test_the_first_field_of_a_name_links_its_inferred_reads(till):
+    till.write({"till.py": "def pay(x):\n    return x.due\n"})
+    assert not inferred(till)
+    till.replace("shop.py", "class Cart:", "class Cart:\n    due = 0")
+    assert inferred(till) == {("till.py::pay", "shop.py::Cart.due")}

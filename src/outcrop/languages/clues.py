@@ -6,7 +6,8 @@
             send(cart.total(), cart.owner)
 
 `cart` gets an `Op.UNTYPED` that lists `owner` and `total`. The file shares that `Till` has a method `pay`, that it
-mixes `Printing` in, that it uses `open` on its field `drawer`, and what it passes to something called `send`.
+mixes `Printing` in, that it uses `open` on its field `drawer`, and what it passes to something called `send`. It also
+shares the name of each field, so that a read of any other name need not be inferred.
 """
 
 from collections.abc import Container, Iterable
@@ -14,7 +15,7 @@ from collections.abc import Container, Iterable
 from outcrop.languages.builder import Builder, Draft
 from outcrop.languages.containers import fill_containers
 from outcrop.languages.expressions import UNKNOWN, Expr, labelled
-from outcrop.languages.facts import CLASS_NAMED, HAS_METHOD, MIXES_IN, PASSES_TO, USES_FIELD, Op
+from outcrop.languages.facts import CLASS_NAMED, HAS_FIELD, HAS_METHOD, MIXES_IN, PASSES_TO, USES_FIELD, Op
 
 _TELLING_NOTHING = (Op.UNKNOWN, Op.FUNCTION)
 
@@ -66,6 +67,8 @@ class Clues:
             outline = draft.outline
             if _is_class(draft):
                 self._share_class(draft)
+            elif outline.kind == "field":
+                builder.share("", HAS_FIELD + outline.name, UNKNOWN)
             elif outline.kind == "method" and not outline.name.startswith("__"):
                 owner = builder.drafts[outline.parent]
                 if _is_class(owner):

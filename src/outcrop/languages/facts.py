@@ -174,6 +174,7 @@ OWN_FILES: Final = "<own>"
 # What starts the shared names of `languages.clues`
 
 CLASS_NAMED: Final = "class "
+HAS_FIELD: Final = "has "
 HAS_METHOD: Final = "method "
 MIXES_IN: Final = "mixin "
 PASSES_TO: Final = "call "

@@ -11,7 +11,7 @@ from outcrop.graph.resolver.untyped.usage import fitting
 from outcrop.graph.resolver.values import Declared, Instance, Values, denoted
 from outcrop.graph.resolver.variables import opened
 from outcrop.languages.clues import telling_members
-from outcrop.languages.facts import HAS_METHOD, Op
+from outcrop.languages.facts import HAS_FIELD, HAS_METHOD, Op
 
 
 class SiteInference(InferringEvaluator):
@@ -36,6 +36,8 @@ class SiteInference(InferringEvaluator):
         """
         term = self._source.terms[position]
         if term.op != Op.MEMBER or self._is_in_test:
+            return []
+        if not any(is_shared(self._sure, self._source.language, kind + term.name) for kind in (HAS_FIELD, HAS_METHOD)):
             return []
         members = self._members(position)
         return [each for each in members if each.definition.holds and each.definition.kind in ("field", "method")]
