@@ -501,6 +501,7 @@ def by_setting(app, other):
     import_string(app.config["BASKET"])().total()  # -> shop.py::Cart.total
     import_string(app.settings.get("BASKET"))().total()  # -> shop.py::Cart.total
     import_string(other.BASKET)().total()  # -> none
+    import_string(get("BASKET"))().total()  # -> none
     import_string("shop:Invoice")().total()  # -> shop.py::Invoice.total
     import_string("elsewhere.Invoice")().total()  # -> none
     for path in site_settings.PAPERS:

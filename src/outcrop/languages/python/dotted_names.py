@@ -59,7 +59,7 @@ def _setting(walker: PythonWalker, written: Node) -> Expr:
     match written.type:
         case "subscript":
             holder, name = written.child(0), walker.text(written.named_child(1))[1:-1]
-        case "call" if last_name(walker, written.child(0)) == "get":
+        case "call" if written.child(0).type == "attribute" and last_name(walker, written.child(0)) == "get":
             arguments = walker.code_children(written.child_by_field_name("arguments"))
             holder, name = written.child(0).child(0), walker.text(arguments[0])[1:-1] if arguments else ""
         case _:
