@@ -7,6 +7,7 @@ backtrack on, so that a glob in a cloned repository could stall every command. R
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from outcrop.errors import OutcropError
 
@@ -28,7 +29,7 @@ _WILDCARDS = {
 
 def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
     """Return a test of whether any of the globs fits a whole path. As in git, a malformed glob fits nothing."""
-    fitting = _compile(list(enumerate(globs)))
+    fitting = _compile(tuple(enumerate(globs)))
     return lambda path: bool(fitting(path))
 
 
@@ -50,7 +51,7 @@ def covering(globs: Sequence[str]) -> Callable[[str], list[int]]:
             patterns += [(position, form) for form in forms]
     if not patterns:  # RE2 need not be imported.
         return lambda path: []
-    return _compile(patterns)
+    return _compile(tuple(patterns))
 
 
 def literal_start(glob: str) -> str:
@@ -62,7 +63,9 @@ def _stem(glob: str) -> str:
     return glob.removeprefix("./").strip("/") if "/" in glob[:-1] else "**/" + glob.rstrip("/")
 
 
-def _compile(globs: Sequence[tuple[int, str]]) -> Callable[[str], list[int]]:
+@lru_cache(maxsize=32)
+def _compile(globs: tuple[tuple[int, str], ...]) -> Callable[[str], list[int]]:
+    """Every update of the index asks for the same few."""
     import re2
 
     options = re2.Options()

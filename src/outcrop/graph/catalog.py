@@ -173,7 +173,12 @@ class Catalog:
         rows = self.database.execute("SELECT file, keys FROM reads").fetchall()
         read = np.frombuffer(b"".join([blob for _, blob in rows]), np.uint32)
         ends = np.cumsum([len(blob) // read.itemsize for _, blob in rows])
-        hits = np.flatnonzero(np.isin(read, np.fromiter(keys, np.uint32)))
+        wanted = np.fromiter(keys, np.uint32)
+        # Given many keys, `isin` sorts all that was read. A table of their low halves first leaves it next to nothing.
+        is_wanted = np.zeros(2**16, bool)
+        is_wanted[wanted.astype(np.uint16)] = True
+        likely = np.flatnonzero(is_wanted.take(read.astype(np.uint16)))
+        hits = likely[np.isin(read[likely], wanted)]
         return [rows[row][0] for row in set(np.searchsorted(ends, hits, side="right").tolist())]
 
     def _packed_facts(self, file: int) -> bytes | None:
