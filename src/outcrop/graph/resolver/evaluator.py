@@ -108,7 +108,7 @@ class Evaluator:
         language = self._source.language
         if language.MEMBERS.extensions == "blocks":
             return merged([extended_member(self._context, self._source, each, term.name) for each in receivers])
-        return member(self._context, receivers, term.name, language)
+        return self._context.member(receivers, term.name, language)
 
     def _positional(self, term: Term) -> Values:
         order, *positions = term.name.split()

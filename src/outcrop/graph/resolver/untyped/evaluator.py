@@ -10,8 +10,9 @@ from outcrop.graph.resolver.untyped.mixins import mixed_in_member
 from outcrop.graph.resolver.untyped.origins import is_from_outside
 from outcrop.graph.resolver.untyped.parameters import Parameter
 from outcrop.graph.resolver.untyped.usage import field_by_usage
-from outcrop.graph.resolver.values import Declared, Instance, Values, instances, merged
+from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Value, Values, instances, merged
 from outcrop.languages.facts import SETTING, SETTINGS_HOLDERS, Op, Term
+from outcrop.languages.language import External, Language, Module
 
 
 class InferringResolver:
@@ -31,7 +32,18 @@ class InferringResolver:
     def _evaluated(self, source: Source, term: int) -> Values:
         return InferringEvaluator(self, source).evaluate(term)
 
-    member = members.member
+    def member(self, values: Values, name: str, language: Language) -> Values:
+        if len(values) == 1:
+            return self._member(values, name, language)
+        return merged([self._member((value,), name, language) for value in values])
+
+    def _member(self, receiver: Values, name: str, language: Language) -> Values:
+        """Which definition a name leads to takes no inference, so that search is not made again for each layer."""
+        found = self.sure.member(receiver, name, language)
+        if len(found) == 1 and _is_settled(found[0]):
+            return found
+        return members.member(self, receiver, name, language)
+
     signatures = calls.signatures_of
 
 
@@ -85,3 +97,10 @@ class InferringEvaluator(Evaluator):
         if not receivers or is_from_outside(self._sure, self._source, position):
             return ()
         return merged([field_by_usage(self._sure, each.symbol, term.name) for each in receivers])
+
+
+def _is_settled(value: Value) -> bool:
+    """Return whether a member is a definition or an import, and not a value that inference could know better."""
+    if type(value) is Declared:
+        return value.described is None
+    return type(value) in (ClassOf, Module, External)
