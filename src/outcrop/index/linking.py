@@ -18,7 +18,7 @@ from outcrop.index import workers
 _BATCH = 40
 _BATCH_SECONDS = 60.0
 """After this long the worker is given up, and its batch is linked in this process."""
-_MOST_TERMS = 250_000
+_LARGEST_LINKER = 300_000
 Files = Sequence[tuple[int, str]]
 
 
@@ -31,7 +31,7 @@ class _Session:
 
     def link(self, files: Files) -> Iterator[LinkRows]:
         for file, path in files:
-            if self._linker.loaded_terms > _MOST_TERMS:
+            if self._linker.size > _LARGEST_LINKER:
                 self._linker.close()
                 self._linker = Linker(self._catalog)
             if facts := self._catalog.facts(file):
@@ -65,6 +65,9 @@ def link_here(catalog: Catalog, files: Files) -> Iterator[LinkRows]:
 @contextmanager
 def link_in_workers(catalog: Catalog, files: Files, location: str) -> Iterator[Iterator[LinkRows]]:
     """The file at `location` must hold all the facts, and stay as it is until this is done."""
+    # The workers that parsed hold on to tens of megabytes that linking cannot use.
+    workers.retire()
+    workers.prepare(workers.capacity(), __name__)
     batches = workers.batched(files, _BATCH)
     stretches = _Stretches(batches, workers.capacity())
 

@@ -7,17 +7,18 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 _ORPHAN_PATIENCE = 3
 """The parent ends a task that takes too long. In case the parent is gone, the worker does at this multiple of that."""
 
 
 def serve() -> None:
+    """The first argument names a module to import, so as to be ready by the first task."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10_000)
     gc.disable()  # Collecting once for each task is much cheaper than as objects are made.
-    import outcrop.index.extraction  # noqa: F401  (to be ready by the first task)
-
+    import_module(sys.argv[1])
     gc.freeze()
     # Not sys.stdout.buffer: under PYTHONUNBUFFERED that is raw, and pickle ignores a short write to it.
     results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")

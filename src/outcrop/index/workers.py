@@ -26,18 +26,19 @@ _TICK_SECONDS = 0.5
 _MOST_WORKERS = 8
 # No idle threads for numpy; and glibc keeps the memory of one file's arrays for the next, not faulting it in again.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TRIM_THRESHOLD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**23)}
-_START = "import sys; sys.path[:] = sys.argv[1:]; from outcrop.index.worker import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from outcrop.index.worker import serve; serve()"
+_EXTRACTION = "outcrop.index.extraction"
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, module: str = _EXTRACTION) -> None:
         import subprocess  # Not at the top: a hook starts no worker, and runs at every edit.
 
         # Nothing may be imported from the current folder: it is the user's repository.
         here = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         path = [entry for entry in sys.path if entry == here or (os.path.isabs(entry) and entry != _current_folder())]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *path, here],
+            [sys.executable, "-P", "-c", _START, module, *path, here],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -119,11 +120,11 @@ def capacity() -> int:
     return min(cores, _MOST_WORKERS)
 
 
-def prepare(count: int) -> None:
-    """Have this many workers idle, so that they start up while the caller does something else."""
+def prepare(count: int, module: str = _EXTRACTION) -> None:
+    """Have this many workers idle, so that they import `module` while the caller does something else."""
     with _idle_lock:
         while len(_idle) < count and not _in_this_process:
-            _idle.insert(0, _Worker())
+            _idle.insert(0, _Worker(module))
 
 
 def retire(keep: int = 0) -> None:

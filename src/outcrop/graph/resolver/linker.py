@@ -23,7 +23,6 @@ from outcrop.languages.facts import CHILD, SLOT_BITS, TYPE_KINDS, TYPE_ONLY, Edg
 from outcrop.languages.language import External, Module, Package
 
 _RECURSION_LIMIT = 10_000
-_MOST_RECENT_ANSWERS = 8_000
 _METHODS = ("method", "test", "constructor")
 _UNKNOWN = Callee()
 
@@ -38,15 +37,12 @@ class Linker:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     @property
-    def loaded_terms(self) -> int:
-        """A measure of the memory that only `close` frees."""
-        return self._project.loaded_terms
+    def size(self) -> int:
+        """How many terms and answers are kept until `close`."""
+        return self._project.loaded_terms + self._project.memo.ageless_answers
 
     def link(self, path: str, facts: Facts) -> Linked:
-        memo = self._project.memo
-        if len(memo) > _MOST_RECENT_ANSWERS:
-            memo.age()
-        memo.start_file()
+        self._project.memo.start_file()
         source = self._project.source(path, facts)
         assert source
         # The terms that only its sites need are in memory only while the file itself is linked.

@@ -1,7 +1,8 @@
 """Remembers answers together with what they were read from.
 
 Linking a file must give the same result whichever files were linked before it. An answer that met a cycle, or the
-depth limit, depends on where the question came from, so it is kept only until the file is done.
+depth limit, depends on where the question came from, so it is kept only until the file is done. The others last until
+nobody has asked for them in a while.
 """
 
 from collections.abc import Callable, Hashable
@@ -13,6 +14,7 @@ T = TypeVar("T")
 _DEPTH_LIMIT = 60
 _PROVISIONAL = 10**6
 _MOST_LOOSE_READS = 24
+_MOST_RECENT_ANSWERS = 12_000
 
 
 class _Bundle(Struct, eq=False, gc=False):
@@ -38,21 +40,22 @@ class Memo:
         """The keys of all that the current question, or file, has depended on."""
         self._lasting: dict[Hashable, _Answer] = {}
         self._older: dict[Hashable, _Answer] = {}
-        """The lasting answers that nobody has asked for since `age` was last called."""
+        """The lasting answers that nobody has asked for lately. They go when `_lasting` is next full."""
+        self._apart: dict[Hashable, _Answer] = {}
+        """These are few and took much work, so they do not age."""
         self._provisional: dict[Hashable, _Answer] = {}
         self._open: dict[Hashable, int] = {}
         """The questions that are being worked out, with their depths."""
         self._height = 0
 
-    def __len__(self) -> int:
-        return len(self._lasting)
-
-    def age(self) -> None:
-        """Forget the answers that have not been asked for since the last time."""
-        self._older = self._lasting
-        self._lasting = {}
+    @property
+    def ageless_answers(self) -> int:
+        return len(self._apart)
 
     def start_file(self) -> None:
+        if len(self._lasting) > _MOST_RECENT_ANSWERS:
+            self._older = self._lasting
+            self._lasting = {}
         self.reads = set()
         self._provisional.clear()
 
@@ -97,10 +100,9 @@ class Memo:
 
         It is done as if nothing had been asked before. So its answer lasts, whatever cycles it met on the way.
         """
-        answer = self._lasting.get(key)
+        answer = self._apart.get(key)
         if answer is None:
-            answer = self._older.pop(key, None) or self._work_out_apart(work, arguments)
-            self._lasting[key] = answer
+            answer = self._apart[key] = self._work_out_apart(work, arguments)
         self.reads.update(answer.reads)
         value: tuple[T, ...] = answer.value
         return value

@@ -92,7 +92,7 @@ class Project:
         self.packages = cache(files.packages)
         self._sources: dict[str, Source | None] = {}
         self._guest = ""
-        """The file that is being linked, as long as it was loaded for that alone."""
+        """The test file that is being linked, as long as it was loaded for that alone."""
         self.loaded_terms = 0
         """A measure of the memory that the sources take."""
         self.repositories = tuple(files.marks())
@@ -179,20 +179,19 @@ class Project:
         if path not in self._sources:
             source = self._sources[path] = self._load(file, path, facts)
             self.loaded_terms += len(source.interface.terms) if source else 0
-            if facts:
+            if facts and source and source.language.is_test_file(path):
                 self._guest = path
         elif path == self._guest:
             self._guest = ""
         return self._sources[path]
 
     def end_file(self) -> None:
-        """Drop the file that has been linked, unless it was also looked up, and so may be in others' answers.
-
-        Most files, such as tests, are used by no other.
-        """
+        """Drop a test file that has been linked, unless it was also looked up, and so may be in others' answers."""
         if source := self._sources.pop(self._guest, None):
-            source.symbols.clear()
             self.loaded_terms -= len(source.interface.terms)
+            # The memo still has it in the keys of questions that nobody can ask again.
+            source.symbols.clear()
+            del source.interface, source.terms
         self._guest = ""
 
     def _load(self, file: int | None, path: str, facts: Facts | None) -> Source | None:

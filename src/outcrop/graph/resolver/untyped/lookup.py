@@ -36,7 +36,7 @@ def is_shared(context: Context, language: Language, name: str) -> bool:
 
 def classes(context: Context, language: Language, name: str) -> tuple[Symbol, ...]:
     """Return the classes that are shared under a name."""
-    return context.memo.ask((classes, language, name), _classes, context, language, name)
+    return context.memo.ask_apart((classes, language, name), _classes, context, language, name)
 
 
 def _classes(context: Context, language: Language, name: str) -> tuple[Symbol, ...]:

@@ -67,6 +67,11 @@ class SiteInference(InferringEvaluator):
     def _by_own_usage(self, position: int) -> Values:
         if self._is_in_test:
             return ()  # The value may well be a mock, which has every member.
+        if position not in self._fits:
+            self._fits[position] = self._fitting_own_usage(position)
+        return self._fits[position]
+
+    def _fitting_own_usage(self, position: int) -> Values:
         term = self._source.terms[position]
         members = tuple(telling_members(self._members_used.get(position, ())))
         if not position or len(members) < 2 or is_from_outside(self._sure, self._source, position):
@@ -77,6 +82,10 @@ class SiteInference(InferringEvaluator):
 
     def _is_typed(self, position: int) -> bool:
         return bool(opened(self._sure, self._sure.value_of(self._source, position)))
+
+    @cached_property
+    def _fits(self) -> dict[int, Values]:
+        return {}
 
     @cached_property
     def _is_in_test(self) -> bool:

@@ -37,7 +37,7 @@ def _topmost_fits(context: Context, language: Language, members: tuple[str, ...]
     candidates = dict.fromkeys(each for name in members for each in classes(context, language, HAS_METHOD + name))
     missing = {}
     for candidate in candidates:
-        had = context.memo.ask((_member_names, candidate), _member_names, context, candidate)[0]
+        had = context.memo.ask_apart((_member_names, candidate), _member_names, context, candidate)[0]
         missing[candidate] = len([name for name in members if name not in had])
     fewest = min(missing.values(), default=0)
     if fewest > len(members) // _MEMBERS_FOR_EACH_STRAY:
