@@ -280,6 +280,30 @@ def test_arguments_and_patterns_use_fields_by_position(repo):
         """)
 
 
+def test_no_field_is_written_by_position_where_the_order_is_not_known(repo):
+    repo.check_uses("""
+        --- m.py
+        import sys
+        from dataclasses import dataclass
+        from typing import NamedTuple
+        class Point(NamedTuple):
+            x: int
+        class Parsed(Point):
+            def __new__(cls, text): ...
+        @dataclass
+        class Options:
+            if sys.platform == "win32":
+                drive: str
+            path: str
+        @dataclass
+        class More(Options):
+            depth: int
+        def use():
+            Parsed("1"), Options("c"), More("c")
+            Point(1)  # uses: =Point.x
+        """)
+
+
 def test_a_new_field_in_a_base_moves_what_is_written_by_position(repo):
     repo.write("""
         --- base.py

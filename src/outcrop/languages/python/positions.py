@@ -10,10 +10,11 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, labelled
-from outcrop.languages.facts import IN_ORDER, MATCHED_IN_ORDER, NOT_IN_ORDER, EdgeKind, Op
+from outcrop.languages.facts import IN_ORDER, MATCHED_IN_ORDER, NOT_IN_ORDER, UNKNOWN_ORDER, EdgeKind, Op
 from outcrop.languages.python.nodes import arguments_of, last_name, without_call
 from outcrop.languages.python.walker import PythonWalker
 
+_BRANCHES = ("if_statement", "try_statement", "match_statement")
 _NOT_BY_POSITION = ("keyword_argument", "list_splat", "dictionary_splat", "keyword_pattern")
 
 
@@ -28,7 +29,16 @@ def list_in_order(walker: PythonWalker, owner: Draft, body: Node, decorators: Se
     if has_match_args:
         _list(owner, MATCHED_IN_ORDER, _match_args(walker, assignments))
     if (decorator or "NamedTuple" in bases) and _option(walker, decorator, "init") != "False":
-        _list(owner, IN_ORDER, _parameters(walker, assignments, _option(walker, decorator, "kw_only")))
+        if any(each.type in _BRANCHES and _declares_a_field(each) for each in body.named_children):
+            _list(owner, IN_ORDER, [UNKNOWN_ORDER])
+        else:
+            _list(owner, IN_ORDER, _parameters(walker, assignments, _option(walker, decorator, "kw_only")))
+
+
+def _declares_a_field(node: Node) -> bool:
+    if node.type == "assignment":
+        return node.child_by_field_name("type") is not None
+    return not node.type.endswith("_definition") and any(map(_declares_a_field, node.named_children))
 
 
 def _list(owner: Draft, key: str, names: list[str]) -> None:
