@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from outcrop.graph.edge_queries import is_any_used_by_a_test
 from outcrop.graph.keys import SLOT_MASK, file_of, is_file_key
+from outcrop.graph.mixins import hidden_by_mixins
 from outcrop.graph.nodes import IN_LIST, NODES_AND_FILES, Edge, Graph, Node, NodeSummary, as_list
 from outcrop.graph.walk_rules import (
     CONTAINS,
@@ -204,7 +205,9 @@ def overriding_fields(graph: Graph, fields: Iterable[int]) -> dict[int, int]:
 def overridden(graph: Graph, methods: Iterable[int]) -> dict[int, int]:
     """Return each method that these override or implement, however far up, with the one that runs in its place."""
     frontier = {method: method for method in methods}
-    standing_for = _implemented_for_heirs(graph, list(frontier))
+    if not frontier:
+        return {}
+    standing_for = _implemented_for_heirs(graph, list(frontier)) | hidden_by_mixins(graph, frontier)
     frontier |= standing_for
     while frontier:
         edges = [edge for edge in graph.overridden_by(frontier) if edge.target not in standing_for]
@@ -218,8 +221,6 @@ def _implemented_for_heirs(graph: Graph, methods: list[int]) -> dict[int, int]:
 
     No edge says so: a method's edges are worked out from its own file, which knows nothing of subclasses.
     """
-    if not methods:
-        return {}
     query = f"""SELECT key, key & ~{SLOT_MASK} | parent AS owner, name, path FROM {NODES_AND_FILES} WHERE key {IN_LIST}
                 AND EXISTS (SELECT 1 FROM edges WHERE target = owner AND edges.kind = {EdgeKind.INHERITS})"""
     standing_for = {}
