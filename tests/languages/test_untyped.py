@@ -527,3 +527,20 @@ def test_the_first_field_of_a_name_links_its_inferred_reads(till):
     assert not inferred(till)
     till.replace("shop.py", "class Cart:", "class Cart:\n    due = 0")
     assert inferred(till) == {("till.py::pay", "shop.py::Cart.due")}
+
+
+def test_a_file_of_declarations_beside_a_class_does_not_stop_inference(repo):
+    repo.write("""
+        --- cart.js
+        class Cart { total() {} }
+        module.exports = Cart
+        --- cart.d.ts
+        declare class Cart_ { total(): number }
+        declare class Cart extends Cart_ {}
+        export = Cart
+        --- till.js
+        const Cart = require("./cart")
+        function pay(thing) { thing.total() }
+        pay(new Cart())
+        """)
+    assert inferred(repo) == {("till.js::pay", "cart.js::Cart.total")}

@@ -1,5 +1,6 @@
 """Inferring the target of a site that the resolver has left open."""
 
+import posixpath
 from collections import defaultdict
 from functools import cached_property
 
@@ -48,7 +49,7 @@ class SiteInference(InferringEvaluator):
         if not found:
             # What is passed may be of a base class, where the code counts on a subclass.
             found = self._sure.member(self._by_own_usage(term.subject), term.name, self._source.language)
-        return [value.symbol for value in found if type(value) is Declared and value.symbol.node]
+        return _without_declarations([value.symbol for value in found if type(value) is Declared and value.symbol.node])
 
     def _overridden_by_all(self, receivers: Values, name: str) -> Symbol | None:
         """Of several classes, return the method of their nearest common base, through which each is reached."""
@@ -98,3 +99,16 @@ class SiteInference(InferringEvaluator):
             if term.op == Op.MEMBER:
                 used[term.subject].append(term.name)
         return used
+
+
+def _without_declarations(members: list[Symbol]) -> list[Symbol]:
+    """An import gives both `cart.js` and the `cart.d.ts` beside it. A member that both have is that of the former."""
+    if len(members) < 2:
+        return members
+    stems = {posixpath.splitext(each.source.path)[0] for each in members}
+    return [each for each in members if _stem_if_declarations(each.source.path) not in stems]
+
+
+def _stem_if_declarations(path: str) -> str | None:
+    stem, mark = posixpath.splitext(posixpath.splitext(path)[0])
+    return stem if mark == ".d" else None
