@@ -16,6 +16,8 @@ GROUPS = {
         "fields",
         "runs",
         "uses",
+        "false-alarms",
+        "breakages",
         "definitions",
         "coverage",
         "imports",
