@@ -1,6 +1,7 @@
 """Gathering the findings of every feature, for the `check` command and for the hook at the end of a turn."""
 
 from outcrop.analysis.findings import Finding
+from outcrop.check import broken
 from outcrop.documents.drift import report as drift
 from outcrop.documents.evidence import claims
 from outcrop.index.view import IndexView
@@ -10,6 +11,7 @@ from outcrop.xray.manifest_loader import InlineManifest, rules_for, unmatched_gl
 from outcrop.xray.violations import rules_switched_off, violations
 
 _WAYS_OUT = {
+    broken.KIND: "Update each use that is broken, or bring back what it needs.",
     "violation": "`xray gate` gives the allowed route for an import, if there is one.",
     "unmatched_glob": "If the files have moved, the owner must give the manifest their new place.",
     "baseline_fixed": "`outcrop xray baseline --prune --commit` drops what is fixed from the baseline.",
@@ -23,7 +25,10 @@ _WAYS_OUT = {
 def all_findings(
     view: IndexView, since: str | None, manifest: InlineManifest = None, manifest_path: str | None = None
 ) -> list[Finding]:
-    """Return those that fail first, and then by path. With `since`, only what is new since that commit."""
+    """Return those that fail first, broken uses before the rest, and then by path.
+
+    With `since`, only what is new since that commit.
+    """
     rules = rules_for(view, manifest, manifest_path)
     change = None
     if since:
@@ -31,6 +36,7 @@ def all_findings(
 
         change = files_since(view, since, {file.path: file for file in view.graph.files()})
     findings = [
+        *broken.broken_uses(view, since, change),
         *violations(view, rules, change),
         *memory.memory_findings(view, change),
         *claims.stale_evidence(view, change),
@@ -38,7 +44,9 @@ def all_findings(
         *duplicate_names(view, change),
         *rules_switched_off(view, rules, unmatched_globs(view, manifest, manifest_path), since),
     ]
-    return sorted(findings, key=lambda finding: (not finding.fails, finding.path, finding.line))
+    return sorted(
+        findings, key=lambda finding: (not finding.fails, finding.kind != broken.KIND, finding.path, finding.line)
+    )
 
 
 def ways_out(findings: list[Finding]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import astuple
 
 from outcrop import frameworks
@@ -25,6 +26,7 @@ from outcrop.index.documents import format_of, outline_of
 from outcrop.index.documents import read as read_document
 from outcrop.index.memories import index_memory, is_memory
 from outcrop.languages import TEXT, language_for, name_for, readers_of_config, suffix_of
+from outcrop.languages.details import Details, collecting
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
 from outcrop.languages.language import Language, looks_like_a_test
 from outcrop.search import segments
@@ -101,6 +103,29 @@ def _parse(task: tuple[str, bytes]) -> bytes:
     path, data = task
     try:
         return pack(frameworks.extract(path, *source_and_shown(path, data)))
+    except Exception:
+        return b""
+
+
+class Reading(NamedTuple):
+    facts: Facts
+    details: Details
+
+
+@lru_cache(maxsize=256)
+def read_closely(path: str, data: bytes) -> Reading | None:
+    """Have a worker parse some contents for their details too."""
+    if not language_for(path) or len(data) > SIZE_LIMIT:
+        return None
+    packed = workers.call(_parse_closely, (path, data), workers.PARSE_SECONDS)
+    return msgpack.decode(packed, type=Reading) if packed else None
+
+
+def _parse_closely(task: tuple[str, bytes]) -> bytes:
+    path, data = task
+    try:
+        with collecting() as details:
+            return msgpack.encode((frameworks.extract(path, *source_and_shown(path, data)), details))
     except Exception:
         return b""
 

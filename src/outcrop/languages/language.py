@@ -19,7 +19,7 @@ from outcrop.languages.expressions import module
 from outcrop.languages.facts import CONSTRUCTOR, Facts, Outline
 from outcrop.languages.fingerprints import VERSION, Normaliser, PlainNormaliser
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, OverloadRules, PackageRules, ShapeRules
+from outcrop.languages.rules import BreakRules, MemberRules, NameRules, OverloadRules, PackageRules, ShapeRules
 from outcrop.languages.specifiers import Import, quoted
 from outcrop.languages.usage import UsageRules
 
@@ -143,6 +143,8 @@ class Language(ABC):
     OVERLOADS = OverloadRules()
     SHAPES: ShapeRules | None = None
     """None where a class has only the interfaces that it names, or that its extractor asks for."""
+    BREAKS: BreakRules | None = None
+    """None where `check` does not look for broken uses."""
     USAGE = UsageRules()
     DRIFT = DriftRules()
 
@@ -239,6 +241,18 @@ class Language(ABC):
     def prelude_name(self, external: str) -> str | None:
         """Return the prelude's name for something that a standard module exports."""
         return None
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        """Return all the members of a class of the prelude or from outside, if they are known."""
+        return None
+
+    def is_missing_module(self, project: Project, origin: str, specifier: str) -> bool:
+        """Return whether an import for which `find_module` finds nothing could only name a file of ours."""
+        return False
+
+    def unread_modules(self, path: str) -> Sequence[str]:
+        """Return patterns for the files that could stand in for a module at this path, such as a compiled one."""
+        return ()
 
     def passes_wildcard(self, name: str) -> bool:
         """Return whether a name is public by its spelling."""

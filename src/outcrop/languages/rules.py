@@ -117,3 +117,31 @@ class ShapeRules(Struct, frozen=True, kw_only=True):
     """Whether any value that has a class's members is of that class, as with an interface."""
     drops_extra_arguments: bool = False
     """Whether a function can be called with more arguments than it has parameters."""
+
+
+class BreakRules(Struct, frozen=True, kw_only=True):
+    """When `check` can be sure that a use is broken. The defaults are those of a language with declared types."""
+
+    is_dynamic: bool = False
+    """Whether a value may have more members than its type: those of a subclass, and any that are assigned to it."""
+    assignment: str = ""
+    """A pattern for code that gives the member `NAME` to some object. If any file has it, that member may exist."""
+    root_members: frozenset[str] = frozenset()
+    """The members that every class or instance has, without `CALLED`."""
+    facts_have_signatures: bool = True
+    """Whether the type of a function says exactly what it takes, where its `Traits` do not."""
+    has_keywords: bool = False
+    """Whether such a function's parameters can be given by name."""
+    has_default_constructors: bool = False
+    """Whether a class with no constructor takes no arguments."""
+    whole_packages: bool = False
+    """Whether a package of ours has only the names that its files share. If not, only a name that it had is missed."""
+    override_arity: Literal["unchecked", "same", "accepts", "requires_no_more"] = "unchecked"
+    """How an override's parameters must go with its base's. With overloads, one that differs overrides nothing.
+
+    - `same`: it has as many.
+    - `accepts`: it takes every call that the base's method does.
+    - `requires_no_more`: it may leave some out.
+    """
+    free_overrides: frozenset[str] = frozenset()
+    """The methods to which that does not apply."""

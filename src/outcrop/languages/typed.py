@@ -10,8 +10,9 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.comments import comment_above
+from outcrop.languages.details import Passed
 from outcrop.languages.expressions import UNKNOWN, Expr, instance, labelled
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import SPREAD, EdgeKind, Op
 from outcrop.languages.scopes import Scope
 from outcrop.languages.syntax import Handler
 from outcrop.languages.walker import Frame, Walker
@@ -172,4 +173,13 @@ def invoke(
             known = (*callee.arguments[:position], values[position], *callee.arguments[position + 1 :])
             callee = Expr(Op.OVERLOAD, callee, "", known)
     walker.site(EdgeKind.CALLS, callee, token, name or walker.text(token))
+    if walker.details:
+        walker.details.add_call(token, name or walker.text(token), passed(values))
     return UNKNOWN if callee is UNKNOWN else Expr(Op.CALL, callee, "", (*values, *extra))
+
+
+def passed(arguments: Sequence[Expr]) -> Passed:
+    """Return what a call passes. An argument that may stand for any number of them has the label `SPREAD`."""
+    labels = [each.name if each.op == Op.LABELLED else "" for each in arguments]
+    keywords = tuple(label for label in labels if label and label != SPREAD)
+    return Passed(labels.count(""), keywords, more_positions=SPREAD in labels)

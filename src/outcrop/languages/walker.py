@@ -20,6 +20,7 @@ from tree_sitter import Node, Parser
 
 from outcrop.languages import signatures, unfinished
 from outcrop.languages.builder import Builder, Draft
+from outcrop.languages.details import COLLECTED
 from outcrop.languages.expressions import UNKNOWN, Expr, labelled, member
 from outcrop.languages.facts import EdgeKind, Facts, Op, Outline
 from outcrop.languages.plugin import Plugin, Plugins
@@ -64,6 +65,8 @@ class Walker:
         self.parsed = Parser(grammar).parse(source).root_node
         self.builder = Builder(source)
         self.sites = self.builder.sites
+        self.details = COLLECTED.get()
+        """None, except in the closer reading that `check` gives a few files."""
         self.flow = Flow()
         self.module = Scope(None)
         self.scopes = [self.module]

@@ -29,14 +29,20 @@ class _Meaning(NamedTuple):
     target: int | str
 
 
-class _AsItWas(Catalog):
-    def __init__(self, graph: Graph, before: Mapping[str, Before]) -> None:
+class AsItWas(Catalog):
+    """The catalog with some files as they were, and without those that have been `added` since."""
+
+    def __init__(self, graph: Graph, before: Mapping[str, Before], added: Collection[str] = ()) -> None:
         super().__init__(graph.database)
+        self._added = added
         self._ids = {path: old.file for path, old in before.items()}
         self._facts = {old.file: old.facts for old in before.values()}
         self._shared = {path: reads.shared_names(path, old.facts) for path, old in before.items()}
+        self._shared.update({path: set() for path in added})
 
     def file_id(self, path: str) -> int | None:
+        if path in self._added:
+            return None
         return self._ids.get(path) or super().file_id(path)
 
     def has_folder(self, path: str) -> bool:
@@ -62,8 +68,8 @@ class _AsItWas(Catalog):
 def lost_edges(graph: Graph, deleted: Collection[int], before: Mapping[str, Before]) -> list[Edge]:
     """Return the edges that led to deleted symbols, and any other that an unedited file has lost."""
     edited = {old.file for old in before.values()}
-    affected = edited.union(graph.readers_of(_changed_reads(graph, before)))
-    past = _AsItWas(graph, before)
+    affected = edited.union(graph.readers_of(changed_reads(graph, before)))
+    past = AsItWas(graph, before)
     linker = Linker(past)
     edges = []
     for file in file_queries.files_with_ids(graph, affected):
@@ -80,7 +86,7 @@ def lost_edges(graph: Graph, deleted: Collection[int], before: Mapping[str, Befo
     return edges
 
 
-def _changed_reads(graph: Graph, before: Mapping[str, Before]) -> set[int]:
+def changed_reads(graph: Graph, before: Mapping[str, Before]) -> set[int]:
     """Return the keys of the reads that these files would now answer otherwise."""
     changed: set[int] = set()
     for path, old in before.items():

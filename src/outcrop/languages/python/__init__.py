@@ -20,7 +20,7 @@ from outcrop.languages.plugin import Plugins
 from outcrop.languages.python import configs, entries, modules
 from outcrop.languages.python.standard_shapes import STANDARD_SHAPES
 from outcrop.languages.python.usage import USAGE
-from outcrop.languages.rules import NameRules, PackageRules, ShapeRules
+from outcrop.languages.rules import BreakRules, NameRules, PackageRules, ShapeRules
 
 _STANDARD = frozenset(
     ("abc", "builtins", "collections", "collections.abc", "contextlib", "copy", "queue", "typing", "typing_extensions")
@@ -59,7 +59,17 @@ class Python(Language):
         ),
         abstract_modules=("typing", "typing_extensions", "collections", "_typeshed", "numbers"),
     )
+    BREAKS = BreakRules(
+        is_dynamic=True,
+        assignment=r"(?<!\bself)\.NAME\b\s*(:[^=\n]+|(,\s*[\w.]+\s*)+)?=(?!=)|(setattr|add_to_class)\([^\n]*[\"']NAME[\"']",
+        root_members=frozenset(("mro", "register")),
+        facts_have_signatures=False,
+        override_arity="accepts",
+        free_overrides=frozenset(("__init__", "__new__", "__init_subclass__", "__post_init__", "__call__")),
+    )
 
+    is_missing_module = staticmethod(modules.is_missing_module)
+    unread_modules = staticmethod(modules.unread_modules)
     config_problem = staticmethod(configs.config_problem)
     find_module = staticmethod(modules.find_module)
     offers = staticmethod(modules.offers)
@@ -84,6 +94,11 @@ class Python(Language):
     def prelude_name(self, external: str) -> str | None:
         module, _, name = external.rpartition(".")
         return name if module in _STANDARD or name in _PARTLY_KNOWN.get(module, ()) else None
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        from outcrop.languages.python.standard_classes import members_of
+
+        return members_of(name)
 
     def is_test_file(self, path: str) -> bool:
         name = name_of(path)

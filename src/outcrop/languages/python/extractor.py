@@ -52,6 +52,10 @@ def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins = ()
         file.field(name).assigned.append(walker.module.final(name))
     for scope in walker.scopes:
         scope.settle()
+    if walker.details:
+        from outcrop.languages.python.close_reading import read_closely
+
+        read_closely(walker, root, walker.details)
     walker.clues.share(STANDARD_NAMES)
     return walker.finish()
 

@@ -65,6 +65,25 @@ def _absolute(project: Project, origin: str, dotted: str) -> Module | External |
     return None if is_ours else External(dotted)
 
 
+def is_missing_module(project: Project, origin: str, specifier: str) -> bool:
+    """Only a package with an `__init__.py` is all in one folder, and a plain module may put anything below itself."""
+    parent = specifier.rpartition(".")[0]
+    if not parent.strip("."):
+        parent = specifier[: len(specifier) - len(specifier.lstrip("."))]
+    if not parent:
+        return False
+    found = find_module(project, origin, parent)
+    if found is None:
+        return bool(parent.strip(".")) and is_missing_module(project, origin, parent)
+    return type(found) is Module and name_of(found.path) == "__init__.py"
+
+
+def unread_modules(path: str) -> list[str]:
+    """A module may be compiled from another language, or made from a template."""
+    stem = path.removesuffix(".pyi").removesuffix(".py").removesuffix("/__init__")
+    return [f"{stem}.*", f"{stem}/__init__.*"]
+
+
 def offers(project: Project) -> Iterator[Offer]:
     """Yield each project's outermost packages, and the single modules that it names."""
     folders = {folder_of(path) for path in project.files_named("__init__.py")}

@@ -1,0 +1,125 @@
+"""Whether a module, package or class lacks a name. That the resolver finds nothing does not yet say so.
+
+The name may be declared with an unknown value, or come from something that cannot be seen: a base from outside, a
+wildcard, `__getattr__`, a macro.
+"""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from outcrop.check.broken.version import Code, Version
+from outcrop.graph.resolver.classes import lineage, parts
+from outcrop.graph.resolver.members import own_member
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Value
+from outcrop.languages.facts import CALLED
+from outcrop.languages.language import External, Module, Package
+
+
+class Absence(IntEnum):
+    """Of several answers, the least holds."""
+
+    PRESENT = 0
+    UNSURE = 1
+    IF_LOST = 2
+    """It is absent if it was ours before. A name that is new may be from elsewhere."""
+    SURE = 3
+
+
+def absence(code: Code, holder: Value, name: str) -> Absence:
+    """Return how sure it is that `holder.name`, which the resolver does not find, does not exist."""
+    version = code.version
+    if type(holder) is Module:
+        source = version.project.source(holder.path)
+        return from_module(version, source.symbol(0), name) if source else Absence.IF_LOST
+    if type(holder) is Package:
+        return Absence.SURE if code.rules.whole_packages else Absence.IF_LOST
+    if type(holder) is Declared and holder.symbol.definition.kind == "module":
+        return from_module(version, holder.symbol, name)
+    instance = holder.of if type(holder) is ClassOf else holder
+    if type(instance) is not Instance or not instance.symbol.node:
+        return Absence.PRESENT
+    if name.removesuffix(CALLED) in code.rules.root_members:
+        return Absence.PRESENT
+    line = lineage(version.context, Instance(instance.symbol))
+    found = _from_classes(version, line[1:] if instance.is_super else line, name, instance.symbol)
+    if found > Absence.UNSURE and code.rules.is_dynamic:
+        for heir in version.descendants(instance.symbol):
+            others = [each for each in lineage(version.context, Instance(heir)) if each not in line]
+            if instance.is_super:  # Only a class that comes later in some heir's order can supply it.
+                others = [each for each in others if not _inherits(version, each, instance.symbol)]
+            if _from_classes(version, others, name, heir) < Absence.SURE:
+                return Absence.UNSURE
+    return found
+
+
+def from_module(version: Version, module: Symbol, name: str, seen: tuple[Symbol, ...] = ()) -> Absence:
+    """A module also has what its wildcards give it."""
+    if version.project.member(module, name) is not None:
+        return Absence.PRESENT
+    found = _by_traits(version, module, name)
+    if module.definition.value:  # It stands for some other value.
+        found = min(found, Absence.UNSURE)
+    for term in module.definition.bases:
+        origins = version.context.value_of(module.source, term)
+        if not origins:
+            found = min(found, Absence.UNSURE)
+        for origin in origins:
+            found = min(found, _from_wildcard(version, origin, name, (*seen, module)))
+    return found
+
+
+def _from_wildcard(version: Version, origin: Value, name: str, seen: tuple[Symbol, ...]) -> Absence:
+    if type(origin) is Package:
+        return Absence.IF_LOST
+    source = version.project.source(origin.path) if type(origin) is Module else None
+    if source is None:
+        return Absence.UNSURE
+    offered = version.project.offered(source)
+    if source.symbol(0) in seen or (offered is not None and name not in offered):
+        return Absence.SURE
+    return from_module(version, source.symbol(0), name, seen)
+
+
+def is_closed(version: Version, symbol: Symbol) -> bool:
+    """Return whether all the bases of a class, and all their members, are known."""
+    return _from_classes(version, lineage(version.context, Instance(symbol)), "", symbol) == Absence.SURE
+
+
+def _from_classes(version: Version, classes: Iterable[Value], name: str, heir: Symbol) -> Absence:
+    ours = []
+    found = Absence.SURE
+    for each in classes:
+        if type(each) is Instance and each.symbol.node:
+            if own_member(version.context, each.symbol, name, static=True) is not None:
+                return Absence.PRESENT
+            ours += [each.symbol, *[part.symbol for part in parts(version.context, each.symbol)]]
+        else:
+            found = min(found, _from_outside(each, name, heir))
+    for symbol in ours:
+        found = min(found, _by_traits(version, symbol, name))
+        if not all(version.context.value_of(symbol.source, term) for term in symbol.definition.bases):
+            found = min(found, Absence.UNSURE)
+    return found
+
+
+def _from_outside(base: Value, name: str, heir: Symbol) -> Absence:
+    members = None
+    if type(base) is External:
+        members = heir.source.language.outside_members(base.name)
+    elif type(base) is Instance:
+        members = heir.source.language.outside_members(base.symbol.definition.name)
+    if members is None:
+        return Absence.UNSURE
+    return Absence.PRESENT if name.removesuffix(CALLED) in members else Absence.SURE
+
+
+def _by_traits(version: Version, symbol: Symbol, name: str) -> Absence:
+    traits = version.traits(symbol)
+    if name.removesuffix(CALLED) in traits.more_members:
+        return Absence.PRESENT
+    return Absence.UNSURE if traits.is_open else Absence.SURE
+
+
+def _inherits(version: Version, heir: Value, base: Symbol) -> bool:
+    return any(type(each) is Instance and each.symbol is base for each in lineage(version.context, heir))

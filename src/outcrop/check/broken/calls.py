@@ -1,0 +1,183 @@
+"""Calls whose arguments fit none of the signatures of what they call."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outcrop.check.broken.absence import is_closed
+from outcrop.check.broken.change import Change
+from outcrop.check.broken.gaps import naming_term
+from outcrop.check.broken.signatures import misfit, signatures_of
+from outcrop.check.broken.version import Code, Fault
+from outcrop.graph.resolver.members import inherited
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Values, symbol_of
+from outcrop.languages.details import Parameter, Signature
+from outcrop.languages.facts import EdgeKind, Op, Site
+from outcrop.languages.language import External
+
+_FUNCTIONS = ("function", "method", "constructor", "test")
+
+
+class _Way(NamedTuple):
+    """One way to make a call, and the definition that offers it."""
+
+    definition: Symbol
+    signature: Signature
+
+
+def faults(change: Change, code: Code) -> Iterator[Fault]:
+    is_edited = change.is_edited(code.path)
+    for site in code.facts.sites:
+        if site.kind != EdgeKind.CALLS or not (callees := _callees(code, site)):
+            continue
+        if not is_edited and not any(
+            change.is_edited(each.source.path) or each.node in change.reshaped for each in callees
+        ):
+            continue
+        earlier = change.earlier_sites(code, site)
+        if earlier and _is_as_before(change, code, site, callees, earlier[0]):
+            continue
+        if fault := _fault(change, code, site, earlier):
+            yield fault
+
+
+def _callees(code: Code, site: Site) -> list[Symbol]:
+    """Return the functions and classes that a site may call, if they are all ours."""
+    symbols = []
+    for value in code.evaluate(naming_term(code, site.term)):
+        symbol = symbol_of(value) if type(value) in (Declared, ClassOf) else None
+        if symbol is None or not symbol.node or symbol.definition.holds:
+            return []
+        symbols.append(symbol)
+    return symbols
+
+
+def _is_as_before(change: Change, code: Code, site: Site, callees: list[Symbol], earlier: tuple[Code, Site]) -> bool:
+    """Most calls are, and need no closer reading of what they call."""
+    old, old_site = earlier
+    keys = [each.node for each in callees]
+    if keys != [each.node for each in _callees(old, old_site)] or not change.reshaped.isdisjoint(keys):
+        return False
+    if not change.is_edited(code.path):
+        return True
+    return code.details.calls.get((site.line, site.token)) == old.details.calls.get((old_site.line, site.token))
+
+
+def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
+    ways = _ways(code, site)
+    if not ways:
+        return None
+    if not change.is_edited(code.path) and _signatures(ways) == _signatures(_ways(*earlier[0])):
+        return None
+    problem = _problem(code, site, ways)
+    if not problem or code.details.is_guarded(site.line, "arguments"):
+        return None
+    was: list[_Way] = []
+    for old, old_site in earlier or change.namesakes(code, site):
+        old_ways = _ways(old, old_site) if old_site.kind == EdgeKind.CALLS else []
+        if _problem(old, old_site, old_ways) == problem or (earlier and not old_ways):
+            return None
+        was = was or old_ways
+    callee = ways[0].definition
+    now = change.now.signature_of(callee)
+    before = change.past.signature_of(was[0].definition) if was else now
+    is_reshaped = bool(was) and _signatures(was) != _signatures(ways)
+    if not is_reshaped and _may_call_another(code, site, callee):
+        return None
+    name = change.now.name_of(_callees(code, site)[0])
+    declared = f"It is `{now}`" if before == now else f"It was `{before}` and is now `{now}`"
+    return Fault(code.path, site.line, f"The call of `{name}` {problem}. {declared}, in {callee.source.path}.")
+
+
+def _signatures(ways: list[_Way]) -> list[Signature]:
+    return [way.signature for way in ways]
+
+
+def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
+    """A line may have several calls of one name. Unless they all call the same, it is not known which is which."""
+    if not ways:
+        return ""
+    problems = []
+    for passed in code.details.calls.get((site.line, site.token), ()):
+        each = [misfit(way.signature, passed) for way in ways]
+        problems.append(each[0] if all(each) else "")
+    if not any(problems):
+        return ""
+    sites = [each for each in code.sites_by_token[site.token] if each.line == site.line and each.kind == site.kind]
+    are_alike = len(sites) == len(problems) and len({naming_term(code, each.term) for each in sites}) == 1
+    if are_alike or (all(problems) and len(problems) >= len(sites)):
+        return next(filter(None, problems))
+    return ""
+
+
+def _ways(code: Code, site: Site) -> list[_Way]:
+    """Return every way to make a call, or nothing if there may be one that is not known."""
+    ways: list[_Way] = []
+    for callee in _callees(code, site):
+        if callee.definition.kind in _FUNCTIONS:
+            found = _ways_to_call(code, site, callee)
+        else:
+            found = _ways_to_construct(code, callee)
+        if not found:
+            return []
+        ways += found
+    return ways
+
+
+def _ways_to_call(code: Code, site: Site, function: Symbol) -> list[_Way]:
+    signatures = signatures_of(code.version, function)
+    if not any(each.has_receiver for each in signatures):
+        return [_Way(function, each) for each in signatures]
+    receivers = _receivers(code, site)
+    through_class = {type(each) is ClassOf for each in receivers}
+    if len(through_class) != 1:
+        return []
+    if True in through_class:
+        receiver = Parameter("self", by_keyword=code.rules.is_dynamic)
+        signatures = [replace(each, parameters=(receiver, *each.parameters)) for each in signatures]
+    return [_Way(function, each) for each in signatures]
+
+
+def _ways_to_construct(code: Code, made: Symbol) -> list[_Way]:
+    version = code.version
+    stated = version.traits(made).signatures
+    if stated is not None:
+        return [_Way(made, each) for each in stated]
+    if made.definition.kind != "class":
+        return []
+    ways = []
+    found = inherited(code.context, made, made.source.language.CONSTRUCTOR)
+    if all(type(each) is External for each in found):
+        is_plain = code.rules.has_default_constructors and is_closed(version, made)
+        return [_Way(made, Signature())] if is_plain else []
+    for value in found:
+        if type(value) is not Declared or not value.symbol.node:
+            return []
+        signatures = signatures_of(version, value.symbol)
+        if not signatures:
+            return []
+        ways += [_Way(value.symbol, each) for each in signatures]
+    return ways
+
+
+def _receivers(code: Code, site: Site) -> Values:
+    step = code.terms[naming_term(code, site.term)]
+    return code.opened(step.subject) if step.op == Op.MEMBER else ()
+
+
+def _may_call_another(code: Code, site: Site, callee: Symbol) -> bool:
+    """Return whether new code may know better than its types say, and mean a subclass whose method does fit."""
+    if (site.line, site.token) in code.details.doubtful:
+        return True
+    if not code.rules.is_dynamic:
+        return False
+    for value in (*_receivers(code, site), *code.evaluate(naming_term(code, site.term))):
+        instance = value.of if type(value) is ClassOf else value
+        if type(instance) is not Instance or instance.is_super or (value is not instance and not instance.is_self):
+            continue
+        for heir in code.version.descendants(instance.symbol):
+            if inherited(code.context, heir, callee.definition.name) != (Declared(callee),):
+                return True
+    return False

@@ -1,0 +1,99 @@
+"""The code as it is beside the code as it was, and the files that the difference can reach."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from outcrop.analysis.changes.deletions import AsItWas, changed_reads
+from outcrop.analysis.changes.symbols import Before
+from outcrop.analysis.findings import Since
+from outcrop.check.broken.version import Code, Version
+from outcrop.graph import file_queries
+from outcrop.graph.keys import key_of
+from outcrop.index.extraction import read_closely
+from outcrop.index.view import IndexView
+from outcrop.languages.facts import SLOT_BITS, EdgeKind, Site
+
+_CLASSES = ("class", "interface")
+
+
+class Change:
+    def __init__(self, view: IndexView, difference: Since, paths: list[str]) -> None:
+        """`paths` are those of the changed files that are to be judged."""
+        self.view = view
+        graph = view.graph
+        self.added = {path for path in paths if path not in difference.stored and path not in difference.filtered}
+        self.before: dict[str, Before] = {}
+        free_id = max(file_queries.paths_by_id(graph), default=0) + 1
+        for path in paths:
+            if path in difference.stored and (reading := read_closely(path, difference.stored[path])):
+                file = graph.file_id(path) or free_id + len(self.before)
+                self.before[path] = Before(file, difference.stored[path], reading.facts)
+        self.now = Version(view, graph, {})
+        self.past = Version(view, AsItWas(graph, self.before, self.added), difference.stored)
+
+    def close(self) -> None:
+        self.now.project.close()
+        self.past.project.close()
+
+    def is_edited(self, path: str) -> bool:
+        return path in self.before or path in self.added
+
+    def reached(self) -> Iterator[Code]:
+        """Yield the edited files, those that read something which has changed, and those that use what is reshaped."""
+        graph = self.view.graph
+        files = set(graph.readers_of(changed_reads(graph, self.before)))
+        edges = graph.edges_to(self.reshaped, EdgeKind.CALLS, EdgeKind.OVERRIDES, EdgeKind.INHERITS)
+        files.update(edge.source >> SLOT_BITS for edge in edges)
+        paths = {*self.before, *self.added, *file_queries.paths_of(graph, files).values()}
+        for path in sorted(paths):
+            code = self.now.code(path)
+            if code and code.language.BREAKS and code.is_whole:
+                yield code
+
+    @cached_property
+    def reshaped(self) -> set[int]:
+        """The keys of the definitions that are declared otherwise, of their classes, and of all heirs of those."""
+        keys: set[int] = set()
+        for path in self.before:
+            old, new = self.past.code(path), self.now.code(path)
+            if old is None or new is None:
+                continue
+            for slot in old.outlines.keys() | new.outlines.keys():
+                if _declaration(old, slot) == _declaration(new, slot):
+                    continue
+                parent = (new.outlines.get(slot) or old.outlines[slot]).parent
+                keys.add(key_of(new.source.id, slot))
+                if parent:
+                    keys.add(key_of(new.source.id, parent))
+        heirs = keys
+        while heirs:
+            heirs = {edge.source for edge in self.view.graph.edges_to(heirs, EdgeKind.INHERITS)} - keys
+            keys = keys | heirs
+        return keys
+
+    def earlier_sites(self, code: Code, site: Site) -> list[tuple[Code, Site]]:
+        """Return what a site was before the change, even in another file. If its line is new, that is nothing."""
+        own = self.past.code(code.path)
+        if own and not self.is_edited(code.path):
+            return [(own, site)]
+        for olds in ([own], map(self.past.code, self.before)):
+            found = [
+                (old, each)
+                for old in olds
+                if old
+                for each in old.sites_by_token.get(site.token, ())
+                if each.kind == site.kind and old.line(each.line) == code.line(site.line)
+            ]
+            if found:
+                return [(old, each) for old, each in found if each.slot == site.slot] or found
+        return []
+
+    def namesakes(self, code: Code, site: Site) -> list[tuple[Code, Site]]:
+        """Return the sites with the same token that a site's file had."""
+        old = self.past.code(code.path)
+        return [(old, each) for each in old.sites_by_token.get(site.token, ())] if old else []
+
+
+def _declaration(code: Code, slot: int) -> object:
+    outline = code.outlines.get(slot)
+    return outline and (outline.kind, outline.signature, code.details.traits.get(slot))

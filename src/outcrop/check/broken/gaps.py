@@ -1,0 +1,72 @@
+"""The step at which a site stops resolving: a module that is not found, a member, or a bare name."""
+
+from typing import NamedTuple
+
+from outcrop.check.broken.version import Code
+from outcrop.graph.resolver.values import ATTRIBUTE, INHERITED, Value, Values, denoted, symbol_of
+from outcrop.graph.resolver.variables import unwrapped
+from outcrop.languages.facts import NEAREST, Op, Term
+from outcrop.languages.language import External, Module, Package
+
+_WRAPPERS = (Op.INSTANCE, Op.CLASS_OF, Op.OVERLOAD, Op.FITTING)
+
+
+class Gap(NamedTuple):
+    step: Term
+    """Its operation is `MODULE`, `MEMBER` or `NAME`."""
+    holders: Values = ()
+    """Where a member was looked for."""
+    is_bare: bool = False
+    """Whether the file's own scope was looked in too."""
+
+
+def naming_term(code: Code, term: int) -> int:
+    """Return the term that names something, without what is done with it: choosing an overload, making a type."""
+    while code.terms[term].op in _WRAPPERS:
+        term = code.terms[term].subject
+    return term
+
+
+def gap_in(code: Code, term: int) -> Gap | None:
+    """Return the last step of a term, if it gives nothing of ours though all before it is known."""
+    term = naming_term(code, term)
+    step = code.terms[term]
+    if step.op not in (Op.MEMBER, Op.NAME, Op.MODULE, Op.FIRST):
+        return None
+    values = code.evaluate(term)
+    for value in values:
+        if type(value) is not External:
+            return None
+    if step.op == Op.MODULE:
+        return Gap(step)
+    if step.op == Op.NAME:
+        return None if code.language.is_builtin(step.name) else Gap(step, is_bare=True)
+    if step.op == Op.FIRST:
+        return _in_all_scopes(code, step) if step.number == NEAREST else None
+    holders = code.opened(step.subject)
+    if not holders or type(holders[0]) is External:
+        return None
+    if values and not all(map(_is_presumed, values)) and type(holders[0]) is not Package:
+        return None  # A module of ours passes on something from outside.
+    return Gap(step, (*holders, *[each for each in unwrapped(code.context, holders) if each not in holders]))
+
+
+def _in_all_scopes(code: Code, choice: Term) -> Gap | None:
+    gaps = [gap for term in choice.arguments if (gap := gap_in(code, term))]
+    if len(gaps) < len(choice.arguments):
+        return None
+    holders = tuple(holder for gap in gaps for holder in gap.holders)
+    return Gap(gaps[0].step, holders, any(gap.is_bare for gap in gaps))
+
+
+def _is_presumed(value: Value) -> bool:
+    return type(value) is External and value.depth in (ATTRIBUTE, INHERITED)
+
+
+def meaning_of(code: Code, term: int) -> Value | None:
+    """Return the definition, module or package of ours that a term names."""
+    for value in code.evaluate(naming_term(code, term)):
+        symbol = symbol_of(value)
+        if (symbol and symbol.node) or type(denoted(value)) in (Module, Package):
+            return denoted(value)
+    return None

@@ -1,0 +1,33 @@
+"""Going over the files that a change can reach."""
+
+import sys
+from collections.abc import Iterator
+
+from outcrop.analysis.findings import Since
+from outcrop.check.broken import calls, names, overrides
+from outcrop.check.broken.change import Change
+from outcrop.check.broken.version import Code, Fault
+from outcrop.index.view import IndexView
+
+_RECURSION_LIMIT = 10_000
+
+
+def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> list[Fault]:
+    """Return the faults that the change to these files has brought about, in order."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    change = Change(view, difference, paths)
+    try:
+        return sorted({fault for code in change.reached() for fault in _faults(change, code)})
+    finally:
+        change.close()
+
+
+def _faults(change: Change, code: Code) -> Iterator[Fault]:
+    change.now.project.memo.start_file()
+    change.past.project.memo.start_file()
+    try:
+        yield from names.faults(change, code)
+        yield from calls.faults(change, code)
+        yield from overrides.faults(change, code)
+    except RecursionError:  # What is too much for the resolver is unknown, and no more.
+        return

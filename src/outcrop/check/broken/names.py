@@ -1,0 +1,114 @@
+"""Uses of a name that does not exist: one that is gone, or one that new code has made up."""
+
+from collections.abc import Iterator
+
+from outcrop.check.broken import unseen, wording
+from outcrop.check.broken.absence import Absence, absence, from_module
+from outcrop.check.broken.change import Change
+from outcrop.check.broken.gaps import Gap, gap_in, meaning_of
+from outcrop.check.broken.version import Code, Fault
+from outcrop.graph.resolver.values import Value, symbol_of
+from outcrop.languages.facts import EdgeKind, Op, Site
+from outcrop.languages.language import Module, Package
+
+
+def faults(change: Change, code: Code) -> Iterator[Fault]:
+    gaps: dict[int, Gap | None] = {0: None}
+    for site in code.facts.sites:
+        if site.kind == EdgeKind.OVERRIDES or (site.kind == EdgeKind.WRITES and code.rules.is_dynamic):
+            continue
+        if site.term not in gaps:
+            gaps[site.term] = gap_in(code, site.term)
+        if (gap := gaps[site.term]) and (fault := _fault(change, code, site, gap)):
+            yield fault
+
+
+def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
+    earlier = change.earlier_sites(code, site)
+    if earlier:
+        was = _first_meaning(earlier)
+        if was is None:
+            return None
+    else:
+        alike = [(old, each) for old, each in change.namesakes(code, site) if _is_alike(code, site, old, each)]
+        if any(_is_same_gap(gap, gap_in(old, each.term)) for old, each in alike):
+            return None
+        was = _first_meaning(alike)
+    if gap.step.op == Op.MODULE:
+        found = _absence_of_module(change, code, gap.step.name, was)
+    else:
+        found = _absence_of_name(change, code, site, gap, was)
+    if found == Absence.PRESENT or (found < Absence.SURE and was is None) or _is_guarded(code, site):
+        return None
+    if found == Absence.UNSURE and not _is_gone(change, was):
+        return None
+    is_sure = found > Absence.UNSURE
+    return Fault(code.path, site.line, wording.missing(change, code, gap, was, is_sure=is_sure), is_sure)
+
+
+def _absence_of_module(change: Change, code: Code, specifier: str, was: Value | None) -> Absence:
+    if was is not None:
+        if not _is_gone(change, was):
+            return Absence.PRESENT
+        if type(was) is Module and unseen.may_stand_in(change, code, was.path):
+            return Absence.UNSURE
+        return Absence.SURE
+    if not code.language.is_missing_module(code.version.project, code.source.origin, specifier):
+        return Absence.PRESENT
+    return Absence.UNSURE if unseen.may_be_unread(change, code, specifier) else Absence.SURE
+
+
+def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Value | None) -> Absence:
+    name = gap.step.name
+    if gap.is_bare and was is None:
+        return Absence.PRESENT
+    if code.rules.is_dynamic and name.startswith("__") and name.endswith("__") and was is None:
+        return Absence.PRESENT
+    answers = [absence(code, holder, name) for holder in gap.holders]
+    if gap.is_bare:
+        answers.append(from_module(code.version, code.source.symbol(0), name))
+    found = min(answers)
+    if found <= Absence.UNSURE or (found == Absence.IF_LOST and was is None):
+        return found
+    if (site.line, site.token) in code.details.doubtful and not _is_gone(change, was):
+        return Absence.UNSURE
+    return Absence.UNSURE if unseen.may_be_supplied(change, code, gap) else found
+
+
+def _is_guarded(code: Code, site: Site) -> bool:
+    """After an import that may fail, the file is trusted to use the name only if it did not."""
+    alike = [each for each in code.facts.sites if each.term == site.term] if code.rules.is_dynamic else [site]
+    return any(code.details.is_guarded(each.line, "names") for each in alike)
+
+
+def _first_meaning(sites: list[tuple[Code, Site]]) -> Value | None:
+    return next(filter(None, (meaning_of(old, site.term) for old, site in sites)), None)
+
+
+def _is_alike(code: Code, site: Site, old: Code, other: Site) -> bool:
+    """All the imports of whole modules have the same token."""
+    step = code.terms[site.term]
+    if (site.kind == EdgeKind.IMPORTS) != (other.kind == EdgeKind.IMPORTS):
+        return False
+    return step.op != Op.MODULE or step.name == old.terms[other.term].name
+
+
+def _is_same_gap(gap: Gap, other: Gap | None) -> bool:
+    if other is None or other.step.name != gap.step.name:
+        return False
+    return list(map(_place_of, gap.holders)) == list(map(_place_of, other.holders))
+
+
+def _place_of(holder: Value) -> object:
+    symbol = symbol_of(holder)
+    return symbol.node if symbol else holder
+
+
+def _is_gone(change: Change, was: Value | None) -> bool:
+    project = change.now.project
+    if type(was) is Module:
+        return not project.has_file(was.path) and not project.has_folder(was.path)
+    if type(was) is Package:
+        return True
+    symbol = symbol_of(was) if was else None
+    return symbol is not None and change.now.counterpart(symbol) is None

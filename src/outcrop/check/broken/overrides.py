@@ -1,0 +1,185 @@
+"""Overrides and implementations that do not go with their bases."""
+
+from collections.abc import Iterator
+
+from outcrop.check.broken import wording
+from outcrop.check.broken.absence import is_closed
+from outcrop.check.broken.change import Change
+from outcrop.check.broken.signatures import misfit, signatures_of
+from outcrop.check.broken.version import Code, Fault, Version
+from outcrop.graph.resolver.classes import lineage, parts
+from outcrop.graph.resolver.members import own_member
+from outcrop.graph.resolver.overrides import overrides
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.values import Declared, Instance, Values
+from outcrop.languages.details import Passed, Signature
+from outcrop.languages.facts import CALLED, EdgeKind, Outline
+
+
+def faults(change: Change, code: Code) -> Iterator[Fault]:
+    old = change.past.code(code.path)
+    now = _overridden(code)
+    before = _overridden(old) if old else {}
+    for outline in code.facts.outline[1:]:
+        symbol = code.source.symbol(outline.slot)
+        fault = None
+        if outline.kind == "class" and (symbol.node in change.reshaped or code.path in change.added):
+            fault = _unimplemented(change, code, outline)
+        elif outline.kind == "method" and outline.slot in now:
+            fault = _left_behind(change, code, outline, now[outline.slot], before.get(outline.slot, []))
+        elif outline.kind == "method" and (outline.slot in before or change.is_edited(code.path)):
+            fault = _orphan(change, code, outline, before.get(outline.slot, []))
+        if fault and not code.details.is_guarded(fault.line, "arguments"):
+            yield fault
+
+
+def _overridden(code: Code) -> dict[int, list[Symbol]]:
+    """Return the methods of ours that each method overrides or implements, by its slot."""
+    pairs: list[tuple[int, Values]] = [
+        (method.slot, values) for method, values in overrides(code.context, code.source, code.facts)
+    ]
+    pairs += [(site.slot, code.evaluate(site.term)) for site in code.facts.sites if site.kind == EdgeKind.OVERRIDES]
+    found: dict[int, list[Symbol]] = {}
+    for slot, values in pairs:
+        for value in values:
+            if type(value) is Declared and value.symbol.node and value.symbol is not code.source.symbol(slot):
+                found.setdefault(slot, []).append(value.symbol)
+    return found
+
+
+def _orphan(change: Change, code: Code, method: Outline, was: list[Symbol]) -> Fault | None:
+    """Judge a method that overrides nothing of ours."""
+    symbol = code.source.symbol(method.slot)
+    name = change.now.name_of(symbol)
+    owner = code.source.symbol(method.parent)
+    must_override = change.now.traits(symbol).must_override and not _may_override_unseen(code, owner, method.name)
+    if was:
+        base = change.now.counterpart(was[0])
+        if base is None:
+            reason = wording.gone(change, was[0])
+        elif change.now.signature_of(base) != change.past.signature_of(was[0]):
+            reason = _old_and_new(change, was[0], base)
+        elif must_override:
+            reason = f"It overrode `{change.past.name_of(was[0])}`."
+        else:
+            return None
+        return Fault(code.path, method.line, f"`{name}` no longer overrides anything. {reason}", must_override)
+    earlier = change.past.counterpart(symbol)
+    if must_override and not (earlier and change.past.traits(earlier).must_override):
+        return Fault(code.path, method.line, f"`{name}` is marked as an override, and no base has such a method.")
+    return None
+
+
+def _may_override_unseen(code: Code, owner: Symbol, name: str) -> bool:
+    if name in code.rules.root_members or not is_closed(code.version, owner):
+        return True
+    for base in lineage(code.context, Instance(owner))[1:]:
+        if type(base) is not Instance or not base.symbol.node:
+            return True
+        if not code.language.MEMBERS.has_overloads and own_member(code.context, base.symbol, name, True) is not None:
+            return True
+    return False
+
+
+def _left_behind(change: Change, code: Code, method: Outline, bases: list[Symbol], was: list[Symbol]) -> Fault | None:
+    """Judge an override whose base is declared otherwise than it was."""
+    symbol = code.source.symbol(method.slot)
+    earlier = change.past.counterpart(symbol)
+    if method.name in code.rules.free_overrides or earlier is None:
+        return None
+    for base in bases:
+        old_base = next((each for each in was if each.node == base.node), None)
+        if old_base is None or base.node not in change.reshaped:
+            continue
+        if _fits(change.now, symbol, base) or not _fits(change.past, earlier, old_base):
+            continue
+        message = f"`{change.now.name_of(symbol)}` no longer fits what it overrides. "
+        return Fault(code.path, method.line, message + _old_and_new(change, old_base, base))
+    return None
+
+
+def _old_and_new(change: Change, old: Symbol, new: Symbol) -> str:
+    before, now = change.past.signature_of(old), change.now.signature_of(new)
+    return f"`{change.now.name_of(new)}` was `{before}` and is now `{now}`, in {new.source.path}."
+
+
+def _fits(version: Version, method: Symbol, base: Symbol) -> bool:
+    rules = method.source.language.BREAKS
+    own, wanted = signatures_of(version, method), signatures_of(version, base)
+    if rules is None or len(own) != 1 or len(wanted) != 1:
+        return True
+    match rules.override_arity:
+        case "same":
+            return len(own[0].parameters) == len(wanted[0].parameters)
+        case "requires_no_more":
+            required = sum(each.is_required for each in own[0].parameters)
+            return wanted[0].more_positions or required <= len(wanted[0].parameters)
+        case "accepts":
+            return not misfit(own[0], _least_call(wanted[0]))
+    return True
+
+
+def _least_call(signature: Signature) -> Passed:
+    required = [each for each in signature.parameters if each.is_required]
+    keywords = tuple(each.name for each in required if not each.by_position)
+    return Passed(len(required) - len(keywords), keywords, signature.more_positions, signature.more_keywords)
+
+
+def _unimplemented(change: Change, code: Code, outline: Outline) -> Fault | None:
+    symbol = code.source.symbol(outline.slot)
+    lacking = abstract_members(change.now, symbol)
+    if not lacking or change.now.traits(symbol).is_abstract:
+        return None
+    earlier = change.past.counterpart(symbol)
+    if earlier and not change.past.traits(earlier).is_abstract and abstract_members(change.past, earlier):
+        return None
+    if code.rules.is_dynamic and (earlier is None or any(change.now.descendants(symbol))):
+        return None  # It need not say that it is abstract itself.
+    member = lacking[0]
+    message = f"`{change.now.name_of(symbol)}` does not implement `{change.now.name_of(member)}`."
+    return Fault(
+        code.path, outline.line, f"{message} It is `{change.now.signature_of(member)}`, in {member.source.path}."
+    )
+
+
+def abstract_members(version: Version, symbol: Symbol) -> list[Symbol]:
+    """Return the abstract members of a class's bases that nothing implements, if that can be told."""
+    if not symbol.definition.bases and not parts(version.context, symbol):
+        return []
+    if not is_closed(version, symbol):
+        return []
+    line = lineage(version.context, Instance(symbol))
+    classes = [each.symbol for each in line if type(each) is Instance and each.symbol.node]
+    rules = symbol.source.language.BREAKS
+    lacking = []
+    for base in classes[1:]:
+        for name in base.definition.members or ():
+            if rules and name.removesuffix(CALLED) in rules.root_members:
+                continue
+            for value in own_member(version.context, base, name, static=False) or ():
+                is_abstract = type(value) is Declared and version.traits(value.symbol).is_abstract
+                if is_abstract and type(value) is Declared and value.symbol.definition.kind != "class":
+                    others = [each for each in classes if each is not base]
+                    if not any(_implements(version, each, name, value.symbol) for each in others):
+                        lacking.append(value.symbol)
+    return lacking
+
+
+def _implements(version: Version, owner: Symbol, name: str, wanted: Symbol) -> bool:
+    """Among overloads, only the number of parameters is compared."""
+    if name.removesuffix(CALLED) in version.traits(owner).more_members:
+        return True
+    values = own_member(version.context, owner, name, static=True)
+    if not values:
+        return values is not None
+    for value in values:
+        if type(value) is not Declared:
+            return True
+        if version.traits(value.symbol).is_abstract:
+            continue
+        if not owner.source.language.MEMBERS.has_overloads:
+            return True
+        counts = [{len(each.parameters) for each in signatures_of(version, one)} for one in (value.symbol, wanted)]
+        if not all(counts) or counts[0] & counts[1]:
+            return True
+    return False

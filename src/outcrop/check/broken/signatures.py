@@ -1,0 +1,51 @@
+"""What a function takes, and why some arguments do not fit that."""
+
+from outcrop.check.broken.version import Version
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.signatures import required_count, value_parameters
+from outcrop.graph.resolver.values import Closure, Declared
+from outcrop.languages.details import Parameter, Passed, Signature
+from outcrop.languages.facts import RECEIVER, SPREAD
+
+
+def signatures_of(version: Version, function: Symbol) -> list[Signature]:
+    """Return the ways to call a function. With none, they are not known."""
+    stated = version.traits(function).signatures
+    if stated is not None:
+        return stated
+    language = function.source.language
+    if language.BREAKS is None or not language.BREAKS.facts_have_signatures:
+        return []
+    types = version.context.signatures(Declared(function), language)
+    return [_from_type(each, by_keyword=language.BREAKS.has_keywords) for each in types]
+
+
+def _from_type(function: Closure, *, by_keyword: bool) -> Signature:
+    labels = [each.name for each in value_parameters(function)]
+    required = required_count(function) - labels.count(RECEIVER)
+    names = [label for label in labels if label not in (SPREAD, RECEIVER)]
+    parameters = tuple(Parameter(name, index < required, True, by_keyword) for index, name in enumerate(names))
+    return Signature(parameters, more_positions=SPREAD in labels, has_receiver=RECEIVER in labels)
+
+
+def misfit(signature: Signature, passed: Passed) -> str:
+    """Return what is wrong with a call, as in "lacks `lang`", or nothing if it may fit."""
+    positional = [each for each in signature.parameters if each.by_position]
+    if passed.positions > len(positional) and not signature.more_positions:
+        return f"passes {_arguments(passed.positions)} where {len(positional)} can be taken"
+    filled = positional[: passed.positions]
+    keywords = {each.name for each in signature.parameters if each.by_keyword}
+    for keyword in passed.keywords:
+        if keyword not in keywords and not signature.more_keywords:
+            return f"passes the unknown keyword `{keyword}`"
+        if any(each.name == keyword and each.by_keyword for each in filled):
+            return f"passes `{keyword}` twice"
+    for each in [*positional[passed.positions :], *[each for each in signature.parameters if not each.by_position]]:
+        by_keyword = each.by_keyword and (passed.more_keywords or each.name in passed.keywords)
+        if each.is_required and not by_keyword and not (each.by_position and passed.more_positions):
+            return f"lacks `{each.name}`" if each.name.isidentifier() else "lacks an argument"
+    return ""
+
+
+def _arguments(count: int) -> str:
+    return "1 argument" if count == 1 else f"{count} arguments"

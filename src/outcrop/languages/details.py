@@ -1,0 +1,106 @@
+"""What a closer reading of a file adds to its facts, so that `check` can be sure that a use is broken.
+
+The index holds none of this. `check` walks the few files that it judges a second time, inside `collecting`, and only
+then does a walker have `details` to fill in:
+
+    if walker.details:
+        walker.details.of(method).is_abstract = True
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from outcrop.languages.builder import Draft
+
+
+class Parameter(Struct, frozen=True):
+    name: str = ""
+    is_required: bool = True
+    by_position: bool = True
+    by_keyword: bool = False
+
+
+class Signature(Struct, frozen=True):
+    """The arguments that a function takes."""
+
+    parameters: tuple[Parameter, ...] = ()
+    more_positions: bool = False
+    more_keywords: bool = False
+    has_receiver: bool = False
+    """Whether a call through the class, as in `Cart.total(cart)`, passes a receiver before the `parameters`."""
+
+
+class Passed(Struct, frozen=True):
+    """The arguments of one call."""
+
+    positions: int = 0
+    keywords: tuple[str, ...] = ()
+    more_positions: bool = False
+    """Whether there may be more than `positions`, as with `*args`."""
+    more_keywords: bool = False
+
+
+class Traits(Struct):
+    """What is known of a definition, or of the file, beyond its facts."""
+
+    signatures: list[Signature] | None = None
+    """The ways to call it. If empty, calls are not judged; if None, its facts say, or its constructors."""
+    is_open: bool = False
+    """Whether a class or module may have members that cannot be seen."""
+    more_members: set[str] = set()
+    """Members that it has, though its facts lack them."""
+    is_abstract: bool = False
+    """Whether a member must be implemented, or a class need not implement what it inherits."""
+    must_override: bool = False
+    """Whether it is an error for a method to override nothing."""
+
+
+class Guard(Struct, frozen=True):
+    """Lines in which an error is expected, or which may never be compiled or run."""
+
+    first: int
+    last: int
+    covers: Literal["names", "arguments", "all"] = "all"
+
+
+class Details(Struct):
+    calls: dict[tuple[int, str], list[Passed]] = {}
+    """By the line and the token of their sites. A call that is not here is not judged."""
+    traits: dict[int, Traits] = {}
+    """By slot."""
+    guards: list[Guard] = []
+    doubtful: set[tuple[int, str]] = set()
+    """The lines and tokens of sites whose receiver may be of another type than the resolver thinks."""
+
+    def of(self, draft: "Draft") -> Traits:
+        return self.traits.setdefault(draft.outline.slot, Traits())
+
+    def add_call(self, token: "Node", name: str, passed: Passed) -> None:
+        self.calls.setdefault((token.start_point[0] + 1, name), []).append(passed)
+
+    def guard(self, node: "Node", covers: Literal["names", "arguments", "all"] = "all") -> None:
+        self.guards.append(Guard(node.start_point[0] + 1, node.end_point[0] + 1, covers))
+
+    def is_guarded(self, line: int, against: Literal["names", "arguments"]) -> bool:
+        return any(each.first <= line <= each.last and each.covers in (against, "all") for each in self.guards)
+
+
+COLLECTED: ContextVar[Details | None] = ContextVar("details", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[Details]:
+    """Have the walks in this block fill in details."""
+    details = Details()
+    token = COLLECTED.set(details)
+    try:
+        yield details
+    finally:
+        COLLECTED.reset(token)
