@@ -1,0 +1,29 @@
+"""`check_change`, which compares what `check` says of a change with the marks in the code."""
+
+import re
+
+from support import files_in
+
+_MARK = re.compile(r"!! (broken|warning)")
+
+
+def check_change(repo, before, after, deleted=()):
+    """Commit one fixture and write another over it. Return the messages, by path and line.
+
+    Each line that is to have a finding has `!! broken` or `!! warning` in a comment, and no other line may have one.
+    """
+    repo.write(before)
+    repo.commit()
+    repo.write(after)
+    for path in deleted:
+        (repo.root / path).unlink()
+    marked = {
+        (path, number): mark[1]
+        for path, text in (files_in(before) | files_in(after)).items()
+        for number, line in enumerate(text.split("\n"), 1)
+        if path not in deleted and (mark := _MARK.search(line))
+    }
+    findings = [each for each in repo.workspace.check(limit=1000).findings if each.kind == "broken_use"]
+    found = {(each.path, each.line): "broken" if each.fails else "warning" for each in reversed(findings)}
+    assert found == marked, "\n".join([f"expected {sorted(marked.items())}", *[each.text() for each in findings]])
+    return {(each.path, each.line): each.message for each in reversed(findings)}
