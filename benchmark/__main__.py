@@ -10,7 +10,18 @@ from benchmark import BenchmarkError
 
 GROUPS = {
     "comparison": ["codegraph"],
-    "speed": ["operations", "hooks", "rules", "memories", "landing", "page", "scaling", "first-answer", "conversion"],
+    "speed": [
+        "operations",
+        "hooks",
+        "rules",
+        "checkers",
+        "memories",
+        "landing",
+        "page",
+        "scaling",
+        "first-answer",
+        "conversion",
+    ],
     "accuracy": [
         "calls",
         "fields",

@@ -24,7 +24,7 @@ from benchmark import BenchmarkError
 from benchmark.accuracy.false_alarms import broken_uses
 from benchmark.accuracy.judges import compilers
 from benchmark.accuracy.judges.compilers import Error
-from benchmark.accuracy.mutations import SYNTAX, Mutation, mutations
+from benchmark.accuracy.mutations import SYNTAX, Mutation, mutations, sources_of
 from benchmark.harness import corpora
 from benchmark.harness.processes import run
 from benchmark.harness.scratch import scratch_with_home
@@ -63,11 +63,9 @@ def _measure(language: str, clone: Path, count: int, seed: int) -> Counter[str]:
         ours, theirs = scratch / "outcrop", scratch / "judge"
         corpora.copy(clone, ours)
         run(["git", "clone", "--quiet", ours, theirs], scratch)
-        paths = run(["git", "ls-files", "-z", f"*{SYNTAX[language].suffix}"], ours).split("\0")[:-1]
-        sources = {path: (ours / path).read_bytes() for path in paths}
         before = _judged(language, theirs, {})
         with Workspace.open(ours) as workspace:
-            for mutation in mutations(language, sources, seed):
+            for mutation in mutations(language, sources_of(language, ours), seed):
                 errors = compilers.new_errors(before, _judged(language, theirs, mutation.edit.files))
                 with _edited(ours, mutation.edit.files):
                     findings = broken_uses(workspace, "HEAD")

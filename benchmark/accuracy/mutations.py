@@ -5,9 +5,9 @@ The definitions are read with tree-sitter alone, so what Outcrop overlooks is dr
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from random import Random
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ import tree_sitter_python
 import tree_sitter_rust
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from benchmark.harness.processes import run
 
 
 class Syntax(NamedTuple):
@@ -141,10 +143,16 @@ class Mutation(NamedTuple):
         return path in self.edit.files
 
 
-def mutations(language: str, sources: Mapping[str, bytes], seed: int) -> Iterator[Mutation]:
+def sources_of(language: str, root: Path, folder: Path = Path()) -> dict[str, bytes]:
+    """Return the files of a language that git tracks in a folder, by their path from the root."""
+    paths = run(["git", "ls-files", "-z", folder / f"*{SYNTAX[language].suffix}"], root).split("\0")[:-1]
+    return {path: (root / path).read_bytes() for path in paths}
+
+
+def mutations(language: str, sources: Mapping[str, bytes], seed: int, kinds: Iterable[str] = ()) -> Iterator[Mutation]:
     """Yield mutations in a random order, the kinds taking turns."""
     definitions = list(_definitions(language, sources))
-    for turn in zip_longest(*(_of_kind(kind, language, definitions, seed) for kind in KINDS)):
+    for turn in zip_longest(*(_of_kind(kind, language, definitions, seed) for kind in kinds or KINDS)):
         yield from filter(None, turn)
 
 

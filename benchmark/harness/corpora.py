@@ -14,6 +14,8 @@ from benchmark.harness.processes import run
 DJANGO_VERSION = "5.2.7"
 JDK_VERSION = "17.0.21.1+2-1~deb12u1"
 CODEGRAPH_VERSION = "1.6.1"
+_GIT_SETTINGS = ("user.name=Benchmark", "user.email=benchmark@example.invalid", "commit.gpgsign=false", "gc.auto=0")
+GIT = ["git", *[word for setting in _GIT_SETTINGS for word in ("-c", setting)]]
 
 
 def locate(argument: str, known: Mapping[str, Callable[[], Path]]) -> tuple[str, Path]:
@@ -118,10 +120,8 @@ def copy(original: Path, destination: Path) -> None:
 
 
 def _commit_all(folder: Path) -> None:
-    settings = ["user.name=Benchmark", "user.email=benchmark@example.invalid", "commit.gpgsign=false", "gc.auto=0"]
-    git = ["git", *[word for setting in settings for word in ("-c", setting)]]
     for step in (["init"], ["add", "--all"], ["commit", "--message", "Add the sources"], ["repack", "-ad"]):
-        run([*git, *step], folder)
+        run([*GIT, *step], folder)
 
 
 def _cached(name: str, make: Callable[[Path], Path]) -> Path:
