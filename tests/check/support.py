@@ -27,3 +27,9 @@ def check_change(repo, before, after, deleted=()):
     found = {(each.path, each.line): "broken" if each.fails else "warning" for each in reversed(findings)}
     assert found == marked, "\n".join([f"expected {sorted(marked.items())}", *[each.text() for each in findings]])
     return {(each.path, each.line): each.message for each in reversed(findings)}
+
+
+def broken(repo):
+    """Return the text of each line at which `check` fails for a broken use."""
+    found = [each for each in repo.workspace.check().findings if each.kind == "broken_use" and each.fails]
+    return {(repo.root / each.path).read_text().split("\n")[each.line - 1].strip() for each in found}

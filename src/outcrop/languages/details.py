@@ -60,6 +60,8 @@ class Traits(Struct):
     """Whether a member must be implemented, or a class need not implement what it inherits."""
     must_override: bool = False
     """Whether it is an error for a method to override nothing."""
+    calls_base_unasked: bool = False
+    """Whether a constructor, or a class that has none, calls its base's constructor with no arguments."""
 
 
 class Guard(Struct, frozen=True):
@@ -78,6 +80,8 @@ class Details(Struct):
     guards: list[Guard] = []
     doubtful: set[tuple[int, str]] = set()
     """The lines and tokens of sites whose receiver may be of another type than the resolver thinks."""
+    unseen: set[str] = set()
+    """The wildcards, includes and macros by which names may come into the file, as they are written."""
 
     def of(self, draft: "Draft") -> Traits:
         return self.traits.setdefault(draft.outline.slot, Traits())

@@ -119,6 +119,19 @@ class ShapeRules(Struct, frozen=True, kw_only=True):
     """Whether a function can be called with more arguments than it has parameters."""
 
 
+class LibraryRules(Struct, frozen=True, kw_only=True):
+    """Where names come from unseen, in a language whose libraries and generated code share its packages and scopes."""
+
+    build_files: tuple[str, ...]
+    """The endings of the files by which a change can bring in a library or a generator."""
+    standard_roots: tuple[str, ...]
+    """The outermost packages of the standard library. What a project declares there only stands in for that."""
+    knows_bare_calls: bool = False
+    """Whether a file shows all its wildcards, so that a function which none of them has does not exist."""
+    has_macros: bool = False
+    """Whether any name may be a macro's, or be declared by one, so that only a name that was ours is missed."""
+
+
 class BreakRules(Struct, frozen=True, kw_only=True):
     """When `check` can be sure that a use is broken. The defaults are those of a language with declared types."""
 
@@ -136,6 +149,8 @@ class BreakRules(Struct, frozen=True, kw_only=True):
     """Whether a class with no constructor takes no arguments."""
     whole_packages: bool = False
     """Whether a package of ours has only the names that its files share. If not, only a name that it had is missed."""
+    libraries: LibraryRules | None = None
+    """None where a file's imports say where each of its names is from."""
     override_arity: Literal["unchecked", "same", "accepts", "requires_no_more"] = "unchecked"
     """How an override's parameters must go with its base's. With overloads, one that differs overrides nothing.
 

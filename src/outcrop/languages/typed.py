@@ -79,6 +79,16 @@ def closure(walker: Walker, returns: Expr, walk: Handler, node: Node) -> tuple[E
     return value, returned
 
 
+def declarations(walker: Walker) -> Iterator[tuple[Draft, Node]]:
+    """Yield each definition of a file that has been walked, with the node that it spans."""
+    for draft in list(walker.builder.drafts.values()):
+        outline = draft.outline
+        if outline.start_line and outline.slot:
+            start, end = (outline.start_line - 1, outline.start_column), (outline.end_line - 1, outline.end_column)
+            if node := walker.parsed.named_descendant_for_point_range(start, end):
+                yield draft, node
+
+
 def named(walker: Walker, token: Node) -> Expr:
     """Read a name, and record a reference if it may be a definition's."""
     name = walker.shown[token.start_byte : token.end_byte].decode("utf-8", "replace")

@@ -81,6 +81,19 @@ def _from_wildcard(version: Version, origin: Value, name: str, seen: tuple[Symbo
     return from_module(version, source.symbol(0), name, seen)
 
 
+def may_have_unseen(version: Version, symbol: Symbol, name: str) -> bool:
+    """Return whether a class may have a member of this name beside those that are written in files of ours."""
+    rules = symbol.source.language.BREAKS
+    if (rules and name in rules.root_members) or not is_closed(version, symbol):
+        return True
+    outside = [each for each in lineage(version.context, Instance(symbol)) if not _is_ours(each)]
+    return any(_from_outside(each, name, symbol) < Absence.SURE for each in outside)
+
+
+def _is_ours(base: Value) -> bool:
+    return type(base) is Instance and bool(base.symbol.node)
+
+
 def is_closed(version: Version, symbol: Symbol) -> bool:
     """Return whether all the bases of a class, and all their members, are known."""
     return _from_classes(version, lineage(version.context, Instance(symbol)), "", symbol) == Absence.SURE

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outcrop.check.broken.absence import is_closed
+from outcrop.check.broken.absence import is_closed, may_have_unseen
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import naming_term
+from outcrop.check.broken.libraries import is_extension
 from outcrop.check.broken.signatures import misfit, signatures_of
 from outcrop.check.broken.version import Code, Fault
+from outcrop.graph.resolver.classes import bases
 from outcrop.graph.resolver.members import inherited
 from outcrop.graph.resolver.project import Symbol
-from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Values, symbol_of
-from outcrop.languages.details import Parameter, Signature
-from outcrop.languages.facts import EdgeKind, Op, Site
+from outcrop.graph.resolver.values import ClassOf, Declared, Instance, TypeVariable, Values, instances, symbol_of
+from outcrop.languages.details import Parameter, Passed, Signature
+from outcrop.languages.facts import CALLED, EdgeKind, Op, Outline, Site
 from outcrop.languages.language import External
 
 _FUNCTIONS = ("function", "method", "constructor", "test")
@@ -41,12 +43,44 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
             continue
         if fault := _fault(change, code, site, earlier):
             yield fault
+    if code.rules.libraries:
+        yield from _unwritten_calls(change, code)
+
+
+def _unwritten_calls(change: Change, code: Code) -> Iterator[Fault]:
+    """Judge the constructors that call their base's without saying so."""
+    old = change.past.code(code.path)
+    for outline in code.facts.outline[1:]:
+        problem = _unwritten_problem(change, code, outline)
+        was = old.outlines.get(outline.slot) if problem and old else None
+        if problem and not (old and was and _unwritten_problem(change, old, was)):
+            yield Fault(code.path, outline.line, problem)
+
+
+def _unwritten_problem(change: Change, code: Code, outline: Outline) -> str:
+    if outline.kind not in ("class", "constructor"):
+        return ""
+    owner = code.source.symbol(outline.slot if outline.kind == "class" else outline.parent)
+    base = next(iter(instances(bases(code.context, owner)[:1])), None)
+    if base is None or not base.symbol.node or owner.node not in change.reshaped:
+        return ""
+    version = code.version
+    if not version.traits(code.source.symbol(outline.slot)).calls_base_unasked:
+        return ""
+    ways = _ways_to_construct(code, base.symbol)
+    problems = [misfit(way.signature, Passed()) for way in ways]
+    if not problems or not all(problems) or code.details.is_guarded(outline.line, "arguments"):
+        return ""
+    declared = f"It is `{version.signature_of(ways[0].definition)}`, in {base.symbol.source.path}."
+    return f"The implied call of the constructor of `{version.name_of(base.symbol)}` {problems[0]}. {declared}"
 
 
 def _callees(code: Code, site: Site) -> list[Symbol]:
     """Return the functions and classes that a site may call, if they are all ours."""
-    symbols = []
+    symbols: list[Symbol] = []
     for value in code.evaluate(naming_term(code, site.term)):
+        if symbols and type(value) is External and code.rules.libraries and code.language.MEMBERS.has_overloads:
+            continue  # It is only presumed of a base from outside, which `_may_have_more_overloads` looks at.
         symbol = symbol_of(value) if type(value) in (Declared, ClassOf) else None
         if symbol is None or not symbol.node or symbol.definition.holds:
             return []
@@ -115,6 +149,8 @@ def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
 def _ways(code: Code, site: Site) -> list[_Way]:
     """Return every way to make a call, or nothing if there may be one that is not known."""
     ways: list[_Way] = []
+    if code.rules.libraries and _may_have_more_overloads(code, site):
+        return []
     for callee in _callees(code, site):
         if callee.definition.kind in _FUNCTIONS:
             found = _ways_to_call(code, site, callee)
@@ -124,6 +160,33 @@ def _ways(code: Code, site: Site) -> list[_Way]:
             return []
         ways += found
     return ways
+
+
+def _may_have_more_overloads(code: Code, site: Site) -> bool:
+    """Return whether a base from outside, a generator or an extension may add to the methods that a call can mean."""
+    methods = [each for each in _callees(code, site) if each.definition.kind in _FUNCTIONS]
+    if not methods:
+        return False
+    name = methods[0].definition.name
+    if is_extension(code, name + CALLED) and not any(type(each) is ClassOf for each in _receivers(code, site)):
+        return True
+    term = code.terms[naming_term(code, site.term)]
+    choices = [code.terms[each] for each in term.arguments] if term.op in (Op.FIRST, Op.UNION) else [term]
+    for choice in choices:
+        if choice.op != Op.MEMBER:
+            continue
+        for holder in code.opened(choice.subject):
+            if not any(type(each) is Declared for each in code.context.member((holder,), choice.name, code.language)):
+                continue
+            if type(holder) is TypeVariable:
+                return True
+            if (owner := symbol_of(holder)) and may_have_unseen(code.version, owner, name):
+                return True
+    for method in methods:  # A class's own methods may have been found in its scope, and not through the class.
+        outline = code.version.outline(method)
+        if outline and outline.parent and code.version.traits(method.source.symbol(outline.parent)).is_open:
+            return True
+    return name in code.rules.root_members
 
 
 def _ways_to_call(code: Code, site: Site, function: Symbol) -> list[_Way]:
@@ -171,6 +234,11 @@ def _may_call_another(code: Code, site: Site, callee: Symbol) -> bool:
     """Return whether new code may know better than its types say, and mean a subclass whose method does fit."""
     if (site.line, site.token) in code.details.doubtful:
         return True
+    if code.language.MEMBERS.extensions == "functions" and callee.definition.kind == "method":
+        # A library's extension method may take the arguments that the class's own does not.
+        return any(type(each) is not ClassOf for each in _receivers(code, site))
+    if code.rules.libraries and code.rules.libraries.has_macros:
+        return callee.definition.kind == "function" and code.terms[site.term].op == Op.OVERLOAD
     if not code.rules.is_dynamic:
         return False
     for value in (*_receivers(code, site), *code.evaluate(naming_term(code, site.term))):

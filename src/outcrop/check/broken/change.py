@@ -20,6 +20,8 @@ class Change:
     def __init__(self, view: IndexView, difference: Since, paths: list[str]) -> None:
         """`paths` are those of the changed files that are to be judged."""
         self.view = view
+        self.paths = difference.changed
+        """Those of all the changed files, whatever they hold."""
         graph = view.graph
         self.added = {path for path in paths if path not in difference.stored and path not in difference.filtered}
         self.before: dict[str, Before] = {}

@@ -40,10 +40,17 @@ def gap_in(code: Code, term: int) -> Gap | None:
     if step.op == Op.MODULE:
         return Gap(step)
     if step.op == Op.NAME:
-        return None if code.language.is_builtin(step.name) else Gap(step, is_bare=True)
+        is_outside = code.language.is_builtin(step.name) and not code.rules.libraries
+        return None if is_outside else Gap(step, is_bare=True)
     if step.op == Op.FIRST:
-        return _in_all_scopes(code, step) if step.number == NEAREST else None
+        return _in_all_scopes(code, step) if step.number == NEAREST or code.rules.libraries else None
     holders = code.opened(step.subject)
+    if code.rules.libraries and holders and type(holders[0]) is External:
+        outer = code.terms[step.subject]
+        if outer.op == Op.MODULE:  # A package is external once the last file of ours has left it.
+            return Gap(step, (Package(holders[0].name),))
+        if outer.op == Op.MEMBER and code.terms[outer.subject].op == Op.MODULE:
+            return gap_in(code, step.subject)
     if not holders or type(holders[0]) is External:
         return None
     if values and not all(map(_is_presumed, values)) and type(holders[0]) is not Package:
@@ -52,8 +59,9 @@ def gap_in(code: Code, term: int) -> Gap | None:
 
 
 def _in_all_scopes(code: Code, choice: Term) -> Gap | None:
-    gaps = [gap for term in choice.arguments if (gap := gap_in(code, term))]
-    if len(gaps) < len(choice.arguments):
+    terms = [term for term in choice.arguments if code.terms[term].op != Op.PROVIDED]
+    gaps = [gap for term in terms if (gap := gap_in(code, term))]
+    if not gaps or len(gaps) < len(terms):
         return None
     holders = tuple(holder for gap in gaps for holder in gap.holders)
     return Gap(gaps[0].step, holders, any(gap.is_bare for gap in gaps))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outcrop.check.broken import unseen, wording
+from outcrop.check.broken import libraries, unseen, wording
 from outcrop.check.broken.absence import Absence, absence, from_module
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap, gap_in, meaning_of
@@ -36,6 +36,8 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
         was = _first_meaning(alike)
     if gap.step.op == Op.MODULE:
         found = _absence_of_module(change, code, gap.step.name, was)
+    elif code.rules.libraries:
+        found = libraries.absence_of_name(change, code, site, gap, was)
     else:
         found = _absence_of_name(change, code, site, gap, was)
     if found == Absence.PRESENT or (found < Absence.SURE and was is None) or _is_guarded(code, site):
@@ -51,6 +53,8 @@ def _absence_of_module(change: Change, code: Code, specifier: str, was: Value | 
         if not _is_gone(change, was):
             return Absence.PRESENT
         if type(was) is Module and unseen.may_stand_in(change, code, was.path):
+            return Absence.UNSURE
+        if code.rules.libraries and libraries.may_supply_module(change, code, was):
             return Absence.UNSURE
         return Absence.SURE
     if not code.language.is_missing_module(code.version.project, code.source.origin, specifier):
@@ -90,7 +94,7 @@ def _is_alike(code: Code, site: Site, old: Code, other: Site) -> bool:
     step = code.terms[site.term]
     if (site.kind == EdgeKind.IMPORTS) != (other.kind == EdgeKind.IMPORTS):
         return False
-    return step.op != Op.MODULE or step.name == old.terms[other.term].name
+    return (step.op != Op.MODULE and bool(site.token)) or step.name == old.terms[other.term].name
 
 
 def _is_same_gap(gap: Gap, other: Gap | None) -> bool:

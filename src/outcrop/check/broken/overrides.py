@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from outcrop.check.broken import wording
-from outcrop.check.broken.absence import is_closed
+from outcrop.check.broken.absence import is_closed, may_have_unseen
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.signatures import misfit, signatures_of
 from outcrop.check.broken.version import Code, Fault, Version
 from outcrop.graph.resolver.classes import lineage, parts
-from outcrop.graph.resolver.members import own_member
+from outcrop.graph.resolver.members import inherited, own_member
 from outcrop.graph.resolver.overrides import overrides
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import Declared, Instance, Values
 from outcrop.languages.details import Passed, Signature
-from outcrop.languages.facts import CALLED, EdgeKind, Outline
+from outcrop.languages.facts import CALL_MEMBER, CALLED, EdgeKind, Outline
 
 
 def faults(change: Change, code: Code) -> Iterator[Fault]:
@@ -53,6 +53,9 @@ def _orphan(change: Change, code: Code, method: Outline, was: list[Symbol]) -> F
     name = change.now.name_of(symbol)
     owner = code.source.symbol(method.parent)
     must_override = change.now.traits(symbol).must_override and not _may_override_unseen(code, owner, method.name)
+    earlier = change.past.counterpart(symbol)
+    if earlier and change.past.signature_of(earlier) != method.signature and code.language.MEMBERS.has_overloads:
+        earlier, was = None, []  # It may be another overload that had this place.
     if was:
         base = change.now.counterpart(was[0])
         if base is None:
@@ -64,20 +67,32 @@ def _orphan(change: Change, code: Code, method: Outline, was: list[Symbol]) -> F
         else:
             return None
         return Fault(code.path, method.line, f"`{name}` no longer overrides anything. {reason}", must_override)
-    earlier = change.past.counterpart(symbol)
     if must_override and not (earlier and change.past.traits(earlier).must_override):
+        if _has_overload_as_long(code, owner, symbol):
+            return None
         return Fault(code.path, method.line, f"`{name}` is marked as an override, and no base has such a method.")
     return None
 
 
 def _may_override_unseen(code: Code, owner: Symbol, name: str) -> bool:
-    if name in code.rules.root_members or not is_closed(code.version, owner):
+    if may_have_unseen(code.version, owner, name):
         return True
     for base in lineage(code.context, Instance(owner))[1:]:
         if type(base) is not Instance or not base.symbol.node:
-            return True
+            continue
         if not code.language.MEMBERS.has_overloads and own_member(code.context, base.symbol, name, True) is not None:
             return True
+    return False
+
+
+def _has_overload_as_long(code: Code, owner: Symbol, method: Symbol) -> bool:
+    """Return whether a base has a namesake with as many parameters, whose types may only seem to differ."""
+    counts = {len(each.parameters) for each in signatures_of(code.version, method)}
+    for value in inherited(code.context, owner, method.definition.name + CALLED, bases_only=True):
+        if type(value) is Declared and value.symbol.node:
+            others = {len(each.parameters) for each in signatures_of(code.version, value.symbol)}
+            if not counts or not others or counts & others:
+                return True
     return False
 
 
@@ -150,11 +165,12 @@ def abstract_members(version: Version, symbol: Symbol) -> list[Symbol]:
         return []
     line = lineage(version.context, Instance(symbol))
     classes = [each.symbol for each in line if type(each) is Instance and each.symbol.node]
-    rules = symbol.source.language.BREAKS
+    # Where a lambda can implement an interface, its one method is listed again as what calling the interface runs.
+    has_lambdas = symbol.source.language.MEMBERS.has_overloads
     lacking = []
     for base in classes[1:]:
         for name in base.definition.members or ():
-            if rules and name.removesuffix(CALLED) in rules.root_members:
+            if (name == CALL_MEMBER and has_lambdas) or may_have_unseen(version, symbol, name.removesuffix(CALLED)):
                 continue
             for value in own_member(version.context, base, name, static=False) or ():
                 is_abstract = type(value) is Declared and version.traits(value.symbol).is_abstract

@@ -50,6 +50,17 @@ def gone(change: Change, symbol: Symbol) -> str:
     return f"{message}; the nearest now is `{siblings[nearest[0]].signature}`." if nearest else f"{message}."
 
 
+def has_successor(change: Change, symbol: Symbol) -> bool:
+    """Return whether the change has moved a definition, or has put another with all the same members in its place."""
+    for path, new in _arrivals(change):
+        code = change.now.code(path)
+        members = code.facts.definitions[new.slot].members if code else None
+        has_its_members = bool(members) and set(members or ()) == set(symbol.definition.members or ())
+        if new.kind == symbol.definition.kind and (new.name == symbol.definition.name or has_its_members):
+            return True
+    return False
+
+
 def _arrivals(change: Change) -> list[tuple[str, Outline]]:
     """Return the definitions that the change has added, each with its path."""
     found = []

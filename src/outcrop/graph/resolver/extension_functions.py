@@ -37,7 +37,7 @@ def method_or_extension(context: Context, methods: Values, access: Term, argumen
     best_method = chosen(context, methods, arguments) if methods else ()
     if not receivers or type(receivers[0]) in (ClassOf, Package):
         return best_method
-    functions = context.memo.ask((source, EXTENDS, access.name), _in_scope, context, source, access.name)
+    functions = context.memo.ask((source, EXTENDS, access.name), in_scope, context, source, access.name)
     if not functions or applicable(context, best_method, arguments):
         return best_method
 
@@ -75,7 +75,7 @@ def _wanted_receiver(
     return substituted(wanted, own), bindings
 
 
-def _in_scope(context: Context, source: Source, name: str) -> Values:
+def in_scope(context: Context, source: Source, name: str) -> Values:
     """Return the extension functions of a name in the packages and classes that a file uses, and in the prelude."""
     language = source.language
     found: list[Value] = []

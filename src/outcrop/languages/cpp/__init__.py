@@ -28,7 +28,7 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import FIRST_VERSION, VERSION, Normaliser
 from outcrop.languages.language import Found, Language, Package, Project, load_grammar, looks_like_a_test
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, OverloadRules, PackageRules
+from outcrop.languages.rules import BreakRules, LibraryRules, MemberRules, NameRules, OverloadRules, PackageRules
 
 if TYPE_CHECKING:
     from tree_sitter import Language as Grammar
@@ -50,6 +50,13 @@ class Cpp(Language):
     PACKAGES = PackageRules(namesake_classes="rivals")
     MEMBERS = MemberRules(has_parts=True, has_overloads=True, has_prototypes=True, has_self_types=False)
     OVERLOADS = OverloadRules(generics="templates", conversions="constructors", keeps_tied_constructors=True)
+    BREAKS = BreakRules(
+        libraries=LibraryRules(
+            build_files=("CMakeLists.txt", ".cmake", "Makefile", ".am", ".ac", ".mk", "meson.build", "BUILD", ".bazel"),
+            standard_roots=("std",),
+            has_macros=True,
+        )
+    )
 
     is_builtin = staticmethod(standard.is_standard)
     config_problem = staticmethod(includes.config_problem)

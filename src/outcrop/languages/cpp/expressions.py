@@ -116,6 +116,7 @@ def walk_call_of(walker: CppWalker, function: Node, arguments: list[Node]) -> Ex
 
     if not walker.is_cpp:
         walker.site(EdgeKind.CALLS, callee, token, name)
+        _record_arguments(walker, token, arguments)
         if receiver:  # The field is read, but which function it points at is not known.
             callee = _read_field(walker, receiver, token)
         _visit_all(walker, arguments)
@@ -128,6 +129,13 @@ def walk_call_of(walker: CppWalker, function: Node, arguments: list[Node]) -> Ex
     return _call_overload(walker, callee, token, arguments, constness, extra)
 
 
+def _record_arguments(walker: CppWalker, token: Node, arguments: list[Node]) -> None:
+    if walker.details:
+        from outcrop.languages.cpp.close_reading import add_call
+
+        add_call(walker, walker.details, token, arguments)
+
+
 def _visit_all(walker: CppWalker, nodes: Sequence[Node]) -> list[Expr]:
     return list(map(walker.visit, nodes))
 
@@ -136,6 +144,7 @@ def _call_overload(
     walker: CppWalker, callee: Expr, token: Node, arguments: list[Node], receiver: str, extra: list[Expr]
 ) -> Expr:
     result = invoke(walker, callee, token, arguments, overloaded=True, extra=extra)
+    _record_arguments(walker, token, arguments)
     if result.subject:
         categories = [_value_category(walker, argument) for argument in arguments]
         result.subject.name = "".join([receiver or " ", *categories])

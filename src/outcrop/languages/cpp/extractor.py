@@ -43,6 +43,10 @@ def extract(grammar: Grammar, code: bytes, shown: bytes, plugins: Plugins, *, is
     walker.visit_children(root)
     linkage.share_functions(walker)
     names.share_exported(walker)
+    if walker.details:
+        from outcrop.languages.cpp.close_reading import read_closely
+
+        read_closely(walker, walker.details)
     facts = walker.finish()
     facts.error_line = error_line
     return facts

@@ -28,7 +28,7 @@ from outcrop.languages.expressions import member, module
 from outcrop.languages.facts import Facts
 from outcrop.languages.language import Language, Project
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, OverloadRules, PackageRules
+from outcrop.languages.rules import BreakRules, LibraryRules, MemberRules, NameRules, OverloadRules, PackageRules
 from outcrop.languages.specifiers import Import, named
 from outcrop.languages.usage import UsageRules
 
@@ -60,6 +60,15 @@ class CSharp(Language):
         rest_parameters="tie_break",
         weighs_lambda_results=True,
         keeps_namesake_classes=True,
+    )
+    BREAKS = BreakRules(
+        root_members=frozenset(
+            ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString")
+        ),
+        libraries=LibraryRules(
+            build_files=(".csproj", ".props", ".targets", ".projitems", "packages.config", "project.json", ".dll"),
+            standard_roots=("System", "Microsoft"),
+        ),
     )
 
     find_module = projects.find_module
@@ -100,6 +109,10 @@ class CSharp(Language):
 
     def conventional_base(self, name: str) -> str:
         return next((base for base in ("Exception", "Attribute", "EventArgs", "Stream") if name.endswith(base)), "")
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        words = standard.MEMBERS.get(name)
+        return None if words is None else frozenset(words.split())
 
     def prelude_name(self, external: str) -> str | None:
         return external.rpartition(".")[2] if external.startswith(("System.", "Microsoft.")) else None

@@ -49,6 +49,19 @@ def without_directives(source: bytes) -> tuple[bytes, list[tuple[int, int]]]:
     return bytes(text), unused
 
 
+def conditional_lines(source: bytes) -> list[tuple[int, int]]:
+    """Return the first and the last line of each `#if`."""
+    spans = []
+    opened = []
+    for found in _DIRECTIVE.finditer(source):
+        line = source.count(b"\n", 0, found.start()) + 1
+        if found[1] == b"if":
+            opened.append(line)
+        elif found[1] == b"endif" and opened:
+            spans.append((opened.pop(), line))
+    return spans
+
+
 def _choose_branch(text: bytearray, branches: list[_Branch]) -> list[tuple[int, int]]:
     """Return the spans that the usual build leaves out of one `#if`. Blank them if they would not parse in a row."""
     # Whole types are guarded for the sake of a platform that someone builds for. Single members mostly fill in for

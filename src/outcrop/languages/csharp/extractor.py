@@ -53,6 +53,10 @@ def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> 
     _declare_top_level_program(walker, root)
     walker.visit_children(root)
     walker.builder.file.bases = namespaces.search_order(walker)
+    if walker.details:
+        from outcrop.languages.csharp.close_reading import read_closely
+
+        read_closely(walker, walker.details, source)
     return walker.finish()
 
 

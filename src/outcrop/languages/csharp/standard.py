@@ -20,3 +20,16 @@ NUMBERS = {
     "bool": "Boolean",
 }
 """By their keywords."""
+MEMBERS = {
+    ROOT_CLASS: "",
+    NULLABLE: "GetValueOrDefault HasValue Value",
+    "Enum": """Format GetName GetNames GetUnderlyingType GetValues GetValuesAsUnderlyingType HasFlag IsDefined Parse
+        ToObject TryFormat TryParse""",
+    "_Ordered": "",
+    "IComparable": "CompareTo",
+    "IConvertible": "GetTypeCode",
+    "IDisposable": "Dispose",
+    "IEquatable": "",
+    "IFormattable": "",
+}
+"""All the members that some of the prelude's types give to those of ours, beyond what every object has."""

@@ -16,11 +16,22 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.java.packages import JvmLanguage
 from outcrop.languages.java.standard import ARRAY, PRIMITIVES, SKETCHED
 from outcrop.languages.plugin import Plugins
+from outcrop.languages.rules import BreakRules, LibraryRules
 from outcrop.languages.usage import UsageRules
 
 
 class Java(JvmLanguage):
     USAGE = UsageRules(private_methods_override=False)
+    BREAKS = BreakRules(
+        root_members=frozenset(
+            ("clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
+        ),
+        libraries=LibraryRules(
+            build_files=("pom.xml", ".gradle", ".gradle.kts", ".versions.toml", "build.xml", "BUILD", ".bazel", ".jar"),
+            standard_roots=("java", "javax"),
+            knows_bare_calls=True,
+        ),
+    )
     GRAMMAR = "tree_sitter_java"
     PRELUDE = "java/prelude.java"
     ROOT_CLASS = "Object"
@@ -38,6 +49,11 @@ class Java(JvmLanguage):
 
     def conventional_base(self, name: str) -> str:
         return "Exception" if name.endswith(("Exception", "Error")) else ""
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        from outcrop.languages.java.known_members import known_members
+
+        return known_members(name)
 
     def prelude_name(self, external: str) -> str | None:
         package, _, name = external.rpartition(".")

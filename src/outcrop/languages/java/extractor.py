@@ -25,6 +25,10 @@ def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> 
     # A free name is looked for in the file's own package, then in its wildcard imports, and last in `java.lang`.
     file = walker.builder.file
     file.bases = [types.package(walker, walker.package_name), *file.bases, types.package(walker, "java.lang")]
+    if walker.details:
+        from outcrop.languages.java.close_reading import read_closely
+
+        read_closely(walker, walker.details)
     return walker.finish()
 
 
