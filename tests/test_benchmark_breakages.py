@@ -1,9 +1,11 @@
 """The measurements of `broken_use`: the edits that they make, and how they count."""
 
+import os
 import shutil
 
 import pytest
 
+from benchmark.__main__ import main
 from benchmark.accuracy.judges.compilers import Error, errors, new_errors
 from benchmark.accuracy.mutations import SYNTAX, mutations
 
@@ -51,3 +53,31 @@ def test_javac_goes_on_after_a_missing_import(tmp_path):
     (tmp_path / "B.java").write_text("class B {\n  int size = new A().size();\n}\n")
 
     assert [(error.path, error.line) for error in errors("java", tmp_path)] == [("A.java", 1), ("B.java", 2)]
+
+
+def test_one_overload_is_not_edited_apart_from_the_others():
+    source = b"@overload\ndef f(a: int): ...\ndef f(a): ...\n"
+
+    assert not list(mutations("python", {"a.py": source}, seed=0))
+
+
+@pytest.fixture
+def shop(repo, monkeypatch):
+    monkeypatch.setenv("OUTCROP_HOME", os.environ["OUTCROP_HOME"])  # A measurement sets it, and this puts it back.
+    repo.write({"prices.py": "def total(): ...\n", "cart.py": "from prices import total\n"})
+    repo.commit()
+    return repo
+
+
+def test_only_the_commit_that_broke_a_use_is_listed(shop, capsys):
+    shop.write({"prices.py": "def amount(): ...\n"})
+    shop.commit("Rename total")
+    shop.write({"tax.py": "RATE = 1\n"})
+    shop.commit("Add a tax")
+
+    assert main(["false-alarms", "--commits", "2", str(shop.root)]) == 0
+
+    commit, finding, *_, row = capsys.readouterr().out.splitlines()
+    assert commit.endswith("Rename total: 1 failing")
+    assert finding.startswith("  cart.py:1: ")
+    assert row == f"| {shop.root.name} | 2 | 1 | 0 |"

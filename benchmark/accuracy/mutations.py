@@ -159,6 +159,8 @@ def mutations(language: str, sources: Mapping[str, bytes], seed: int, kinds: Ite
 def _of_kind(kind: str, language: str, definitions: list[Definition], seed: int) -> Iterator[Mutation]:
     parser = Parser(SYNTAX[language].grammar)
     for definition in Random(f"{seed} {kind}").sample(definitions, len(definitions)):
+        if language in ("python", "typescript") and _has_several_parts(definition):
+            continue
         edit = KINDS[kind](definition, language)
         if edit and not any(parser.parse(text).root_node.has_error for text in edit.files.values() if text):
             yield Mutation(kind, definition, edit)
@@ -184,6 +186,16 @@ def _is_local(node: Node) -> bool:
         if _FUNCTIONS.search(node.type):
             return True
     return False
+
+
+def _has_several_parts(definition: Definition) -> bool:
+    """Whether it has overloads or a setter, so that an edit to one part would only set it against the others."""
+    names = []
+    for statement in definition.statement.parent.named_children:
+        inner = statement.child_by_field_name("definition") or statement.child_by_field_name("declaration")
+        if name := (inner or statement).child_by_field_name("name"):
+            names.append(name.text)
+    return names.count(definition.name.text) > 1
 
 
 def _is_constructor(definition: Definition) -> bool:
