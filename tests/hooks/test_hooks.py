@@ -205,6 +205,20 @@ def test_a_turn_ends_with_what_is_new_and_only_once(shop, send, write, first):
     assert send("Stop") is None
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_turn_ends_with_each_use_that_it_broke(shop, send, is_committed):
+    shop.write({"db/tax.py": "def tax(): ...\n", "db/bill.py": "from db.tax import tax\n\ntax()\n"})
+    shop.commit()
+    send("SessionStart")
+    shop.write({"db/tax.py": "def vat(): ...\n"})
+    if is_committed:
+        shop.commit()
+    reason = send("Stop")["reason"]
+    assert "db/bill.py:1: `tax` is gone" in reason
+    assert "db/bill.py:3: `tax` is gone" in reason
+    assert send("Stop") is None
+
+
 def test_a_turn_whose_start_was_missed_is_compared_with_the_last_commit(shop, send):
     shop.write({"db/util.py": FORBIDDEN})
     shop.commit()

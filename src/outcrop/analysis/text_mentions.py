@@ -32,7 +32,7 @@ class Mentions:
         self._paths = file_queries.paths_by_id(view.graph)
         self._text = cache(lambda file: view.text(self._paths[file]))
         self._lines = cache(lambda file: self._text(file).split("\n"))
-        self._files_with = cache(self._find_files)
+        self.files_with = cache(self._find_files)
         self._affixes_in = cache(self._find_affixes)
 
     def first_line(self, node: Node) -> int:
@@ -56,7 +56,7 @@ class Mentions:
     def elsewhere(self, name: str, node: Node) -> Iterator[int]:
         """Yield the files that have a name as a whole word, outside a node's own lines."""
         is_in = re.compile(rf"{re.escape(name)}(?!\w)(?<!\w.{{{len(name)}}})").search
-        for file in self._files_with(name):
+        for file in self.files_with(name):
             if file != node.file:
                 if is_in(self._text(file)):
                     yield file
@@ -77,7 +77,7 @@ class Mentions:
     @cached_property
     def _reflected(self) -> set[str]:
         roles = self._corpus.file_roles
-        files = {file for word in _REFLECTING for file in self._files_with(word) if roles[file] == Role.PRODUCT}
+        files = {file for word in _REFLECTING for file in self.files_with(word) if roles[file] == Role.PRODUCT}
         return {affix for file in files for affix in self._affixes_in(file)}
 
     def _find_affixes(self, file: int) -> set[str]:

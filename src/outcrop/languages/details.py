@@ -35,6 +35,8 @@ class Signature(Struct, frozen=True):
     more_keywords: bool = False
     has_receiver: bool = False
     """Whether a call through the class, as in `Cart.total(cart)`, passes a receiver before the `parameters`."""
+    extends_bases: bool = False
+    """Whether a generated constructor first takes what those of its class's bases do, as a dataclass's does."""
 
 
 class Passed(Struct, frozen=True):

@@ -250,6 +250,10 @@ class Language(ABC):
         """Return whether an import for which `find_module` finds nothing could only name a file of ours."""
         return False
 
+    def is_standard(self, package: str) -> bool:
+        """Return whether the language comes with a package, which an import finds once a file of that name is gone."""
+        return False
+
     def unread_modules(self, path: str) -> Sequence[str]:
         """Return patterns for the files that could stand in for a module at this path, such as a compiled one."""
         return ()

@@ -1,4 +1,4 @@
-"""`check`: the rules that the working tree breaks, and what it has made untrue."""
+"""`check`: the code and the rules that the working tree breaks, and what it has made untrue."""
 
 from typing import Annotated, Literal
 
@@ -56,7 +56,7 @@ def check(
     limit: Limit = None,
     offset: Offset = 0,
 ) -> CheckResult:
-    """Run before you finish: lists imports that break the owner's rules, and memories and docs gone stale."""
+    """Run before you finish: lists code that your change broke, forbidden imports, and stale memories and docs."""
     rules = rules_for(view, manifest, manifest_path)
     findings = all_findings(view, since, manifest, manifest_path)
     if format != "text" and isinstance(limit, DefaultLimit):  # CI cannot ask for the next page.

@@ -116,12 +116,17 @@ def _from_classes(version: Version, classes: Iterable[Value], name: str, heir: S
     return found
 
 
-def _from_outside(base: Value, name: str, heir: Symbol) -> Absence:
-    members = None
+def outside_members(base: Value, heir: Symbol) -> frozenset[str] | None:
+    """Return all the members of a base that is not ours, if they are known."""
     if type(base) is External:
-        members = heir.source.language.outside_members(base.name)
-    elif type(base) is Instance:
-        members = heir.source.language.outside_members(base.symbol.definition.name)
+        return heir.source.language.outside_members(base.name)
+    if type(base) is Instance:
+        return heir.source.language.outside_members(base.symbol.definition.name)
+    return None
+
+
+def _from_outside(base: Value, name: str, heir: Symbol) -> Absence:
+    members = outside_members(base, heir)
     if members is None:
         return Absence.UNSURE
     return Absence.PRESENT if name.removesuffix(CALLED) in members else Absence.SURE

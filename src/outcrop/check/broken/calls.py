@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outcrop.check.broken.absence import is_closed, may_have_unseen
+from outcrop.check.broken.absence import may_have_unseen
 from outcrop.check.broken.change import Change
+from outcrop.check.broken.constructors import constructors
 from outcrop.check.broken.gaps import naming_term
 from outcrop.check.broken.libraries import is_extension
-from outcrop.check.broken.signatures import misfit, signatures_of
+from outcrop.check.broken.overrides import abstract_members
+from outcrop.check.broken.signatures import as_written, misfit, signatures_of
 from outcrop.check.broken.version import Code, Fault
 from outcrop.graph.resolver.classes import bases
 from outcrop.graph.resolver.members import inherited
@@ -41,7 +43,7 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
         earlier = change.earlier_sites(code, site)
         if earlier and _is_as_before(change, code, site, callees, earlier[0]):
             continue
-        if fault := _fault(change, code, site, earlier):
+        if fault := _fault(change, code, site, earlier) or _makes_the_abstract(change, code, site, earlier):
             yield fault
     if code.rules.libraries:
         yield from _unwritten_calls(change, code)
@@ -67,7 +69,7 @@ def _unwritten_problem(change: Change, code: Code, outline: Outline) -> str:
     version = code.version
     if not version.traits(code.source.symbol(outline.slot)).calls_base_unasked:
         return ""
-    ways = _ways_to_construct(code, base.symbol)
+    ways = [_Way(*each) for each in constructors(version, base.symbol)]
     problems = [misfit(way.signature, Passed()) for way in ways]
     if not problems or not all(problems) or code.details.is_guarded(outline.line, "arguments"):
         return ""
@@ -121,8 +123,30 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
     if not is_reshaped and _may_call_another(code, site, callee):
         return None
     name = change.now.name_of(_callees(code, site)[0])
+    if callee.definition.kind == "class":
+        now = as_written(name, ways[0].signature)
+        before = as_written(name, was[0].signature) if was else now
     declared = f"It is `{now}`" if before == now else f"It was `{before}` and is now `{now}`"
     return Fault(code.path, site.line, f"The call of `{name}` {problem}. {declared}, in {callee.source.path}.")
+
+
+def _makes_the_abstract(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
+    """Where a class need not say that it is abstract, the error comes when it is called."""
+    lacking = _abstract_in(code, site)
+    if not lacking or code.details.is_guarded(site.line, "arguments"):
+        return None
+    for old, old_site in earlier or change.namesakes(code, site):
+        if old_site.kind == EdgeKind.CALLS and (_abstract_in(old, old_site) or not _callees(old, old_site)):
+            return None
+    made, member = change.now.name_of(_callees(code, site)[0]), change.now.name_of(lacking[0])
+    return Fault(code.path, site.line, f"`{made}` cannot be made: it does not implement `{member}`.")
+
+
+def _abstract_in(code: Code, site: Site) -> list[Symbol]:
+    callees = _callees(code, site)
+    if not code.rules.is_dynamic or len(callees) != 1 or callees[0].definition.name != site.token:
+        return []
+    return abstract_members(code.version, callees[0]) if callees[0].definition.kind == "class" else []
 
 
 def _signatures(ways: list[_Way]) -> list[Signature]:
@@ -155,7 +179,7 @@ def _ways(code: Code, site: Site) -> list[_Way]:
         if callee.definition.kind in _FUNCTIONS:
             found = _ways_to_call(code, site, callee)
         else:
-            found = _ways_to_construct(code, callee)
+            found = [_Way(*each) for each in constructors(code.version, callee)]
         if not found:
             return []
         ways += found
@@ -201,28 +225,6 @@ def _ways_to_call(code: Code, site: Site, function: Symbol) -> list[_Way]:
         receiver = Parameter("self", by_keyword=code.rules.is_dynamic)
         signatures = [replace(each, parameters=(receiver, *each.parameters)) for each in signatures]
     return [_Way(function, each) for each in signatures]
-
-
-def _ways_to_construct(code: Code, made: Symbol) -> list[_Way]:
-    version = code.version
-    stated = version.traits(made).signatures
-    if stated is not None:
-        return [_Way(made, each) for each in stated]
-    if made.definition.kind != "class":
-        return []
-    ways = []
-    found = inherited(code.context, made, made.source.language.CONSTRUCTOR)
-    if all(type(each) is External for each in found):
-        is_plain = code.rules.has_default_constructors and is_closed(version, made)
-        return [_Way(made, Signature())] if is_plain else []
-    for value in found:
-        if type(value) is not Declared or not value.symbol.node:
-            return []
-        signatures = signatures_of(version, value.symbol)
-        if not signatures:
-            return []
-        ways += [_Way(value.symbol, each) for each in signatures]
-    return ways
 
 
 def _receivers(code: Code, site: Site) -> Values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from outcrop.analysis.changes.deletions import AsItWas, changed_reads
 from outcrop.analysis.changes.symbols import Before
@@ -13,7 +14,8 @@ from outcrop.index.extraction import read_closely
 from outcrop.index.view import IndexView
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Site
 
-_CLASSES = ("class", "interface")
+if TYPE_CHECKING:
+    from outcrop.analysis.text_mentions import Mentions
 
 
 class Change:
@@ -22,6 +24,7 @@ class Change:
         self.view = view
         self.paths = difference.changed
         """Those of all the changed files, whatever they hold."""
+        self.difference = difference
         graph = view.graph
         self.added = {path for path in paths if path not in difference.stored and path not in difference.filtered}
         self.before: dict[str, Before] = {}
@@ -32,6 +35,7 @@ class Change:
                 self.before[path] = Before(file, difference.stored[path], reading.facts)
         self.now = Version(view, graph, {})
         self.past = Version(view, AsItWas(graph, self.before, self.added), difference.stored)
+        self._texts: dict[str, list[str]] = {}
 
     def close(self) -> None:
         self.now.project.close()
@@ -72,6 +76,22 @@ class Change:
             heirs = {edge.source for edge in self.view.graph.edges_to(heirs, EdgeKind.INHERITS)} - keys
             keys = keys | heirs
         return keys
+
+    def paths_with(self, word: str) -> list[str]:
+        """Return the files, other than documents, that may have a word."""
+        files = file_queries.files_with_ids(self.view.graph, self._mentions.files_with(word))
+        return [file.path for file in files if not file.document]
+
+    def lines_with(self, word: str, path: str) -> Iterator[tuple[int, str]]:
+        if path not in self._texts:
+            self._texts[path] = self.view.text(path).split("\n")
+        return ((number, line) for number, line in enumerate(self._texts[path], 1) if word in line)
+
+    @cached_property
+    def _mentions(self) -> "Mentions":
+        from outcrop.analysis.text_mentions import Mentions  # It loads the search index.
+
+        return Mentions(self.view)
 
     def earlier_sites(self, code: Code, site: Site) -> list[tuple[Code, Site]]:
         """Return what a site was before the change, even in another file. If its line is new, that is nothing."""

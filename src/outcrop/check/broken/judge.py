@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from outcrop.analysis.findings import Since
-from outcrop.check.broken import calls, names, overrides
+from outcrop.check.broken import calls, mentions, names, overrides
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.version import Code, Fault
 from outcrop.index.view import IndexView
@@ -17,7 +17,10 @@ def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> li
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     change = Change(view, difference, paths)
     try:
-        return sorted({fault for code in change.reached() for fault in _faults(change, code)})
+        faults = {fault for code in change.reached() for fault in _faults(change, code)}
+        places = {(fault.path, fault.line) for fault in faults}
+        faults.update(fault for fault in mentions.warnings(change) if (fault.path, fault.line) not in places)
+        return sorted(faults)
     finally:
         change.close()
 

@@ -34,8 +34,11 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
         if any(_is_same_gap(gap, gap_in(old, each.term)) for old, each in alike):
             return None
         was = _first_meaning(alike)
+        if not alike and gap.is_bare and code.rules.is_dynamic:  # The code may have come from another file.
+            olds = filter(None, map(change.past.code, change.before))
+            was = _first_meaning([(old, each) for old in olds for each in old.sites_by_token.get(site.token, ())])
     if gap.step.op == Op.MODULE:
-        found = _absence_of_module(change, code, gap.step.name, was)
+        found = _absence_of_module(change, code, site, gap.step.name, was)
     elif code.rules.libraries:
         found = libraries.absence_of_name(change, code, site, gap, was)
     else:
@@ -48,13 +51,15 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
     return Fault(code.path, site.line, wording.missing(change, code, gap, was, is_sure=is_sure), is_sure)
 
 
-def _absence_of_module(change: Change, code: Code, specifier: str, was: Value | None) -> Absence:
+def _absence_of_module(change: Change, code: Code, site: Site, specifier: str, was: Value | None) -> Absence:
     if was is not None:
         if not _is_gone(change, was):
             return Absence.PRESENT
         if type(was) is Module and unseen.may_stand_in(change, code, was.path):
             return Absence.UNSURE
         if code.rules.libraries and libraries.may_supply_module(change, code, was):
+            return Absence.UNSURE
+        if (site.line, site.token) in code.details.doubtful or unseen.may_be_installed(change, code, specifier):
             return Absence.UNSURE
         return Absence.SURE
     if not code.language.is_missing_module(code.version.project, code.source.origin, specifier):
@@ -76,13 +81,15 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return found
     if (site.line, site.token) in code.details.doubtful and not _is_gone(change, was):
         return Absence.UNSURE
-    return Absence.UNSURE if unseen.may_be_supplied(change, code, gap) else found
+    return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, is_new=was is None) else found
 
 
 def _is_guarded(code: Code, site: Site) -> bool:
     """After an import that may fail, the file is trusted to use the name only if it did not."""
-    alike = [each for each in code.facts.sites if each.term == site.term] if code.rules.is_dynamic else [site]
-    return any(code.details.is_guarded(each.line, "names") for each in alike)
+    lines = [site.line]
+    if code.rules.is_dynamic and code.terms[code.terms[site.term].subject].op == Op.MODULE:
+        lines.append(next(each.line for each in code.facts.sites if each.term == site.term))
+    return any(code.details.is_guarded(line, "names") for line in lines)
 
 
 def _first_meaning(sites: list[tuple[Code, Site]]) -> Value | None:

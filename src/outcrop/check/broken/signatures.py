@@ -47,5 +47,11 @@ def misfit(signature: Signature, passed: Passed) -> str:
     return ""
 
 
+def as_written(name: str, signature: Signature) -> str:
+    """Spell out a signature that no code does, as in `Point(x, y=…)`."""
+    given = [each for each in signature.parameters if each.by_position or each.by_keyword]
+    return f"{name}({', '.join(each.name if each.is_required else f'{each.name}=…' for each in given)})"
+
+
 def _arguments(count: int) -> str:
     return "1 argument" if count == 1 else f"{count} arguments"

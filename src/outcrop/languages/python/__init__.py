@@ -9,6 +9,7 @@ reverse relations, what a custom manager inherits); and the parts of an unpacked
 """
 
 import builtins
+import sys
 
 from outcrop.files.paths import name_of
 from outcrop.languages.drift_rules import DriftRules
@@ -34,6 +35,9 @@ _PARTLY_KNOWN = {
     "django.shortcuts": ("get_object_or_404",),
     "pydantic": ("BaseModel",),
 }
+
+# `cart.NAME = 1`, `cart.NAME, rest = pair` or `setattr(cart, "NAME", 1)`. What goes through `self` is a field already.
+_ASSIGNMENT = r"""(?<!\bself)\.NAME\s*(:[^=]+|(,\s*[\w.]+\s*)+)?=(?!=)|(setattr|add_to_class)(__)?\(.*["']NAME["']"""
 
 
 class Python(Language):
@@ -61,9 +65,10 @@ class Python(Language):
     )
     BREAKS = BreakRules(
         is_dynamic=True,
-        assignment=r"(?<!\bself)\.NAME\b\s*(:[^=\n]+|(,\s*[\w.]+\s*)+)?=(?!=)|(setattr|add_to_class)\([^\n]*[\"']NAME[\"']",
+        assignment=_ASSIGNMENT,
         root_members=frozenset(("mro", "register")),
         facts_have_signatures=False,
+        has_default_constructors=True,
         override_arity="accepts",
         free_overrides=frozenset(("__init__", "__new__", "__init_subclass__", "__post_init__", "__call__")),
     )
@@ -99,6 +104,9 @@ class Python(Language):
         from outcrop.languages.python.standard_classes import members_of
 
         return members_of(name)
+
+    def is_standard(self, package: str) -> bool:
+        return package in sys.stdlib_module_names
 
     def is_test_file(self, path: str) -> bool:
         name = name_of(path)

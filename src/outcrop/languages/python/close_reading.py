@@ -1,51 +1,210 @@
-"""The details of a Python file: what its calls pass and its functions take, and all that makes a judgement unsafe."""
+"""The details of a Python file: one pass over its tree, for `check` alone.
+
+`call_shapes` reads what functions take and calls pass, and `guards` where an error is expected. This module finds what
+else makes a judgement unsafe: members that are made at run time, and names whose value the walk may have wrong.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from outcrop.languages.details import Details, Parameter, Passed, Signature, Traits
+from outcrop.languages.details import Details, Traits
+from outcrop.languages.python import call_shapes, guards
 from outcrop.languages.python.nodes import last_name, without_call
 from outcrop.languages.python.walker import PythonWalker
 
-_PLAIN_DECORATORS = frozenset(("abstractmethod", "classmethod", "staticmethod", "override", "final"))
+_MAKES_GLOBALS = re.compile(
+    rb"\b(globals|exec)\(|\bvars\(\)|\bsys\.modules\b|\b__path__\b|\bglobal_enum\b|(?m:^[^\s#].*\blocals\(\))"
+)
+_MAKES_MEMBERS = re.compile(
+    rb"\b__getattr(ibute)?__\b|\bsetattr\((self|cls|type\(self\))|\.__setattr__\(|\b(vars|locals)\("
+    rb"|\.__dict__(\[|\.update|\.setdefault|\s*[|]?=[^=])|\.__class__\s*=[^=]"
+)
+_MANGLED = re.compile(r"_[^\W_]\w*__\w*[^\W_]").fullmatch
+_PLAIN_CLASS_DECORATORS = frozenset(
+    ("dataclass", "final", "runtime_checkable", "total_ordering", "unique", "deprecated", "type_check_only")
+)
+_STANDARD = ("abc", "contextlib", "dataclasses", "enum", "functools", "typing", "typing_extensions", "warnings")
+_DEFINITIONS = ("function_definition", "class_definition")
+_ASSIGNING = ("assignment", "augmented_assignment", "for_statement", "for_in_clause", "named_expression")
+_PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target", "tuple")
+
+
+class _Block:
+    """The file, a class or a function, with what is found in its own code."""
+
+    def __init__(self, node: Node, traits: Traits, outer: "_Block | None") -> None:
+        self.node = node
+        self.traits = traits
+        self.outer = outer
+        self.assigned: Counter[str] = Counter()
+        self.defined: list[tuple[str, Traits]] = []
+        self.attributes: list[Node] = []
+        self.altered: set[str] = set()
+        """The names of the objects that it may give any member."""
+
+    def classes(self) -> Iterator["_Block"]:
+        """Yield the classes that it is, or is in, from the inside out."""
+        if self.node.type == "class_definition":
+            yield self
+        if self.outer:
+            yield from self.outer.classes()
 
 
 def read_closely(walker: PythonWalker, root: Node, details: Details) -> None:
-    drafts = {(each.outline.line, each.outline.name): each for each in walker.builder.drafts.values()}
-    nodes = [root]
-    for node in nodes:
-        nodes += node.named_children
-        if node.type == "call":
-            function = node.child(0)
-            token = function.child_by_field_name("attribute") or function
-            details.add_call(token, walker.text(token), _passed(walker, node.child(node.child_count - 1)))
-        elif node.type == "try_statement":
-            details.guard(node)
-        elif node.type in ("function_definition", "class_definition"):
-            name = node.child_by_field_name("name")
-            if name and (draft := drafts.get((name.start_point[0] + 1, walker.text(name)))):
-                _read_definition(walker, node, details.of(draft), is_method=draft.outline.kind == "method")
+    _Reader(walker, details).read(root)
 
 
-def _read_definition(walker: PythonWalker, node: Node, traits: Traits, *, is_method: bool) -> None:
-    above = node.parent.named_children if node.parent and node.parent.type == "decorated_definition" else []
-    marks = {last_name(walker, without_call(each.child(1))) for each in above if each.type == "decorator"}
-    if node.type == "class_definition":
-        traits.is_open = bool(marks) or b"__getattr" in (node.text or b"")
-    elif marks <= _PLAIN_DECORATORS:
-        parameters = [
-            Parameter(walker.text(each.child(0) if each.child_count else each), "default" not in each.type, True, True)
-            for each in walker.code_children(node.child_by_field_name("parameters"))
-        ]
-        is_bound = is_method and "staticmethod" not in marks
-        if not any(each.name[0] in "*/" for each in parameters):
-            traits.signatures = [Signature(tuple(parameters[is_bound:]), has_receiver=is_method and not marks)]
+class _Reader:
+    def __init__(self, walker: PythonWalker, details: Details) -> None:
+        self._walker = walker
+        self._details = details
+        self._file = details.of(walker.builder.file)
+        self._drafts = {(each.outline.line, each.outline.name): each for each in walker.builder.drafts.values()}
+        self._extends_path = b"sys.path" in walker.source
+        self._blocks: list[_Block] = []
+        self._probed: set[str] = set()
+        """The members that the file tests for."""
 
+    def read(self, root: Node) -> None:
+        self._file.is_open = "__getattr__" in self._walker.module.names
+        self._file.is_open |= bool(_MAKES_GLOBALS.search(self._walker.source))
+        self._blocks.append(_Block(root, self._file, None))
+        for block in self._blocks:
+            self._read_block(block)
+        for block in self._blocks:
+            self._weigh(block)
 
-def _passed(walker: PythonWalker, listed: Node) -> Passed:
-    if listed.type != "argument_list":
-        return Passed(1)
-    arguments = walker.code_children(listed)
-    kinds = [each.type for each in arguments]
-    keywords = tuple(walker.text(each.child(0)) for each in arguments if each.type == "keyword_argument")
-    positions = len(kinds) - len(keywords) - kinds.count("list_splat") - kinds.count("dictionary_splat")
-    return Passed(positions, keywords, "list_splat" in kinds, "dictionary_splat" in kinds)
+    def _read_block(self, block: _Block) -> None:
+        nodes = block.node.named_children.copy()
+        for node in nodes:
+            kind = node.type
+            if kind == "identifier":
+                continue
+            if kind in _DEFINITIONS:
+                self._define(node, block)
+                continue
+            nodes += node.named_children
+            if kind == "attribute":
+                block.attributes.append(node)
+            elif kind == "call":
+                self._call(node, block)
+            elif kind in _ASSIGNING:
+                self._assign(node.child_by_field_name("left") or node.child(0), block)
+            elif kind == "as_pattern_target":
+                self._assign(node, block)
+            elif kind in guards.IMPORTS and self._extends_path:
+                tokens = ["", *re.findall(r"\w+", self._walker.text(node))]
+                self._details.doubtful.update((node.start_point[0] + 1, token) for token in tokens)
+            elif kind == "global_statement":
+                self._file.more_members.update(map(self._walker.text, node.named_children))
+            if kind in guards.KINDS:
+                guards.note(self._walker, node, self._details)
+
+    def _call(self, node: Node, block: _Block) -> None:
+        walker = self._walker
+        function = node.child(0)
+        token = function.child_by_field_name("attribute") or function
+        name = walker.text(token)
+        listed = node.child(node.child_count - 1)
+        self._details.add_call(token, name, call_shapes.passed(walker, listed))
+        if name in ("hasattr", "setattr") and len(arguments := walker.code_children(listed)) > 1:
+            if arguments[1].type == "string" and name == "hasattr":
+                self._probed.add(walker.text(arguments[1]).strip("\"'"))
+            else:
+                block.altered.add(walker.text(arguments[0]))
+
+    def _assign(self, target: Node, block: _Block) -> None:
+        if target.type == "identifier":
+            name = self._walker.text(target)
+            block.assigned[name] += 1
+            if name == "__slots__" and target.parent:
+                block.traits.more_members.update(re.findall(r"\w+", self._walker.text(target.parent)))
+        elif target.type == "attribute":
+            # In a class, any object may be one of its own: `copy.size = 1`, or `self` in a closure.
+            for owner in block.classes():
+                owner.traits.more_members.add(last_name(self._walker, target))
+        elif target.type in _PATTERNS:
+            for part in target.named_children:
+                self._assign(part, block)
+
+    def _define(self, node: Node, outer: _Block) -> None:
+        token = node.child_by_field_name("name")
+        name = self._walker.text(token)
+        draft = self._drafts.get((token.start_point[0] + 1, name)) if token else None
+        traits = self._details.of(draft) if draft else Traits()
+        self._blocks.append(_Block(node, traits, outer))
+        outer.defined.append((name, traits))
+        above = node.parent.named_children if node.parent and node.parent.type == "decorated_definition" else []
+        decorators = {self._mark(each.child(1)): each.child(1) for each in above if each.type == "decorator"}
+        if node.type == "class_definition":
+            self._read_class(node, traits, decorators)
+            return
+        is_method = outer.node.type == "class_definition"
+        traits.signatures = call_shapes.of_function(self._walker, node, set(decorators), is_method=is_method)
+        traits.must_override = "override" in decorators
+        if "abstractmethod" in decorators:
+            # Without `ABC` among its class's bases, or one that may have it, the mark does nothing.
+            traits.is_abstract = outer.node.child_by_field_name("superclasses") is not None
+            outer.traits.is_abstract = True
+
+    def _mark(self, decorator: Node) -> str:
+        """Return the name of a decorator that is built in or standard, or else nothing."""
+        named = without_call(decorator)
+        name = last_name(self._walker, named)
+        root = self._walker.text(named).partition(".")[0]
+        bound = self._walker.module.names.get(root)
+        if bound is None:
+            return name if root == name else ""
+        origins = [each.subject or each for each in bound.arguments or (bound,)]
+        return name if any(each.name in _STANDARD for each in origins) else ""
+
+    def _read_class(self, node: Node, traits: Traits, decorators: dict[str, Node]) -> None:
+        walker = self._walker
+        header = walker.code_children(node.child_by_field_name("superclasses"))
+        metaclasses = [each for each in header if walker.text(each).startswith(("metaclass", "*"))]
+        is_plain = decorators.keys() <= _PLAIN_CLASS_DECORATORS
+        is_plain &= all(walker.text(each).endswith("ABCMeta") for each in metaclasses)
+        traits.is_open = not is_plain or bool(_MAKES_MEMBERS.search(walker.source, *node.byte_range))
+        bases = {walker.text(each).partition("[")[0].rpartition(".")[2] for each in header}
+        traits.is_abstract = bool(metaclasses or bases & {"ABC", "Protocol"})
+        if not is_plain:
+            traits.signatures = []
+        elif "dataclass" in decorators or "NamedTuple" in bases:
+            traits.signatures = call_shapes.of_record(walker, node, decorators.get("dataclass"))
+
+    def _weigh(self, block: _Block) -> None:
+        """Draw what follows from all of a block."""
+        for name, traits in block.defined:
+            if name in block.assigned:  # As in `load = cached(load)`.
+                traits.signatures = []
+                traits.is_open = True
+            if name == "__new__":
+                block.traits.signatures = []
+        owner = next(block.classes(), None)
+        is_mixin = owner is not None and "mixin" in self._walker.text(owner.node.child_by_field_name("name")).lower()
+        unsure = {name for name, count in block.assigned.items() if count > 1} | block.altered
+        unsure.update(self._loose_parameters(block))
+        if is_mixin:
+            unsure.update(("self", "cls", "super"))
+        for attribute in block.attributes:
+            token = attribute.child(attribute.child_count - 1)
+            name = self._walker.text(token)
+            if name in self._probed or _MANGLED(name):
+                self._details.guard(token, "names")
+            elif unsure and self._root_of(attribute) in unsure:
+                self._details.doubtful.add((token.start_point[0] + 1, name))
+
+    def _loose_parameters(self, block: _Block) -> Iterator[str]:
+        """Yield those that have only the type of their default, or that are assigned too."""
+        for parameter in self._walker.code_children(block.node.child_by_field_name("parameters")):
+            name = self._walker.text(parameter.child(0) if parameter.child_count else parameter)
+            if parameter.type == "default_parameter" or name in block.assigned:
+                yield name
+
+    def _root_of(self, node: Node) -> str:
+        while node.type in ("attribute", "call", "subscript"):
+            node = node.child(0)
+        return self._walker.text(node) if node.type == "identifier" else ""

@@ -1,0 +1,363 @@
+"""What `check` says of a change to Python code."""
+
+from check.support import check_change
+
+
+def test_a_lost_name_is_reported_at_each_use_with_what_became_of_it(repo):
+    found = check_change(
+        repo,
+        """
+        --- shop/__init__.py
+        --- shop/lib.py
+        def fetch(url): ...
+        def moved(): ...
+        class Base: ...
+        class Cart:
+            def __init__(self):
+                self.items = []
+            def total(self): ...
+        --- shop/gone.py
+        --- main.py
+        import shop.gone  # !! broken
+        from shop import gone  # !! broken
+        from shop import lib
+        from shop.lib import Cart, fetch as get  # !! broken
+        from shop.lib import moved  # !! broken
+        class Mine(lib.Base): ...  # !! broken
+        def run(cart: Cart):
+            get("x")  # !! broken
+            cart.total()  # !! broken
+            return cart.items  # !! broken
+        """,
+        """
+        --- shop/lib.py
+        def download(url): ...
+        class Cart:
+            def __init__(self):
+                self.lines = []
+            def amount(self):
+                return 1
+        --- shop/other.py
+        def moved(): ...
+        """,
+        deleted=["shop/gone.py"],
+    )
+    assert found["main.py", 4] == (
+        "`fetch` is gone from shop/lib.py. It was `def fetch(url)`; the nearest now is `def download(url)`."
+    )
+    assert found["main.py", 5] == "`moved` has moved from shop/lib.py to shop/other.py."
+    assert found["main.py", 1] == "shop/gone.py is gone."
+
+
+def test_a_name_that_its_own_file_has_lost_or_left_behind_in_a_move(repo):
+    check_change(
+        repo,
+        """
+        --- a.py
+        def helper(): ...
+        def tax(): ...
+        def one():
+            return helper()
+        def two():
+            return tax()
+        """,
+        """
+        --- a.py
+        def tax(): ...
+        def one():
+            return helper()  # !! broken
+        --- b.py
+        def two():
+            return tax()  # !! broken
+        """,
+    )
+
+
+def test_arguments_that_no_longer_fit(repo):
+    found = check_change(
+        repo,
+        """
+        --- lib.py
+        from dataclasses import dataclass
+        def parse(text, strict=False): ...
+        class Cart:
+            def __init__(self, owner): ...
+            def add(self, item, count): ...
+        @dataclass
+        class Point:
+            x: int
+        --- kinds.py
+        from dataclasses import dataclass
+        from lib import Cart, Point
+        class Basket(Cart): ...
+        @dataclass
+        class Pixel(Point):
+            colour: str = ""
+        --- main.py
+        from kinds import Basket, Pixel
+        from lib import Cart, parse
+        def run(cart: Cart, args, options):
+            parse("x")  # !! broken
+            parse("x", strict=True)  # !! broken
+            parse(*args)
+            parse("x", **options)
+            parse("x", "en")
+            cart.add(1, 2)  # !! broken
+            Cart.add(cart, 1, 2)  # !! broken
+            Basket("me")  # !! broken
+            Pixel(1)  # !! broken
+            Pixel(1, 2)
+        """,
+        """
+        --- lib.py
+        from dataclasses import dataclass
+        def parse(text, lang): ...
+        class Cart:
+            def __init__(self, owner, *, limit): ...
+            def add(self, item): ...
+        @dataclass
+        class Point:
+            x: int
+            y: int
+        """,
+    )
+    assert found["main.py", 4] == (
+        "The call of `parse` lacks `lang`. "
+        "It was `def parse(text, strict=False)` and is now `def parse(text, lang)`, in lib.py."
+    )
+    assert "is now `Pixel(x, y, colour=…)`" in found["main.py", 12]
+
+
+def test_overrides_that_their_base_has_left_behind(repo):
+    check_change(
+        repo,
+        """
+        --- base.py
+        from abc import ABC, abstractmethod
+        class Store(ABC):
+            def load(self, key): ...
+            def save(self): ...
+            def close(self): ...
+        --- disk.py
+        from typing import override
+        from base import Store
+        class Disk(Store):  # !! broken
+            def load(self, key): ...  # !! broken
+            @override
+            def save(self): ...  # !! broken
+            def close(self): ...  # !! warning
+        class Loose(Store):
+            def load(self, *args): ...
+            def drop(self): ...
+        --- main.py
+        from disk import Disk, Loose
+        Disk()  # !! broken
+        Loose()
+        """,
+        """
+        --- base.py
+        from abc import ABC, abstractmethod
+        class Store(ABC):
+            def load(self, key, default): ...
+            def write(self): ...
+            @abstractmethod
+            def drop(self): ...
+        """,
+    )
+
+
+def test_new_code_that_makes_up_a_name_or_an_argument(repo):
+    found = check_change(
+        repo,
+        """
+        --- shop/__init__.py
+        --- shop/cart.py
+        class Cart:
+            def total(self, tax=0): ...
+        class Empty(Exception): ...
+        """,
+        """
+        --- main.py
+        from shop.carts import Cart as Other  # !! broken
+        from shop.cart import Basket  # !! broken
+        from shop.cart import Cart, Empty
+        import requests.sessions
+        cart = Cart()
+        cart.totals()  # !! broken
+        cart.total(vat=1)  # !! broken
+        cart.total(1), cart.total(1, 2)  # !! broken
+        Cart(1)  # !! broken
+        Empty("x").args, cart.__class__
+        Empty().reason  # !! broken
+        """,
+    )
+    assert found["main.py", 6] == "`Cart` has no `totals`. The nearest name is `total`."
+
+
+def test_what_may_be_supplied_unseen_is_no_finding(repo):
+    check_change(
+        repo,
+        """
+        --- .gitignore
+        _version.py
+        --- setup.py
+        Extension("shop._native")
+        --- shop/__init__.py
+        --- shop/_fast.pyx
+        --- shop/lazy.py
+        def __getattr__(name): ...
+        --- shop/star.py
+        from numpy import *
+        --- shop/kinds.py
+        import library
+        class Dynamic:
+            def __getattr__(self, name): ...
+        class Filled:
+            def __init__(self, **values):
+                self.__dict__.update(values)
+        class Outside(library.Base): ...
+        class Unknown(library.base()): ...
+        @library.model
+        class Decorated: ...
+        class Made(metaclass=library.Meta): ...
+        class Slotted:
+            __slots__ = ("size",)
+        class Animal:
+            def feed(self): ...
+        class Dog(Animal):
+            def bark(self): ...
+            def feed(self, bone=None): ...
+        @library.inject
+        def handle(session): ...
+        def wrapped(session): ...
+        wrapped = library.inject(wrapped)
+        def tag(thing):
+            thing.label = "x"
+        """,
+        """
+        --- main.py
+        from shop import _fast, _native, _version, kinds, lazy, star
+        import shop._version, shop._fast, shop._native
+        lazy.anything, star.array
+        kinds.Dynamic().a, kinds.Filled().a, kinds.Outside(1).a, kinds.Unknown(1).a
+        kinds.Decorated(1).a, kinds.Made(1).a, kinds.Slotted().size
+        kinds.handle(), kinds.wrapped()
+        class TidyMixin:
+            def tidy(self):
+                return self.request
+        def run(animal: kinds.Animal, other):
+            animal.bark(), animal.label, animal.feed(1)
+            pet = kinds.Dog()
+            if other:
+                pet = other
+            pet.purr()
+        """,
+    )
+
+
+def test_code_that_expects_the_error_is_no_finding(repo):
+    check_change(
+        repo,
+        """
+        --- lib.py
+        def old(): ...
+        def older(): ...
+        def parse(text): ...
+        --- main.py
+        import lib, pytest
+        try:
+            from lib import old
+        except ImportError:
+            old = None
+        def test(self):
+            old()
+            with pytest.raises(TypeError):
+                lib.parse(1)
+            with pytest.raises(ValueError):
+                lib.parse(1)  # !! broken
+            self.assertRaises(AttributeError, lambda: lib.old)
+            if hasattr(lib, "older"):  # !! warning
+                lib.older()
+            lib.parse(1)  # type: ignore
+        """,
+        """
+        --- lib.py
+        def parse(): ...
+        """,
+    )
+
+
+def test_what_was_broken_before_is_not_reported_even_when_it_moves(repo):
+    broken = "from lib import lost, parse\ndef run():\n    lost()\n    parse()\n"
+    check_change(
+        repo,
+        f"--- lib.py\ndef parse(text): ...\n--- a.py\n{broken}--- b.py\n{broken}",
+        f"--- lib.py\ndef parse(text, strict=True): ...\n--- a.py\n\n\n{broken}--- c.py\n{broken}",
+        deleted=["b.py"],
+    )
+
+
+def test_what_only_may_be_broken_is_a_warning(repo):
+    check_change(
+        repo,
+        """
+        --- shop/jobs.py
+        import library
+        def clean_up(): ...
+        class Order(library.Model):
+            def archive(self): ...
+        --- pyproject.toml
+        [project.scripts]
+        clean = "shop.jobs:clean_up"  # !! warning
+        --- main.py
+        from shop.jobs import Order
+        JOB = "shop.jobs.clean_up"  # !! warning
+        def run(order: Order, things):
+            order.archive()  # !! warning
+            things[0].archive()  # !! warning
+        """,
+        """
+        --- shop/jobs.py
+        import library
+        class Order(library.Model): ...
+        """,
+    )
+    assert repo.workspace.check().exit_status == 0
+
+
+def test_a_name_that_is_still_to_be_had_is_no_finding(repo):
+    check_change(
+        repo,
+        """
+        --- lib.py
+        def tax(): ...
+        class Cart:
+            def total(self): ...
+        --- six.py
+        --- requirements.txt
+        --- half.py
+        def saved(): ...
+        --- main.py
+        import six  # !! warning
+        from lib import Cart, tax
+        Cart().total(), tax()
+        """,
+        """
+        --- lib.py
+        from parts import *
+        class Cart(Base): ...
+        --- parts.py
+        def tax(): ...
+        class Base:
+            def total(self): ...
+        --- requirements.txt
+        six>=1
+        """,
+        deleted=["six.py"],
+    )
+
+
+def test_a_file_with_a_syntax_error_fails_none_of_its_users(repo):
+    repo.write({"lib.py": "def tax(): ...\n", "main.py": "from lib import tax\n"})
+    repo.commit()
+    assert repo.write({"lib.py": "df tax(: ...\n"}).check().exit_status == 0
