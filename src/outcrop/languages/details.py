@@ -84,6 +84,10 @@ class Details(Struct):
     """The lines and tokens of sites whose receiver may be of another type than the resolver thinks."""
     unseen: set[str] = set()
     """The wildcards, includes and macros by which names may come into the file, as they are written."""
+    unchecked: set[tuple[int, str]] = set()
+    """Likewise, those at which the language allows a member that does not exist."""
+    globals: set[str] = set()
+    """The names that it declares for other files to use with no import."""
 
     def of(self, draft: "Draft") -> Traits:
         return self.traits.setdefault(draft.outline.slot, Traits())

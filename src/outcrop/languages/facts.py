@@ -105,6 +105,9 @@ class Op:
 NEAREST: Final = 1
 """As the number of `Op.FIRST`: its arguments are one name in several scopes, so a field of unknown type counts too."""
 
+COMPLETE: Final = "complete"
+"""As the name of `Op.RECORD`: it has no members but those listed. Only a close reading says so; see `details`."""
+
 # Marks of `Op.OVERLOAD`
 
 SURELY: Final = 1

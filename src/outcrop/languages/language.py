@@ -258,6 +258,14 @@ class Language(ABC):
         """Return patterns for the files that could stand in for a module at this path, such as a compiled one."""
         return ()
 
+    def may_be_global(self, project: Project, origin: str, name: str) -> bool:
+        """Return whether a platform or a build tool may supply a name that a file no longer defines or imports."""
+        return False
+
+    def has_implicit_exports(self, path: str) -> bool:
+        """Return whether a module may export what it does not say that it does."""
+        return False
+
     def passes_wildcard(self, name: str) -> bool:
         """Return whether a name is public by its spelling."""
         return True

@@ -141,6 +141,12 @@ class BreakRules(Struct, frozen=True, kw_only=True):
     """A pattern for code that gives the member `NAME` to some object. If any file has it, that member may exist."""
     root_members: frozenset[str] = frozenset()
     """The members that every class or instance has, without `CALLED`."""
+    class_members: frozenset[str] = frozenset()
+    """Those that every class has, though its instances do not."""
+    needs_exact_types: bool = False
+    """Whether the facts leave out part of a type, as of `Cart & Unknown`, so that a fault has to be confirmed."""
+    augmentation: str = ""
+    """A pattern for the signature of a block whose definitions add to a module, or to its types, from another file."""
     facts_have_signatures: bool = True
     """Whether the type of a function says exactly what it takes, where its `Traits` do not."""
     has_keywords: bool = False

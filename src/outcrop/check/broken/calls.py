@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from outcrop.check.broken.absence import may_have_unseen
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.constructors import constructors
+from outcrop.check.broken.exact_types import is_augmented
 from outcrop.check.broken.gaps import naming_term
 from outcrop.check.broken.libraries import is_extension
 from outcrop.check.broken.overrides import abstract_members
 from outcrop.check.broken.signatures import as_written, misfit, signatures_of
 from outcrop.check.broken.version import Code, Fault
 from outcrop.graph.resolver.classes import bases
+from outcrop.graph.resolver.exact import OPAQUE
 from outcrop.graph.resolver.members import inherited
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import ClassOf, Declared, Instance, TypeVariable, Values, instances, symbol_of
@@ -110,6 +112,8 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
     problem = _problem(code, site, ways)
     if not problem or code.details.is_guarded(site.line, "arguments"):
         return None
+    if code.rules.needs_exact_types and not _is_confirmed(change, code, site):
+        return None
     was: list[_Way] = []
     for old, old_site in earlier or change.namesakes(code, site):
         old_ways = _ways(old, old_site) if old_site.kind == EdgeKind.CALLS else []
@@ -147,6 +151,18 @@ def _abstract_in(code: Code, site: Site) -> list[Symbol]:
     if not code.rules.is_dynamic or len(callees) != 1 or callees[0].definition.name != site.token:
         return []
     return abstract_members(code.version, callees[0]) if callees[0].definition.kind == "class" else []
+
+
+def _is_confirmed(change: Change, code: Code, site: Site) -> bool:
+    """The callee may be reached through a type that is not known, or get overloads from another declaration."""
+    for own, each in change.exact.sites_like(code, site):
+        ways = _ways(own, each)
+        owners = [symbol for value in _receivers(own, each) if (symbol := symbol_of(value))]
+        interfaces = [owner for owner in owners if owner.definition.kind == "interface"]
+        may_have_more = any(change.exact.traits(owner).is_open for owner in interfaces)
+        if _problem(own, each, ways) and not may_have_more and OPAQUE not in _receivers(own, each):
+            return not is_augmented(own, [owner.definition.name for owner in owners])
+    return False
 
 
 def _signatures(ways: list[_Way]) -> list[Signature]:

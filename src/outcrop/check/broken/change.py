@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from outcrop.analysis.changes.deletions import AsItWas, changed_reads
 from outcrop.analysis.changes.symbols import Before
 from outcrop.analysis.findings import Since
+from outcrop.check.broken.exact_types import ExactVersion
 from outcrop.check.broken.version import Code, Version
 from outcrop.graph import file_queries
 from outcrop.graph.keys import key_of
@@ -36,8 +37,10 @@ class Change:
         self.now = Version(view, graph, {})
         self.past = Version(view, AsItWas(graph, self.before, self.added), difference.stored)
         self._texts: dict[str, list[str]] = {}
+        self.exact = ExactVersion(view)
 
     def close(self) -> None:
+        self.exact.project.close()
         self.now.project.close()
         self.past.project.close()
 

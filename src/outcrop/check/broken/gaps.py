@@ -24,7 +24,19 @@ def naming_term(code: Code, term: int) -> int:
     """Return the term that names something, without what is done with it: choosing an overload, making a type."""
     while code.terms[term].op in _WRAPPERS:
         term = code.terms[term].subject
+    if code.rules.needs_exact_types and _has_a_fallback(code, code.terms[term]):
+        return naming_term(code, code.terms[term].arguments[0])
     return term
+
+
+def _has_a_fallback(code: Code, step: Term) -> bool:
+    """A default import falls back on the whole module, and a base class on what calling it gives."""
+    if step.op != Op.FIRST or len(step.arguments) != 2:
+        return False
+    meant, fallback = (code.terms[each] for each in step.arguments)
+    if meant.op == Op.INSTANCE:
+        return fallback.op == Op.CALL and fallback.subject == meant.subject
+    return meant.op == Op.MEMBER and meant.subject == step.arguments[1]
 
 
 def gap_in(code: Code, term: int) -> Gap | None:

@@ -28,6 +28,7 @@ def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> li
 def _faults(change: Change, code: Code) -> Iterator[Fault]:
     change.now.project.memo.start_file()
     change.past.project.memo.start_file()
+    change.exact.project.memo.start_file()
     try:
         yield from names.faults(change, code)
         yield from calls.faults(change, code)

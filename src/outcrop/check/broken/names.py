@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from outcrop.check.broken import libraries, unseen, wording
+from outcrop.check.broken import exact_types, libraries, unseen, wording
 from outcrop.check.broken.absence import Absence, absence, from_module
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap, gap_in, meaning_of
 from outcrop.check.broken.version import Code, Fault
-from outcrop.graph.resolver.values import Value, symbol_of
+from outcrop.graph.resolver.values import Closure, Namespace, TypeVariable, Value, symbol_of
 from outcrop.languages.facts import EdgeKind, Op, Site
 from outcrop.languages.language import Module, Package
 
@@ -73,7 +73,12 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return Absence.PRESENT
     if code.rules.is_dynamic and name.startswith("__") and name.endswith("__") and was is None:
         return Absence.PRESENT
-    answers = [absence(code, holder, name) for holder in gap.holders]
+    if not code.rules.needs_exact_types:
+        answers = [absence(code, holder, name) for holder in gap.holders]
+    elif gap.is_bare:
+        answers = [Absence.UNSURE if gap.holders or exact_types.may_be_global(code, name) else Absence.SURE]
+    else:
+        answers = [exact_types.absence_of_member(change.exact, code, site, name, is_new=was is None)]
     if gap.is_bare:
         answers.append(from_module(code.version, code.source.symbol(0), name))
     found = min(answers)
@@ -111,7 +116,9 @@ def _is_same_gap(gap: Gap, other: Gap | None) -> bool:
 
 
 def _place_of(holder: Value) -> object:
-    symbol = symbol_of(holder)
+    if type(holder) is Closure or type(holder) is TypeVariable:  # Neither is the same in two versions.
+        return type(holder)
+    symbol = holder.symbol if type(holder) is Namespace else symbol_of(holder)
     return symbol.node if symbol else holder
 
 

@@ -186,6 +186,8 @@ def _implements(version: Version, owner: Symbol, name: str, wanted: Symbol) -> b
     if name.removesuffix(CALLED) in version.traits(owner).more_members:
         return True
     values = own_member(version.context, owner, name, static=True)
+    if values is None:  # In some languages a field cannot be reached through its class.
+        values = own_member(version.context, owner, name, static=False)
     if not values:
         return values is not None
     for value in values:

@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from outcrop.graph.catalog import Catalog
+from outcrop.graph.resolver.context import Context
 from outcrop.graph.resolver.evaluator import Evaluator
+from outcrop.graph.resolver.exact import ExactResolver
 from outcrop.graph.resolver.project import Project, Source, Symbol
 from outcrop.graph.resolver.resolver import Resolver
 from outcrop.graph.resolver.values import Values
@@ -40,7 +42,7 @@ class Code:
         self.rules = source.language.BREAKS or BreakRules()
         self.facts = facts
         self.terms = source.terms = facts.terms + facts.own_terms
-        self._evaluator = Evaluator(version.context, source)
+        self._evaluator = version.evaluator(version.context, source)
 
     def evaluate(self, term: int) -> Values:
         return self._evaluator.evaluate(term)
@@ -84,13 +86,16 @@ class Code:
 
 
 class Version:
+    resolver: type[Resolver | ExactResolver] = Resolver
+    evaluator = Evaluator
+
     def __init__(self, view: IndexView, catalog: Catalog, stored: Mapping[str, bytes]) -> None:
         """`stored` has the contents that are not those on disk."""
         self.view = view
         self._catalog = catalog
         self._stored = stored
         self.project = Project(catalog)
-        self.context = Resolver(self.project)
+        self.context: Context = self.resolver(self.project)
         self._codes: dict[str, Code | None] = {}
 
     def data(self, path: str) -> bytes:

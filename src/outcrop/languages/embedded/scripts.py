@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from tree_sitter import Language as Grammar
 
 from outcrop.languages.builder import Draft
+from outcrop.languages.details import Details, Guard
 from outcrop.languages.embedded.markup import Markup, Script
 from outcrop.languages.embedded.svelte import Svelte
 from outcrop.languages.embedded.svelte_scripts import refer_to_stores, walk_labeled_statement
@@ -53,11 +54,23 @@ def _walk_component(walker: ComponentWalker) -> Facts:
     for index, (kind, owner, value, line, name) in enumerate(walker.sites):
         if not owner and kind != EdgeKind.IMPORTS:
             walker.sites[index] = (kind, component.outline.slot, value, line, name)
+    if walker.details:
+        _guard_markup(walker, walker.details)
     facts = walker.finish()
     facts.left_out = walker.markup.left_out
     if walker.unread_line and not facts.left_out:
         facts.left_out = f"the code in its markup at line {walker.unread_line} is not understood"
     return facts
+
+
+def _guard_markup(walker: ComponentWalker, details: Details) -> None:
+    """Markup also sees what is registered globally, and reads through references and stores unasked."""
+    source = walker.markup.source
+    first = 1
+    for start, end in sorted(script.code for script in walker.markup.scripts):
+        details.guards.append(Guard(first, source.count(b"\n", 0, start)))
+        first = source.count(b"\n", 0, end) + 2
+    details.guards.append(Guard(first, source.count(b"\n") + 1))
 
 
 def _component(walker: ComponentWalker) -> Draft:

@@ -17,8 +17,8 @@ from outcrop.languages.facts import Facts, Outline
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.language import Language
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, PackageRules, ShapeRules
-from outcrop.languages.typescript import configs, modules
+from outcrop.languages.rules import BreakRules, MemberRules, NameRules, PackageRules, ShapeRules
+from outcrop.languages.typescript import configs, global_names, modules
 from outcrop.languages.typescript.standard_shapes import STANDARD_SHAPES
 from outcrop.languages.typescript.usage import USAGE
 
@@ -57,7 +57,19 @@ class TypeScript(Language):
         classes_are_shapes=True,
         drops_extra_arguments=True,
     )
+    BREAKS = BreakRules(
+        root_members=global_names.OBJECT_MEMBERS,
+        class_members=global_names.FUNCTION_MEMBERS,
+        needs_exact_types=True,
+        augmentation=r"(declare\s+)?module\s*[\"']",
+        has_default_constructors=True,
+        override_arity="requires_no_more",
+        free_overrides=frozenset(("constructor",)),
+    )
 
+    is_missing_module = staticmethod(modules.is_missing_module)
+    unread_modules = staticmethod(modules.unread_modules)
+    may_be_global = staticmethod(global_names.may_be_global)
     is_config = staticmethod(configs.is_config)
     config_problem = staticmethod(configs.config_problem)
 
@@ -77,6 +89,12 @@ class TypeScript(Language):
         from outcrop.languages.typescript.normaliser import TypeScriptNormaliser
 
         return TypeScriptNormaliser(grammar_for(suffix, source), source, version)
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        return global_names.ERROR_MEMBERS if name in ("Error", "RangeError", "SyntaxError", "TypeError") else None
+
+    def has_implicit_exports(self, path: str) -> bool:
+        return path.endswith((".d.ts", ".d.mts", ".d.cts", ".vue", ".svelte"))
 
     def passes_wildcard(self, name: str) -> bool:
         return name != "default"

@@ -14,6 +14,7 @@ from outcrop.languages.typescript.types import type_arguments
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
 _STRINGS = ("string", "template_string")
+_RETYPING = ("filter", "find", "findLast", "reduce")
 
 
 @handles("member_expression")
@@ -97,11 +98,20 @@ def walk_call(walker: TypeScriptWalker, node: Node) -> Expr:
             return first(known, result)
     if callee.name == "all" and (settled := _all_settled(walker, function, result)):
         return derived(Op.AWAIT, settled) if kind == "await_expression" else settled
+    if walker.details and callee.name in _RETYPING and _may_retype(callee.name, nodes):
+        return first(walker.any_type, result)
     if callee.name in INHERITING:
         note_inheritance(walker, callee.name, nodes)
     elif callee.name == "bind" and callee.subject:
         return first(result, callee.subject)
     return derived(Op.AWAIT, result) if kind == "await_expression" else result
+
+
+def _may_retype(method: str, arguments: list[Node]) -> bool:
+    """With a test such as `(item): item is Gift => ...`, `filter` gives a narrower type than the prelude says."""
+    if method == "reduce" or not arguments:
+        return True
+    return arguments[0].type != "arrow_function" or arguments[0].child_by_field_name("return_type") is not None
 
 
 def _all_settled(walker: TypeScriptWalker, function: Node, made: Expr) -> Expr | None:

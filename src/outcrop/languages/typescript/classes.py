@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft, Field
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, instance, labelled, union
-from outcrop.languages.facts import CALL_MEMBER, OPTIONAL, TYPE_KINDS, EdgeKind, Op
+from outcrop.languages.facts import CALL_MEMBER, COMPLETE, OPTIONAL, TYPE_KINDS, EdgeKind, Op
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.definitions import (
     declare,
@@ -18,7 +18,7 @@ from outcrop.languages.typescript.definitions import (
 )
 from outcrop.languages.typescript.fields import define_field
 from outcrop.languages.typescript.functions import define_method, walk_function
-from outcrop.languages.typescript.members import INDEXED
+from outcrop.languages.typescript.members import INDEXED, is_computed
 from outcrop.languages.typescript.nodes import function_in, has_keyword, key_of, statement_around
 from outcrop.languages.typescript.types import declare_type_parameters, type_arguments, with_plain
 from outcrop.languages.typescript.walker import TypeScriptWalker
@@ -140,7 +140,8 @@ def walk_object_type(walker: TypeScriptWalker, node: Node) -> Expr:
     if INDEXED in fields and (mapped := _KEEPS_MEMBERS(walker.text(node))):
         return instance(walker.frame.scope.lookup(mapped["whole"]))
     members = [labelled(name, union(field.declared or field.assigned)) for name, field in fields.items()]
-    return Expr(Op.RECORD, None, "", tuple(members))
+    is_complete = walker.details and fields and CALL_MEMBER not in fields and not any(map(is_computed, fields))
+    return Expr(Op.RECORD, None, COMPLETE if is_complete else "", tuple(members))
 
 
 def _walk_member(walker: TypeScriptWalker, field: Field, node: Node, owner: Draft | None) -> Draft | None:

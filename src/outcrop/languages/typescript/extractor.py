@@ -101,6 +101,10 @@ def walk_module(walker: TypeScriptWalker) -> None:
         walker.clues.share(STANDARD_NAMES)
     for value in walker.exported:
         exports.make_public(walker, value)
+    if walker.details:
+        from outcrop.languages.typescript.close_reading import read_closely
+
+        read_closely(walker, root, walker.details)
 
 
 def best_facts(suffix: str, source: bytes, parse: Callable[[Grammar, bytes], W], walk: Callable[[W], Facts]) -> Facts:

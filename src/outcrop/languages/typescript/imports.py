@@ -10,7 +10,7 @@ from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.modules import module_value
 from outcrop.languages.typescript.nodes import key_of
 from outcrop.languages.typescript.patterns import bind_name
-from outcrop.languages.typescript.walker import TypeScriptWalker
+from outcrop.languages.typescript.walker import ANY, TypeScriptWalker
 from outcrop.languages.walker import Walker
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+(path|types)\s*=\s*["']([^"']+)""").match
@@ -74,6 +74,8 @@ def import_module(walker: Walker, source: Node, *, type_only: bool = False) -> E
     module = module_value(walker.text(source)[8:-2] if is_respelled else key_of(walker, source))
     token = TYPE_ONLY if type_only else ""
     walker.sites.append((EdgeKind.IMPORTS, 0, module.arguments[0], _import_line(source), token))
+    if walker.details and "?" in module.arguments[0].name:  # With `?raw` or `?worker`, a bundler gives something else.
+        return first(Expr(Op.NAME, None, ANY), module)
     return module
 
 

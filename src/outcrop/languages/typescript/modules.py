@@ -34,6 +34,8 @@ _DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".svelte")
 # TypeScript sources are imported by the names that they compile to.
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_PART_OF_A_NAME = re.compile(r"\.(component|config|controller|dto|entity|model|module|service|types|utils)").fullmatch
+_MAY_BE_BUILT = re.compile(r"[?!$+]|generated|\bgen\b|(^|/)(\.\w+|dist|build|out|pkg|node_modules)(/|$)|\.json$").search
 _MAINS = ("source", "module", "main", "types", "typings")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 # These frameworks set their aliases in a generated file, which is not committed. One without a folder is their own.
@@ -59,6 +61,36 @@ def find_module(project: Project, origin: str, specifier: str) -> Module | Exter
     if suffix in _DECLARED and project.has_file(bare + _DECLARED[suffix]):
         return Module(bare + _DECLARED[suffix])
     return None
+
+
+def is_missing_module(project: Project, origin: str, specifier: str) -> bool:
+    """Only a relative path, or an alias that is no package's name, is sure to be ours. A build may yet make it."""
+    if _MAY_BE_BUILT(specifier):
+        return False
+    targets = missing_paths(project, origin, specifier)
+    return bool(targets) and not any(target.startswith("../") or _MAY_BE_BUILT(target) for target in targets)
+
+
+def missing_paths(project: Project, origin: str, specifier: str) -> list[str]:
+    """Return where a module of ours would have to be, without its suffix."""
+    suffix = posixpath.splitext(specifier)[1]
+    if suffix and suffix not in _SUFFIXES and not _PART_OF_A_NAME(suffix):
+        return []  # It is an asset, which some loader may make.
+    if specifier.startswith(("./", "../")):
+        return [join(origin, specifier)]
+    targets = []
+    if specifier.startswith(("@/", "~/")):
+        for options in project.remembered(options_for, origin):
+            base = options.paths_folder if options.base_url is None else options.base_url
+            targets += [join(base, target).lstrip("/") for target in _mapped(options.paths, specifier)]
+    return targets
+
+
+def unread_modules(path: str) -> list[str]:
+    """A module may be compiled from another language, or have a file for each platform, as `Button.ios.tsx` is."""
+    stem, suffix = posixpath.splitext(path)
+    stem = (stem if suffix in _SUFFIXES else path).removesuffix("/index")
+    return [f"{stem}.*", f"{stem}/index.*"]
 
 
 def offers(project: Project) -> list[Offer]:

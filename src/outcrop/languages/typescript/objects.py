@@ -3,11 +3,11 @@
 from tree_sitter import Node
 
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, labelled, member
-from outcrop.languages.facts import EdgeKind, Op
+from outcrop.languages.facts import COMPLETE, EdgeKind, Op
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.fields import use_key
 from outcrop.languages.typescript.functions import define_method
-from outcrop.languages.typescript.members import INDEXED
+from outcrop.languages.typescript.members import INDEXED, is_computed
 from outcrop.languages.typescript.narrowing import tag
 from outcrop.languages.typescript.nodes import TRANSPARENT, function_in, key_of
 from outcrop.languages.typescript.walker import TypeScriptWalker
@@ -26,7 +26,16 @@ def walk_object_literal(walker: TypeScriptWalker, node: Node, this: Expr = UNKNO
     if expected is not UNKNOWN and len(entries) > 1:
         expected = _narrowed_by_tag(walker, expected, entries)
     members = [_walk_entry(walker, part, node, expected, this) for part in entries]
-    return Expr(Op.RECORD, None, "", tuple(members))
+    return Expr(Op.RECORD, None, COMPLETE if walker.details and _is_complete(walker, node) else "", tuple(members))
+
+
+def _is_complete(walker: TypeScriptWalker, literal: Node) -> bool:
+    """In JavaScript any code may add to an object, but hardly does to the one that a module exports."""
+    around = literal.parent
+    if walker.is_javascript and not (around and walker.text(around.child(0)) == "module.exports"):
+        return False
+    entries = walker.code_children(literal)
+    return not any(each.type == "spread_element" or is_computed(walker.text(each.child(0))) for each in entries)
 
 
 def _narrowed_by_tag(walker: TypeScriptWalker, expected: Expr, entries: list[Node]) -> Expr:

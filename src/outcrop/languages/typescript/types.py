@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from outcrop.languages import plain
-from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, instance, item, member, union
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, instance, item, member, union
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.fields import use_key
@@ -16,6 +16,7 @@ from outcrop.languages.typescript.nodes import key_of
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
 _PRIMITIVES = {"string": "String", "number": "Number"}
+_WIDEST = ("any", "unknown", "object")
 _PLAIN = {
     "boolean": "false true",
     "true": "true",
@@ -44,7 +45,9 @@ def walk_union_type(walker: TypeScriptWalker, node: Node) -> Expr:
 @handles("predefined_type")
 def walk_primitive(walker: TypeScriptWalker, node: Node) -> Expr:
     name = _PRIMITIVES.get(walker.text(node))
-    return builtin(name) if name else UNKNOWN
+    if name:
+        return builtin(name)
+    return walker.any_type if walker.details and walker.text(node) in _WIDEST else UNKNOWN
 
 
 def with_plain(walker: TypeScriptWalker, declared: Expr, written: Node | None) -> Expr:
@@ -62,7 +65,8 @@ def plain_value(walker: TypeScriptWalker, node: Node) -> str:
 
 @handles("type_identifier", "nested_type_identifier")
 def walk_named_type(walker: TypeScriptWalker, node: Node) -> Expr:
-    return instance(type_name(walker, node))
+    value = instance(type_name(walker, node))
+    return walker.any_type if value is UNKNOWN else value
 
 
 def type_name(walker: TypeScriptWalker, node: Node | None) -> Expr:
@@ -162,7 +166,7 @@ def walk_conditional_type(walker: TypeScriptWalker, node: Node) -> Expr:
         walker.visit_field(node, "right")
         consequence = walker.visit_field(node, "consequence")
         walker.visit(alternative)
-    return consequence if walker.text(alternative) == "never" else UNKNOWN
+    return first(walker.any_type, consequence) if walker.text(alternative) == "never" else walker.any_type
 
 
 @handles("infer_type", "mapped_type_clause")

@@ -8,12 +8,16 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.clues import Clues
-from outcrop.languages.expressions import Expr, builtin
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin
+from outcrop.languages.facts import Op
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.scopes import Scope
 from outcrop.languages.syntax import Syntax
 from outcrop.languages.typescript.plugin import TypeScriptPlugin
 from outcrop.languages.walker import Walker
+
+ANY = "<any>"
+"""A name that nothing defines."""
 
 
 class MemberAssignment(NamedTuple):
@@ -32,6 +36,8 @@ class TypeScriptWalker(Walker):
     def __init__(self, syntax: Syntax, grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> None:
         super().__init__(syntax, grammar, source, shown)
         self.string_literal = builtin("String")
+        self.any_type = Expr(Op.NAME, None, ANY) if self.details else UNKNOWN
+        """A type that may have any member. It evaluates to nothing, but a close reading keeps its place in a union."""
         self.namespaces: dict[Scope, Draft] = {}
         self.exported: list[Expr] = []
         self.member_assignments: list[MemberAssignment] = []

@@ -1,0 +1,49 @@
+"""Names that code can use though no file of the project declares or imports them."""
+
+import re
+
+from outcrop.files.paths import folders_above
+from outcrop.languages.language import Project
+from outcrop.languages.typescript.configs import as_object, read_json
+
+OBJECT_MEMBERS = frozenset(
+    """
+    __proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable should toLocaleString toString valueOf
+    """.split()  # noqa: SIM905
+)
+FUNCTION_MEMBERS = frozenset(("apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"))
+ERROR_MEMBERS = frozenset(("captureStackTrace", "cause", "message", "name", "stack", "stackTraceLimit"))
+
+_OF_PLATFORMS = re.compile(
+    r"""
+    (Abort|Animation|Async|Audio|Big|CSS|Canvas|Clipboard|Crypto|DOM|File|Float|Gamepad|GPU|HTML|IDB|Image|Int|Media
+      |Message|Mutation|Performance|Property|Readable|Readonly|RTC|Request|Resize|Response|SVG|Service|Shared|Speech
+      |Storage|Text|Touch|Transform|Typed|Uint|Video|Weak|Web|Worker|Writable|XML)([A-Z\d]\w*)?
+    | \w*(Event|EventInit|EventMap|Observer|Stream|Decorator|DecoratorContext|Disposable|DisposableStack)
+    | (Eval|Reference|Suppressed|URI)Error | Error(Options|Constructor) | (Body|Headers)Init | \w*Parameters?(Type)?
+    | Atomics | Attr | BroadcastChannel | BufferSource | Cache | Capitalize | Comment | Console | DocumentFragment
+    | EventListener | EventSource | FinalizationRegistry | History | Infinity | Iterator\w+ | JSX | Location | Lock
+    | Lowercase | NaN | Navigator | Node | NodeJS | NodeList | NoInfer | Notification | Option | Permissions | Plugin
+    | Promise\w+ | Range | React | RegExp\w+ | Report | Selection | ShadowRoot | SubtleCrypto | TemplateStringsArray
+    | Temporal | ThisType | Uncapitalize | Uppercase | URLPattern | Window
+    | __dirname | __filename | (add|remove)EventListener | assert | blur | browser | caches | chrome | close | confirm
+    | context | cy | define(Props|Emits|Expose|Model|Options|Slots) | dispatchEvent | escape | event | exports | focus
+    | getComputedStyle | getSelection | global | globalThis | history | indexedDB | length | matchMedia | module | name
+    | open | origin | parent | postMessage | print | prompt | reportError | (request|cancel)IdleCallback | screen
+    | scroll(To|By)? | self | status | stop | suite | top | unescape | withDefaults
+    """,
+    re.VERBOSE,
+).fullmatch
+"""What browsers, servers, test runners and TypeScript itself declare, beyond the commonest. It errs towards yes."""
+_IMPORTING_UNASKED = re.compile(r"nuxt|auto-?import|unimport|^(nitro(pack)?|wxt)$").search
+
+
+def may_be_global(project: Project, origin: str, name: str) -> bool:
+    if _OF_PLATFORMS(name):
+        return True
+    for folder in (origin, *folders_above(origin)):
+        manifest = read_json(project, folder + "package.json")
+        for key in ("dependencies", "devDependencies"):
+            if any(map(_IMPORTING_UNASKED, as_object(manifest.get(key)))):
+                return True
+    return False

@@ -1,0 +1,451 @@
+"""What a change breaks in TypeScript, JavaScript, Vue and Svelte.
+
+A program is written once. `[[old ~ new]]` is what the change replaces, and `// broken` marks each line that it breaks.
+"""
+
+import re
+
+import pytest
+
+from support import files_in
+
+_EDIT = re.compile(r"\[\[(.*?) ~ (.*?)\]\]")
+
+BREAKS = {
+    "named_and_type_imports": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        export interface [[Item ~ Line]] { id: string }
+        [[export ~ ]] const LIMIT = 1
+        --- pay.ts
+        import { total } from "./cart" // broken
+        import type { Item } from "./cart" // broken
+        import {
+          LIMIT as limit, // broken
+        } from "./cart.js"
+        """,
+    "default_import": """
+        --- cart.ts
+        export [[default ~ ]] function total() {}
+        --- pay.ts
+        import total from "./cart" // broken
+        """,
+    "namespace_import": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        export type [[Id ~ Key]] = string
+        --- pay.ts
+        import * as cart from "./cart"
+        cart.total() // broken
+        let id: cart.Id // broken
+        """,
+    "barrels": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        --- named.ts
+        export { total } from "./cart" // broken
+        --- all.ts
+        export * from "./cart"
+        --- pay.ts
+        import { total } from "./all" // broken
+        """,
+    "line_taken_from_a_barrel": """
+        --- cart.ts
+        export function total() {}
+        --- index.ts
+        [[export * from "./cart" ~ export {}]]
+        --- pay.ts
+        import { total } from "." // broken
+        """,
+    "moved_file": """
+        --- tsconfig.json
+        { "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }
+        --- src/[[cart ~ basket]].ts
+        export function total() {}
+        --- src/pay.ts
+        import { total } from "./cart" // broken
+        --- src/ship.ts
+        import { total } from "@/cart" // broken
+        --- src/index.ts
+        export * from "./cart" // broken
+        """,
+    "workspace_package": """
+        --- package.json
+        { "workspaces": ["packages/*"] }
+        --- packages/cart/package.json
+        { "name": "cart", "main": "src/index.ts" }
+        --- packages/cart/src/index.ts
+        export function [[total ~ sum]]() {}
+        --- packages/pay/index.ts
+        import { total } from "cart" // broken
+        """,
+    "use_in_the_same_file": """
+        --- cart.ts
+        function [[total ~ sum]]() {}
+        type [[Id ~ Key]] = string
+        export const due = total() // broken
+        export let id: Id // broken
+        """,
+    "import_taken_away": """
+        --- cart.ts
+        export function total() {}
+        --- pay.ts
+        [[import { total } from "./cart" ~ ]]
+        export const due = total() // broken
+        """,
+    "members": """
+        --- cart.ts
+        export class Cart {
+          [[items ~ lines]] = 0
+          [[total ~ sum]]() {}
+          static [[empty ~ blank]]() {}
+          size() { return this.items } // broken
+        }
+        export interface Item { [[id ~ key]]: string }
+        export type Price = { [[cents ~ amount]]: number }
+        export enum State { [[Open ~ Active]], Closed }
+        export namespace Taxes { export const [[rate ~ share]] = 1 }
+        --- pay.ts
+        import { Cart, type Item, type Price, State, Taxes } from "./cart"
+        export function pay(cart: Cart, item: Item, price: Price) {
+          cart.total() // broken
+          cart.items = 1 // broken
+          Cart.empty() // broken
+          const { id } = item // broken
+          price.cents // broken
+          State.Open // broken
+          Taxes.rate // broken
+        }
+        """,
+    "key_of_an_object_with_a_declared_type": """
+        --- cart.ts
+        export interface Options { [[limit ~ most]]?: number }
+        export function open(options: Options) {}
+        --- pay.ts
+        import { open } from "./cart"
+        open({ limit: 1 }) // broken
+        """,
+    "arguments": """
+        --- cart.ts
+        export function add(id: string[[ ~ , count: number]]) {}
+        export const drop = (id: string[[, count?: number ~ ]]) => {}
+        export class Cart {
+          constructor([[ ~ owner: string]]) {}
+          total([[taxed: boolean ~ ]]) {}
+        }
+        export interface Store { save: (id: string[[ ~ , force: boolean]]) => void }
+        --- pay.ts
+        import { add, drop, Cart, type Store } from "./cart"
+        add("a") // broken
+        drop("a", 1) // broken
+        drop("a")
+        new Cart() // broken
+        export class Gift extends Cart {
+          constructor(store: Store) {
+            super() // broken
+            this.total(true) // broken
+            store.save("a") // broken
+          }
+        }
+        """,
+    "overloads": """
+        --- cart.ts
+        export function find(id: string): void
+        [[export function find(id: string, all: boolean): void ~ ]]
+        export function find(id: string, all?: boolean) {}
+        --- pay.ts
+        import { find } from "./cart"
+        find("a")
+        find("a", true) // broken
+        """,
+    "implementations": """
+        --- store.ts
+        export interface Store { load(): void[[ ~ ; save(): void]] }
+        export abstract class Job { [[ ~ abstract run(): void]] }
+        export class Base { [[close ~ stop]]() {} }
+        --- disk.ts
+        import { type Store, Job, Base } from "./store"
+        export class Disk implements Store { load() {} } // broken
+        export class Clean extends Job {} // broken
+        export class Pipe extends Base {
+          override close() {} // broken
+        }
+        """,
+    "invented_names": """
+        --- cart.ts
+        export class Cart { total() {} }
+        --- pay.ts
+        import { Cart } from "./cart"
+        [[ ~ import { Basket } from "./cart"]] // broken
+        [[ ~ import { tax } from "./taxes"]] // broken
+        [[ ~ new Cart().sum()]] // broken
+        [[ ~ new Cart().total(1)]] // broken
+        """,
+    "javascript_modules": """
+        --- cart.js
+        export function [[total ~ sum]]() {}
+        export class Cart { [[clear ~ empty]]() {} }
+        --- pay.js
+        import { total } from "./cart.js" // broken
+        import { Cart } from "./cart.js"
+        new Cart().clear() // broken
+        --- [[tax ~ duty]].cjs
+        exports.rate = 1
+        --- ship.cjs
+        const tax = require("./tax.cjs") // broken
+        """,
+    "components": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        export function add(id: string[[ ~ , count: number]]) {}
+        --- [[Row ~ Line]].vue
+        <template><p /></template>
+        --- Pay.vue
+        <script setup lang="ts">
+        import { total } from "./cart" // broken
+        import Row from "./Row.vue" // broken
+        import { add } from "./cart"
+        add("a") // broken
+        </script>
+        --- Ship.svelte
+        <script>
+        import { total } from "./cart" // broken
+        </script>
+        """,
+}
+
+HARMLESS = {
+    "arguments_that_still_fit": """
+        --- cart.ts
+        export function add(id: string[[ ~ , count = 1, note?: string, ...more: string[] ]]) {}
+        export function wait([[ ~ nothing: void]]) {}
+        export function done<T>([[ ~ value: T]]) {}
+        export function bind([[ ~ this: unknown]]) {}
+        export function pair(a: number[[ ~ , b: number]]) {}
+        export function tag(parts: unknown[[ ~ , value: number]]) {}
+        export function one([[ ~ a: number]]) {}
+        --- pay.ts
+        import { add, wait, done, bind, pair, tag, one } from "./cart"
+        declare const both: any
+        add("a")
+        wait()
+        bind()
+        pair(...(both as [number, number] & any))
+        tag`${1}`
+        [[ ~ one.call(null, 1); one.apply(null, [1]); one.bind(null, 1)()]]
+        """,
+    "counts_in_javascript": """
+        --- cart.js
+        export function add(id[[ ~ , count]]) {}
+        --- tax.ts
+        export function tax([[rate: number ~ ]]) {}
+        --- pay.js
+        import { add } from "./cart.js"
+        import { tax } from "./tax"
+        add(1)
+        tax(1)
+        --- ship.ts
+        import { add } from "./cart.js"
+        add(1)
+        --- Pay.vue
+        <script setup>
+        import { tax } from "./tax"
+        tax(1)
+        </script>
+        """,
+    "any_and_casts": """
+        --- cart.ts
+        export class Cart { [[total ~ sum]]() {} }
+        --- pay.ts
+        import { Cart } from "./cart"
+        import type { Outside } from "outside"
+        const loose: any = new Cart()
+        loose.total()
+        ;(new Cart() as any).total()
+        function make(): any { return new Cart() }
+        make().total()
+        class Till { cart: any = new Cart(); pay() { this.cart.total() } }
+        export function pay(cart: Cart & Outside, either: Cart | any, extra: Cart & Record<string, any>) {
+          const local: any = new Cart()
+          local.total()
+          cart.total()
+          either.total()
+          extra.total()
+        }
+        """,
+    "index_signatures_and_mapped_types": """
+        --- cart.ts
+        export interface Bag { [[size: number; ~ ]] [key: string]: unknown }
+        export interface Sack extends Bag {}
+        export type Flags = { [K in "a" | "b"]: boolean }
+        --- pay.ts
+        import type { Bag, Sack, Flags } from "./cart"
+        [[ ~ export const named = (key: "a"): { a?: number } => ({ [key]: 1 })]]
+        export const sizes = (bag: Bag, sack: Sack, flags: Flags) => [bag.size, sack.size[[ ~ , flags.a]] ]
+        """,
+    "merged_declarations": """
+        --- cart.ts
+        export interface Item { [[id: string ~ ]] }
+        export interface Item { [[ ~ id: string]] }
+        export class Cart { [[total() {} ~ ]] }
+        export interface Cart { [[ ~ total(): void]] }
+        export enum State { Open }
+        export namespace State { [[ ~ export const all = 1]] }
+        export interface Context { [[user: string ~ ]] }
+        --- user.ts
+        export {}
+        [[ ~ declare module "./cart" { interface Context { user: string }; const added: number }]]
+        --- pay.ts
+        import { Cart, State, type Item, type Context } from "./cart"
+        [[ ~ import { added } from "./cart"]]
+        export const pay = (item: Item, c: Context) => [item.id, new Cart().total(), c.user[[ ~ , State.all]] ]
+        """,
+    "wildcard_from_outside": """
+        --- cart.ts
+        [[export function total() {} ~ export * from "outside"]]
+        --- index.ts
+        export * from "./cart"
+        --- pay.ts
+        import { total } from "./index"
+        """,
+    "commonjs": """
+        --- cart.js
+        [[exports.total = () => 1 ~ for (const name of ["total"]) exports[name] = () => 1]]
+        --- tax.js
+        [[exports.rate = 1 ~ Object.assign(module.exports, require("outside"))]]
+        --- pay.js
+        const { total } = require("./cart")
+        require("./tax").rate
+        --- ship.ts
+        import cart, { total } from "./cart"
+        """,
+    "silenced_errors": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        export function add([[ ~ id: string]]) {}
+        --- pay.ts
+        // @ts-ignore
+        import { total } from "./cart"
+        import { add } from "./cart"
+        // @ts-expect-error: it has no id
+        // and this comment is passed over
+        add()
+        /* @ts-expect-error */ /* why */
+        add()
+        --- ship.ts
+        // @ts-nocheck
+        import { add } from "./cart"
+        add()
+        """,
+    "expected_and_guarded_failures": """
+        --- cart.js
+        export class Cart { [[total() {} ~ ]] }
+        --- [[tax ~ duty]].js
+        export const rate = 1
+        --- cart.test.js
+        import { Cart } from "./cart.js"
+        expect(() => new Cart().total()).toThrow()
+        assert.throws(() => {
+          new Cart().total()
+        })
+        expect(new Cart().total).toBeUndefined()
+        new Cart().total?.()
+        const cart = new Cart()
+        if (cart.total) cart.total()
+        try { require("./tax.js") } catch {}
+        import("./tax.js").catch(() => {})
+        """,
+    "narrowing": """
+        --- cart.ts
+        export class Item { id = "" }
+        export class Gift extends Item { note = "" }
+        export function assertGift(item: Item): asserts item is Gift {}
+        export function isKind(item: Item, kind: string): item is Gift { return true }
+        --- pay.ts
+        import { Item, Gift, assertGift, isKind } from "./cart"
+        [[ ~ export function a(item: Item) { if ("note" in item) return item.note }]]
+        [[ ~ export function b(item: Item) { assertGift(item); return item.note }]]
+        [[ ~ export function c(item: Item) { return isKind(item, "") && item.note }]]
+        [[ ~ export function d(all: Item[]) { return all.filter((x): x is Gift => true).map((x) => x.note) }]]
+        [[ ~ export function e(item: Item) { const is = item instanceof Gift; return is && item.note }]]
+        """,
+    "generated_files_and_assets": """
+        --- .gitignore
+        dist
+        *.gen.ts
+        --- tsconfig.json
+        { "compilerOptions": { "paths": { "@/*": ["./*"] } } }
+        --- pay.ts
+        [[ ~ import { a } from "./dist/cart"]]
+        [[ ~ import { b } from "./routes.gen"]]
+        [[ ~ import logo from "./logo.svg"]]
+        [[ ~ import type { Page } from "./$types"]]
+        [[ ~ import type { Route } from "./+types/home"]]
+        [[ ~ import text from "./cart.ts?raw"]]
+        [[ ~ import { c } from "virtual:pages"]]
+        [[ ~ import { d } from "#imports"]]
+        [[ ~ import { e } from "../outside/the/project"]]
+        [[ ~ import { name } from "./tsconfig.json"]]
+        --- cart.ts
+        export const total = 1
+        """,
+    "members_of_every_object": """
+        --- cart.ts
+        export class Cart {}
+        export class Failure extends Error {}
+        export interface Make { (): void }
+        --- pay.ts
+        import { Cart, Failure, type Make } from "./cart"
+        declare const make: Make
+        [[ ~ new Cart().toString(); new Cart().hasOwnProperty("a"); Cart.name; Cart.call]]
+        [[ ~ new Failure("why").stack; make.bind(null)]]
+        """,
+    "implementations_that_still_fit": """
+        --- store.ts
+        export interface Store { load([[ ~ id: string]]): void[[ ~ ; save?(): void; size: number]] }
+        export class Base { size = 0; [[close ~ stop]]() {} }
+        --- disk.ts
+        import { type Store, Base } from "./store"
+        export class Disk extends Base implements Store { load() {} close() {} }
+        """,
+    "globals_and_automatic_imports": """
+        --- cart.ts
+        export function [[fetch ~ get]]() {}
+        export function total() {}
+        --- pay.ts
+        [[import { fetch } from "./cart" ~ export {}]]
+        fetch()
+        --- package.json
+        { "devDependencies": { "nuxt": "4" } }
+        --- Pay.vue
+        <script setup lang="ts">
+        [[import { total } from "./cart" ~ ]]
+        total()
+        </script>
+        """,
+}
+
+
+def broken_by_change(repo, program):
+    """Commit the program as it was, make the change, and return where `check` fails for a broken use."""
+    repo.write(_EDIT.sub(r"\1", program))
+    repo.commit()
+    repo.git("rm", "-rq", ".")
+    findings = repo.write(_EDIT.sub(r"\2", program)).check(limit=1000).findings
+    return {(each.path, each.line) for each in findings if each.kind == "broken_use" and each.fails}
+
+
+@pytest.mark.parametrize("name", BREAKS)
+def test_a_change_breaks_the_marked_lines(repo, name):
+    marked = {
+        (path, number)
+        for path, text in files_in(_EDIT.sub(r"\2", BREAKS[name])).items()
+        for number, line in enumerate(text.split("\n"), 1)
+        if line.endswith("// broken")
+    }
+    assert broken_by_change(repo, BREAKS[name]) == marked
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_no_finding_without_certainty(repo, name):
+    assert broken_by_change(repo, HARMLESS[name]) == set()
