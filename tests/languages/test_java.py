@@ -297,3 +297,16 @@ def test_the_types_of_operators_switches_patterns_and_multi_catches(repo):
             }
         }
     """)
+
+
+def test_a_primitive_is_boxed_to_reach_an_overload(repo):
+    repo.check("""
+        --- Cart.java
+        class Cart {
+            void add(String name) {}
+            void add(Integer count) {}
+            void fill() {
+                add(1); // -> Cart.add#2
+            }
+        }
+    """)

@@ -129,7 +129,7 @@ def _cost_of_instance(context: Context, given: Instance, wanted: Value, language
 
 def _cost_of_conversion(context: Context, given: Instance, wanted: Value, language: Language) -> float | None:
     """Return the cost of a conversion that either type declares, if one does."""
-    for converted in instances(inherited(context, given.symbol, CONVERTED)):
+    for converted in instances(opened(context, inherited(context, given.symbol, CONVERTED))):
         above = ancestors(context, converted.symbol)
         if same_type(converted, wanted):
             return CONVERSION
