@@ -28,6 +28,7 @@ SHOP = """
     public interface IPriced { int Price(int tax); }
     public record Item(string Name);
     public enum State { Open, Paid }
+    public static class Fee { public static int Of(int price, int rate) => 0; }
     --- Shop/Tax.cs
     namespace Shop.Taxes;
     public static class Tax { public static int Of(int price) => 0; }
@@ -92,7 +93,8 @@ def test_new_code_that_names_what_does_not_exist_is_broken(shop, line):
 @pytest.mark.parametrize(
     "line",
     [
-        'cart.Tag("a", "b", "c"); cart.Add(item); cart.Tag(first: "a", others: null);',
+        'cart.Tag("a", "b", "c"); cart.Add(item);',
+        '_ = new Cart(owner: "a"); Fee.Of(price: 1, 2); cart.Tag(first: "a", others: null);',
         "cart.Should().NotBeNull(); cart.Weight(Units.Grams);",
         "item.Deconstruct(out var only); var copy = item with { Name = name }; State.Open.HasFlag(paid);",
         "dynamic any = cart; any.Checkout(); var size = any.Size;",

@@ -81,6 +81,8 @@ def shop(repo):
         ("Cart", "LIMIT", "MOST", {"int most = Cart.LIMIT;"}),
         ("Cart", "Cart empty", "Cart none", {"empty();"}),
         ("Cart", "add(Item item) ", "add(Item item, int count) ", {"cart.add(item);"}),
+        ("Cart", "add(Item item) ", "add(String name) ", {"cart.add(item);"}),
+        ("Cart", "String owner", "int owner", {'var cart = new Cart("me");'}),
         ("Cart", "String first,", "String first, String second,", {'cart.tag("a");'}),
         ("Cart", "String owner", "", {'var cart = new Cart("me");'}),
         ("Cart", "public Cart(String owner) {}", "", {'var cart = new Cart("me");'}),
@@ -145,6 +147,9 @@ def test_what_the_language_supplies_is_not_missing(shop, line):
     [
         ("Priced", "int tax);", "int tax); default void show() {} static void all() {} boolean equals(Object other);"),
         ("Priced", "int tax);", "int tax); int weight();"),
+        ("Cart", "String owner", "CharSequence owner"),
+        ("Cart", "String owner", "java.io.Serializable owner"),
+        ("Cart", "add(Item item) ", "add(Record item) "),
         ("Basket", "public int weight() { return 0; }", "public int weight(int... units) { return 0; }"),
         ("Basket", "Basket {\n    protected abstract void clear();", "Basket extends org.library.Base {"),
     ],

@@ -155,6 +155,8 @@ class BreakRules(Struct, frozen=True, kw_only=True):
     """Whether a class with no constructor takes no arguments."""
     whole_packages: bool = False
     """Whether a package of ours has only the names that its files share. If not, only a name that it had is missed."""
+    checks_argument_types: bool = False
+    """Whether the resolver knows every conversion, so that an argument which it finds not to fit does not."""
     libraries: LibraryRules | None = None
     """None where a file's imports say where each of its names is from."""
     override_arity: Literal["unchecked", "same", "accepts", "requires_no_more"] = "unchecked"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from outcrop.check.broken.absence import may_have_unseen
+from outcrop.check.broken.argument_types import fits_no_overload
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.constructors import constructors
 from outcrop.check.broken.exact_types import is_augmented
@@ -45,7 +46,8 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
         earlier = change.earlier_sites(code, site)
         if earlier and _is_as_before(change, code, site, callees, earlier[0]):
             continue
-        if fault := _fault(change, code, site, earlier) or _makes_the_abstract(change, code, site, earlier):
+        fault = _fault(change, code, site, earlier) or _fault_of_types(change, code, site, earlier)
+        if fault := fault or _makes_the_abstract(change, code, site, earlier):
             yield fault
     if code.rules.libraries:
         yield from _unwritten_calls(change, code)
@@ -163,6 +165,27 @@ def _is_confirmed(change: Change, code: Code, site: Site) -> bool:
         if _problem(own, each, ways) and not may_have_more and OPAQUE not in _receivers(own, each):
             return not is_augmented(own, [owner.definition.name for owner in owners])
     return False
+
+
+def _fault_of_types(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
+    """Judge a call that is written as it was, and has lost the overload that it called."""
+    if not code.rules.checks_argument_types or not earlier or not fits_no_overload(code, site):
+        return None
+    ways = _ways(code, site)
+    if not ways or code.details.is_guarded(site.line, "arguments") or any(fits_no_overload(*each) for each in earlier):
+        return None
+    declared = {change.now.signature_of(way.definition) for way in ways}
+    for old, old_site in earlier:
+        for value in old.evaluate(old_site.term):
+            if type(value) is not Declared or not value.symbol.node:
+                continue
+            before = change.past.signature_of(value.symbol)
+            if before not in declared:
+                name = change.now.name_of(_callees(code, site)[0])
+                now = change.now.signature_of(ways[0].definition)
+                message = f"No `{name}` takes arguments of these types. The call was of `{before}`"
+                return Fault(code.path, site.line, f"{message}; there is `{now}`, in {ways[0].definition.source.path}.")
+    return None
 
 
 def _signatures(ways: list[_Way]) -> list[Signature]:

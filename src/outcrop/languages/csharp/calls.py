@@ -13,6 +13,7 @@ from outcrop.languages.csharp.plugin import MemberCall
 from outcrop.languages.csharp.standard import NULL, VOID
 from outcrop.languages.csharp.types import held, name_of, split_generic, standard_type, type_name, type_of
 from outcrop.languages.csharp.walker import CSharpWalker
+from outcrop.languages.details import Passed
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, labelled, member, overload
 from outcrop.languages.facts import CALLED, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.syntax import handles
@@ -211,7 +212,13 @@ def call_with(
         is_assigned = modifier == "ref" or (modifier == "out" and parts[-1].type != "declaration_expression")
         values.append(argument if is_assigned else parts[-1])
     name = name_of(walker, token)
-    return invoke(walker, callee, token, values, overloaded=True, name=name, extra=type_arguments, labels=labels)
+    result = invoke(walker, callee, token, values, overloaded=True, name=name, extra=type_arguments, labels=labels)
+    if walker.details and labels:
+        # A named argument that is followed by one without a name stands at its own position.
+        count = max([position + 1 for position in range(len(values)) if not labels.get(position)], default=0)
+        keywords = tuple(labels[position] for position in range(count, len(values)))
+        walker.details.calls[token.start_point[0] + 1, name][-1] = Passed(count, keywords)
+    return result
 
 
 @handles("invocation_expression")

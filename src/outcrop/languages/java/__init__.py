@@ -26,6 +26,7 @@ class Java(JvmLanguage):
         root_members=frozenset(
             ("clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
         ),
+        checks_argument_types=True,
         libraries=LibraryRules(
             build_files=("pom.xml", ".gradle", ".gradle.kts", ".versions.toml", "build.xml", "BUILD", ".bazel", ".jar"),
             standard_roots=("java", "javax"),
