@@ -14,7 +14,7 @@ _EDIT = re.compile(r"\[\[(.*?) ~ (.*?)\]\]")
 BREAKS = {
     "named_and_type_imports": """
         --- cart.ts
-        export function [[total ~ sum]]() {}
+        export function [[total ~ sum]](id = "") { return { id } }
         export interface [[Item ~ Line]] { id: string }
         [[export ~ ]] const LIMIT = 1
         --- pay.ts
@@ -261,6 +261,8 @@ HARMLESS = {
         import type { Outside } from "outside"
         const loose: any = new Cart()
         loose.total()
+        [[ ~ export const both = (cart: Cart, till: Till) => (cart as any).cart ?? till.cart]]
+        [[ ~ declare function wrap<T>(value: T): T; export const wrapped: { a?: 1 } = wrap({ a: 1, b: 2 })]]
         ;(new Cart() as any).total()
         function make(): any { return new Cart() }
         make().total()
@@ -353,6 +355,7 @@ HARMLESS = {
         const cart = new Cart()
         if (cart.total) cart.total()
         try { require("./tax.js") } catch {}
+        if (process.env.TAXED) require("./tax.js")
         import("./tax.js").catch(() => {})
         """,
     "narrowing": """

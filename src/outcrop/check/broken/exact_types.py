@@ -14,7 +14,16 @@ from outcrop.graph.catalog import Catalog
 from outcrop.graph.resolver.classes import lineage
 from outcrop.graph.resolver.exact import NARROWER, ExactEvaluator, ExactResolver
 from outcrop.graph.resolver.members import own_member
-from outcrop.graph.resolver.values import ClassOf, Instance, Namespace, TypeVariable, Value, denoted, is_record
+from outcrop.graph.resolver.values import (
+    ClassOf,
+    Declared,
+    Instance,
+    Namespace,
+    TypeVariable,
+    Value,
+    denoted,
+    is_record,
+)
 from outcrop.index.extraction import read_closely
 from outcrop.index.view import IndexView
 from outcrop.languages.facts import COMPLETE, Facts, Interface, Op, Site
@@ -77,7 +86,7 @@ def _absence(code: Code, holder: Value, name: str) -> Absence:
         return Absence.IF_LOST
     if type(holder) is Module:
         return _from_module(code, holder, name)
-    if name in code.rules.root_members:
+    if name in code.rules.root_members or Declared in map(type, code.context.member((holder,), name, code.language)):
         return Absence.PRESENT
     if type(holder) is TypeVariable:
         return min(_absence(code, each, name) for each in holder.bound) if holder.bound else Absence.UNSURE

@@ -177,6 +177,9 @@ def _walk_arguments(
         kind = node.type
         if callee is not UNKNOWN and kind in walker.syntax.contextual:
             wanted = Expr(Op.EXPECTED, call(callee, *arguments, *result), "", (), position)
+            if walker.details and result and kind in ("object", "array"):
+                # What is expected of the result only hints at a literal's type, and does not limit its keys.
+                wanted = Expr(Op.EXPECTED, call(callee, *arguments), "", (), position)
             arguments[position] = walker.visit_expecting(node, wanted)
         else:
             value = walker.visit(node)

@@ -61,12 +61,21 @@ def _guard_expected_failures(walker: TypeScriptWalker, nodes: Nodes, details: De
         body = statement.child_by_field_name("body")
         if body and statement.child_by_field_name("handler") and _LOADS(walker.text(body)):
             details.guard(body)
+    for call in nodes["call_expression"]:
+        if walker.text(call.child(0)) == "require" and _is_conditional(call):
+            details.guard(call)
     for access in nodes["member_expression"]:
         name = walker.text(access.child_by_field_name("property"))
         if name == "catch" and _LOADS(walker.text(access)):
             details.guard(access)
         elif _EXPECTS_FAILURE.fullmatch(name) and not walker.text(access.child(0)).endswith(".not"):
             details.guard(access.parent or access)
+
+
+def _is_conditional(node: Node | None) -> bool:
+    while node and node.type not in _TESTING:
+        node = node.parent
+    return node is not None
 
 
 def _unchecked_keys(walker: TypeScriptWalker, nodes: Nodes) -> Iterator[Node]:

@@ -35,7 +35,8 @@ def _is_complete(walker: TypeScriptWalker, literal: Node) -> bool:
     if walker.is_javascript and not (around and walker.text(around.child(0)) == "module.exports"):
         return False
     entries = walker.code_children(literal)
-    return not any(each.type == "spread_element" or is_computed(walker.text(each.child(0))) for each in entries)
+    keys = [each.child_by_field_name("key") or each.child_by_field_name("name") or each for each in entries]
+    return not any(key.type == "spread_element" or is_computed(walker.text(key)) for key in keys)
 
 
 def _narrowed_by_tag(walker: TypeScriptWalker, expected: Expr, entries: list[Node]) -> Expr:
