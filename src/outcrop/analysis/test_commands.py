@@ -122,11 +122,21 @@ class Commands:
         commands._forget_if_large()
         return commands
 
-    def running(self, path: str, keys: Sequence[int]) -> Command:
-        """Return the command for some nodes of one file: tests, groups of tests, or the file itself."""
-        if tuple(keys) not in self._known:
-            self._known[tuple(keys)] = self._work_out(path, keys)
-        return self._known[tuple(keys)]
+    def running(self, path: str, keys: Sequence[int], *, whole: bool = False) -> Command:
+        """Return the command for some nodes of one file: tests, groups of tests, or the file itself.
+
+        With `whole`, it runs the file's other tests too, and so can be merged with the commands of other files.
+        """
+        asked = (whole, *keys)
+        if asked not in self._known:
+            self._known[asked] = self._work_out(path, keys, whole=whole)
+        return self._known[asked]
+
+    def merged(self, path: str, lines: Sequence[str]) -> str | None:
+        """Return one call of a file's runner that does the work of several, if there is one."""
+        if len(set(lines)) == 1:
+            return lines[0]
+        return runners.merged(*self._reading(path), lines)
 
     def _forget_if_large(self) -> None:
         if len(self._known) > _MOST_COMMANDS_KEPT:
@@ -134,7 +144,7 @@ class Commands:
             self._refusals.clear()
             self._code.clear()
 
-    def _work_out(self, path: str, keys: Sequence[int]) -> Command:
+    def _work_out(self, path: str, keys: Sequence[int], *, whole: bool) -> Command:
         code, own_path = self._reading(path)
         chains = [code.chain(key) for key in keys]
         is_file = not all(chains)
@@ -143,11 +153,11 @@ class Commands:
         by_file, reason = self._runnable(path, chains)
         try:
             if path in by_file:  # Subclasses in other files are listed with their own commands.
-                return Command(self._line(path, by_file[path], whole=is_file))
+                return Command(self._line(path, by_file[path], whole=whole or is_file))
             if len(by_file) > _MOST_FILES:
                 return Command("", f"run by its subclasses in {len(by_file)} files")
             if by_file:
-                lines = [self._line(other, tests, whole=False) for other, tests in by_file.items()]
+                lines = [self._line(other, tests, whole=whole) for other, tests in by_file.items()]
                 return Command(runners.merged(code, own_path, lines) or one_after_another(lines))
         except NoCommand as refusal:
             reason = str(refusal)

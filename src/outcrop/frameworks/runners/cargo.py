@@ -10,7 +10,17 @@ import sys
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from outcrop.frameworks.runners.runner import Chain, Code, NoCommand, Runner, Selection, heading, one_after_another
+from outcrop.frameworks.runners.runner import (
+    WORDS,
+    Chain,
+    Code,
+    NoCommand,
+    Runner,
+    Selection,
+    heading,
+    merging,
+    one_after_another,
+)
 from outcrop.languages.rust import attributes, cargo, modules
 
 _MOST_FEATURES = 10
@@ -194,4 +204,8 @@ def _leading(text: str, *, inner: bool) -> list[str]:
     return found
 
 
-RUNNER = Runner(command, check)
+RUNNER = Runner(
+    command,
+    check,
+    merge=merging(rf"\bcargo test.* -- {WORDS}$", r"\bcargo test.*? (--test=[\w-]+(?: --test=[\w-]+)*)$"),
+)

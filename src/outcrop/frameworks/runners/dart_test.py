@@ -2,7 +2,7 @@
 
 import shlex
 
-from outcrop.frameworks.runners.runner import NoCommand, Runner, Selection, nearest_folder
+from outcrop.frameworks.runners.runner import NoCommand, Runner, Selection, merging, nearest_folder
 
 
 def command(selection: Selection) -> str:
@@ -16,4 +16,4 @@ def command(selection: Selection) -> str:
     return f"cd {shlex.quote('./' + folder)} && {line}"
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(r" (\./[\w./-]+(?: \./[\w./-]+)*)$"))

@@ -5,7 +5,7 @@ import shlex
 
 from outcrop.files.paths import folders_above
 from outcrop.frameworks.runners.package_scripts import options_among, steps_of, takes_in
-from outcrop.frameworks.runners.runner import Code, Runner, Selection, in_folder
+from outcrop.frameworks.runners.runner import Code, Runner, Selection, in_folder, merging
 from outcrop.languages.typescript.configs import as_object, parse_json
 
 _IS_SWITCH = re.compile(r"-[ARWNES]+|--(allow-[\w-]+(=.*)?|unstable[\w-]*|no-check|no-lock)").fullmatch
@@ -34,4 +34,4 @@ def _options(code: Code, path: str) -> tuple[str, list[str]]:
     return "", []
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(r" (\./[\w./-]+(?: \./[\w./-]+)*)$"))

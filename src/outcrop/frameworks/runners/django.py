@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.frameworks.runners import pytest_collection
-from outcrop.frameworks.runners.runner import Code, Runner, Selection, as_argument
+from outcrop.frameworks.runners.runner import WORDS, Code, Runner, Selection, as_argument, merging
 
 _CALLS_PYTEST = re.compile(r"""(?m)^\s*(import|from) pytest\b|\bpytest\.main\b|["']py\.?test["']""").search
 _READS_ARGUMENTS = re.compile(r"\b(argv|parse_args|parse_known_args|execute_from_command_line)\b").search
@@ -64,4 +64,4 @@ def _uses_pytest(code: Code, folder: str) -> bool:
     return any("pytest" in code.source(folder + name) for name in pytest_collection.SHARED_FILES)
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(rf"\b(?:manage\.py test|runtests\.py) {WORDS}$"))

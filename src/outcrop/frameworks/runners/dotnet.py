@@ -13,6 +13,7 @@ from outcrop.frameworks.runners.runner import (
     Selection,
     heading,
     in_folder,
+    merging,
     nearest_folder,
 )
 from outcrop.languages.csharp.projects import project_file
@@ -77,4 +78,4 @@ def _attributes(code: Code, part: Part) -> str:
     return re.split(rf"\s{re.escape(part.name)}\s*[({{<:]", heading(code, part), maxsplit=1)[0]
 
 
-RUNNER = Runner(command, check)
+RUNNER = Runner(command, check, merge=merging(r" --filter '([^']+)'$", separator="|"))

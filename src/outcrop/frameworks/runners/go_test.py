@@ -4,7 +4,17 @@ import re
 import shlex
 
 from outcrop.files.paths import folder_of
-from outcrop.frameworks.runners.runner import Chain, Code, NoCommand, Runner, Selection, in_folder, names_of
+from outcrop.frameworks.runners.runner import (
+    WORDS,
+    Chain,
+    Code,
+    NoCommand,
+    Runner,
+    Selection,
+    in_folder,
+    merging,
+    names_of,
+)
 from outcrop.languages.go import constraints
 from outcrop.languages.go.modules import is_outside_the_workspace, is_test_file, module_folder
 
@@ -73,4 +83,4 @@ def _any_of(names: list[str]) -> str:
     return f"^({'|'.join(names)})$" if len(names) > 1 else f"^{''.join(names)}$"
 
 
-RUNNER = Runner(command, check)
+RUNNER = Runner(command, check, merge=merging(rf"\bgo test {WORDS}"))

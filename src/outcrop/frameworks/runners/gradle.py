@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from outcrop.files.paths import folders_above, name_of
 from outcrop.frameworks.runners.junit import classes_and_methods
-from outcrop.frameworks.runners.runner import Code, NoCommand, Runner, Selection, in_folder, nearest_folder
+from outcrop.frameworks.runners.runner import Code, NoCommand, Runner, Selection, in_folder, merging, nearest_folder
 
 SCRIPTS = ("build.gradle", "build.gradle.kts")
 SETTINGS = ("settings.gradle", "settings.gradle.kts")
@@ -225,4 +225,4 @@ def _capital(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(r" (--tests [\w.*'$]+(?: --tests [\w.*'$]+)*)$"))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from outcrop.files.paths import folders_above
 from outcrop.frameworks.runners.junit import classes_and_methods
-from outcrop.frameworks.runners.runner import Code, NoCommand, Runner, Selection, in_folder
+from outcrop.frameworks.runners.runner import Code, NoCommand, Runner, Selection, in_folder, merging
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -127,4 +127,4 @@ def _parsed(text: str) -> "Element":
         return ElementTree.Element("project")
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(r" -D(?:it\.)?test=([\w.,#]+)$", separator=","))

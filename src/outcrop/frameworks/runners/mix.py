@@ -2,7 +2,7 @@
 
 import shlex
 
-from outcrop.frameworks.runners.runner import NoCommand, Runner, Selection, in_folder, nearest_folder
+from outcrop.frameworks.runners.runner import NoCommand, Runner, Selection, in_folder, merging, nearest_folder
 
 
 def command(selection: Selection) -> str:
@@ -12,4 +12,4 @@ def command(selection: Selection) -> str:
     return in_folder(home, shlex.join(["mix", "test", f"./{selection.path.removeprefix(home)}"]))
 
 
-RUNNER = Runner(command)
+RUNNER = Runner(command, merge=merging(r" (\./[\w./-]+(?: \./[\w./-]+)*)$"))

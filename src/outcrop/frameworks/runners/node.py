@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from outcrop.files.paths import folder_of, folders_above
 from outcrop.frameworks.runners import package_scripts
-from outcrop.frameworks.runners.runner import SKIPPED, Chain, Code, NoCommand, Runner, Selection, in_folder
+from outcrop.frameworks.runners.runner import SKIPPED, Chain, Code, NoCommand, Runner, Selection, in_folder, merging
 from outcrop.languages.language import Project
 from outcrop.languages.typescript.configs import as_object, as_strings, read_json
 
@@ -38,6 +38,8 @@ _PROGRAMS = (
 )
 _PLAYWRIGHT = _Program("@playwright/test", "@playwright/test", "npx playwright test", "--grep")
 """It is usually installed beside another runner, and has no globals, so only a file that imports it is surely its."""
+_FILE = r"(?!-)[\w@+./-]*(?:[./_-](?:test|spec)|tests?_*/[\w./-]+)\.[cm]?[jt]sx?"
+"""A test file, as the last argument of a command."""
 _NAMED_AS_A_TEST = re.compile(r"[./_-](test|spec)(-d)?\.\w+$").search
 _IS_SKIPPED = re.compile(r"x(it|describe)\b|[\w.]*\.(skip|todo|fixme|ignore)\b").match
 _DEFAULT_FILES = {
@@ -121,4 +123,4 @@ def _program(project: Project, folder: str, *imported: str) -> tuple[str, ...]:
     return "", "", ""
 
 
-RUNNER = Runner(command, check)
+RUNNER = Runner(command, check, merge=merging(rf" ({_FILE}(?: {_FILE})*)$"))

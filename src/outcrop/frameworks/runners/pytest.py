@@ -2,11 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Sequence
 
 from outcrop.files.paths import folder_of
 from outcrop.frameworks.runners import pytest_collection
-from outcrop.frameworks.runners.runner import Chain, Code, NoCommand, Runner, Selection, as_argument
+from outcrop.frameworks.runners.runner import WORDS, Chain, Code, NoCommand, Runner, Selection, as_argument, merging
 
 
 def check(code: Code, path: str, chain: Chain) -> None:
@@ -31,10 +30,4 @@ def command(selection: Selection) -> str:
     return shlex.join(words)
 
 
-def merge(commands: Sequence[str]) -> str | None:
-    if all(each.startswith("pytest ") and " -k " not in each for each in commands):
-        return " ".join(["pytest", *(each.removeprefix("pytest ") for each in commands)])
-    return None
-
-
-RUNNER = Runner(command, check, merge)
+RUNNER = Runner(command, check, merge=merging(rf"\bpytest {WORDS}(?: -m '')?$"))

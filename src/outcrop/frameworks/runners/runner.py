@@ -3,6 +3,7 @@
 A command is worked out when it is asked for, so it may read any indexed file, such as a build script.
 """
 
+import re
 import shlex
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Protocol, TypeVar
@@ -14,6 +15,9 @@ from outcrop.languages.language import Project
 
 T = TypeVar("T")
 SKIPPED = "marked to be skipped"
+_WORD = r"""(?!-)(?:[\w@%+=:,./-]|'[^']*'|"'")++"""
+WORDS = rf"({_WORD}(?: {_WORD})*)"
+"""For `merging`: some arguments that are not options, as `shlex` quotes them."""
 
 
 class NoCommand(Exception):
@@ -98,6 +102,28 @@ class Runner(Struct, frozen=True):
     """Raises `NoCommand` if a test would not run where it is written. Its class's subclasses are then tried."""
     merge: Callable[[Sequence[str]], str | None] = lambda commands: None
     """Returns one call that does the work of several, if there is one."""
+
+
+def merging(*patterns: str, separator: str = " ") -> Callable[[Sequence[str]], str | None]:
+    """Return a `merge` for commands that differ only in the tests that they name, which a pattern's group finds.
+
+    With `go test (\\S+)`, `go test ./a -race` and `go test ./b -race` give `go test ./a ./b -race`.
+    """
+
+    def merge(commands: Sequence[str]) -> str | None:
+        for pattern in patterns:
+            matches = [found for command in commands if (found := re.search(pattern, command))]
+            frames = {(found.string[: found.start(1)], found.string[found.end(1) :]) for found in matches}
+            if len(matches) == len(commands) and len(frames) == 1:
+                ((before, after),) = frames
+                named = matches[0][1]
+                for found in matches[1:]:
+                    if f"{separator}{found[1]}{separator}" not in f"{separator}{named}{separator}":
+                        named += separator + found[1]
+                return before + named + after
+        return None
+
+    return merge
 
 
 def nearest_folder(project: Project, path: str, *names: str) -> str | None:
