@@ -84,7 +84,7 @@ def test_an_edit_to_a_field_changes_only_that_field(shop):
 
 def test_a_renamed_field_names_those_who_still_use_it(shop):
     result = shop.replace("settings.py", "host_name", "server").impact()
-    assert changes(result) == [("deleted", "Settings.host_name"), ("added", "Settings.server")]
+    assert changes(result) == [("renamed", "Settings.server")]
     assert "host" in names(result.dependents)
     assert "retries" not in names(result.dependents)
 

@@ -158,7 +158,7 @@ def test_moved_lines_new_imports_and_line_endings_change_nothing(shop):
 
 def test_a_deleted_symbol_names_its_callers_on_a_cold_index(shop):
     result = shop.replace("shop/tax.py", "round_tax", "round_duty").impact()
-    assert changes(result) == [("deleted", "shop/tax.py::round_tax"), ("added", "shop/tax.py::round_duty")]
+    assert changes(result) == [("renamed", "shop/tax.py::round_duty")]
     assert (result.dependents[0].id, result.dependents[0].via) == (
         "shop/rules.py::TaxRule.apply",
         "shop/tax.py::round_tax",

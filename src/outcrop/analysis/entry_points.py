@@ -14,6 +14,7 @@ from msgspec import Struct
 from outcrop.analysis.requests import is_partial
 from outcrop.analysis.routes import Routes
 from outcrop.files.paths import folder_of, name_of
+from outcrop.graph.catalog import Catalog
 from outcrop.graph.keys import is_file_key
 from outcrop.graph.nodes import Graph, Node, NodeSummary
 from outcrop.graph.resolver.project import Project, Source
@@ -83,9 +84,10 @@ def outside_of(view: IndexView) -> "Outside":
 class Outside:
     """What has been worked out of routes and manifests. It is kept from call to call, while no file changes."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, files: Catalog | None = None) -> None:
+        """With `files`, exports and scripts are those of another version of the files."""
         self._graph = graph
-        self.project = Project(graph)
+        self.project = Project(files or graph)
         self._of_file = cache(self._find_of_file)
         self._by_name = cache(self._sort_by_name)
         self._offered = cache(self._find_offered)
@@ -104,10 +106,19 @@ class Outside:
             if is_whole or any(node.key in self._resolved(opening.path, name) for name in names):
                 yield EntryPoint(opening.kind, opening.label)
 
-    def _find_of_file(self, path: str, is_nested: bool) -> _ByName:
+    def exporting(self, path: str) -> list[Opening]:
+        """Return the lists of exports that may have names from a file."""
+        return [opening for opening in self._openings(path) if opening.name in (EVERY_NAME, LISTED_NAMES)]
+
+    def exported_by(self, opening: Opening) -> set[str]:
+        return {name for names in self._offered(opening).values() for name in names}
+
+    def _openings(self, path: str) -> tuple[Opening, ...]:
         language = language_for(path)
-        openings = language.openings(self.project.seen_from(path), folder_of(path)) if language else ()
-        return self._by_name(tuple(openings), is_nested)
+        return tuple(language.openings(self.project.seen_from(path), folder_of(path))) if language else ()
+
+    def _find_of_file(self, path: str, is_nested: bool) -> _ByName:
+        return self._by_name(self._openings(path), is_nested)
 
     def _sort_by_name(self, openings: tuple[Opening, ...], is_nested: bool) -> _ByName:
         """The files of a package have the same openings, and each of those fits few names."""

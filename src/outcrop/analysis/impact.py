@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from outcrop.analysis.changes import Changes, changes_since
+from outcrop.analysis.changes import changes_since
 from outcrop.analysis.dependents import Reached, Walk
 from outcrop.analysis.entry_points import EntryPoint, Kind, entry_points
 from outcrop.analysis.targets import find_all
@@ -72,7 +72,8 @@ class Impact:
         self._graph = view.graph
         found = dict(find_all(view, target) for target in targets)
         self.targets = list(found)
-        self.changes, broken, self.gone = Changes({}, [], []) if found else changes_since(view, since)
+        self.change = None if found else changes_since(view, since)
+        self.changes, broken, self.gone = self.change[:3] if self.change else ({}, [], [])
         standing = [key for key, change in self.changes.items() if change.change != "deleted"]
         self.seeds = self._graph.summaries({*standing, *chain.from_iterable(found.values())})
         self.walk = Walk(view, self.seeds, broken)

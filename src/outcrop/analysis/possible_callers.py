@@ -110,6 +110,19 @@ class Guesser:
             frontier = reach.passing_on(level)
             keys = reach.users(self._graph, frontier) | self._guesses(frontier)
 
+    def likely_users(self, nodes: list[NodeSummary]) -> set[int]:
+        """Return what may run these nodes, by all guesses but two: that of a class's users and that of a registry."""
+        self._names_tried.clear()
+        methods = [node for node in nodes if node.kind == "method" and not is_constructor(node)]
+        routes = [node for node in nodes if node.kind == "route" and not node.in_tests]
+        return {
+            *chain.from_iterable(map(self._strings.tests_requesting, routes)),
+            *self._possible_callers([*methods, *self._outermost_functions(nodes)]),
+            *(method.parent_key for method in methods if self._extends_outside(method)),
+            *self._holders_of_classes(filter(is_constructor, nodes)),
+            *self._loaders(nodes),
+        }
+
     def _guesses(self, nodes: list[NodeSummary]) -> set[int]:
         methods = [node for node in nodes if node.kind == "method" and not is_constructor(node)]
         called_by_name = [node for node in (*methods, *self._outermost_functions(nodes)) if not node.in_tests]

@@ -1,7 +1,7 @@
-"""A cache, beside the index, of what drift works out from commits, and of Beads' tasks. Losing it costs only time.
+"""A cache, beside the index, of what drift and `impact` work out from commits, and of Beads' tasks.
 
-So no failure of it is an error: a value that cannot be read is worked out again, and one that cannot be written is
-dropped. It also holds the words of each document, to find those that may name a symbol.
+Losing it costs only time, so no failure of it is an error: a value that cannot be read is worked out again, and one
+that cannot be written is dropped. It also holds the words of each document, to find those that may name a symbol.
 """
 
 import os

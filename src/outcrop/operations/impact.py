@@ -1,14 +1,15 @@
 """`impact`: what a change will reach."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 from msgspec import Meta
 
 from outcrop.analysis.changes.symbols import Change
 from outcrop.analysis.dependents import ENOUGH, PLENTY, Reached, Walk
 from outcrop.analysis.entry_points import EntryPoint
+from outcrop.analysis.findings import Finding
 from outcrop.analysis.impact import Companion, Dependent, Entrance, Impact
 from outcrop.analysis.possible_callers import count_possible_calls
 from outcrop.analysis.test_selection import Test, TestFile
@@ -22,10 +23,21 @@ from outcrop.operations import quotes
 from outcrop.operations.arguments import Limit, Offset, Target
 from outcrop.operations.definition import Result
 from outcrop.operations.page import Page
-from outcrop.paging import DefaultLimit, page_of, plural
+from outcrop.paging import DefaultLimit, for_main_list, page_of, plural
+from outcrop.review.parts import PublicChange, Rename, Signature, TestCommand, Untested
 
 T = TypeVar("T")
-ListName = Literal["changes", "dependents", "entry_points", "tests", "test_files", "changes_with", "sections"]
+ListName = Literal[
+    "changes", "dependents", "entry_points", "tests", "test_files", "changes_with", "sections",
+    "broken", "signatures", "renames", "public", "untested", "stale", "commands",
+]  # fmt: skip
+Format = Literal["text", "markdown"]
+
+_OF_A_CHANGE = ("broken", "signatures", "renames", "public", "untested", "stale", "commands")
+_BESIDE_A_REVIEW = 5
+"""How many entries the text of a branch's review has of each of the other lists."""
+_PLENTY_OF_TEST_FILES = 30
+_FILES_IN_A_COMMAND = {"text": 12, "markdown": 100}
 
 _HEADINGS: dict[ListName, str] = {
     "changes": "changed",
@@ -67,25 +79,62 @@ class ImpactResult(Result):
     missing: list[str] = []
     """What may use the targets or the changed code with no edge to show it, in words."""
 
+    files_changed: int = 0
+    broken: list[Finding] = []
+    """The uses that the change broke, as `check` finds them. From here on, the lists are empty for a target."""
+    signatures: list[Signature] = []
+    renames: list[Rename] = []
+    public: list[PublicChange] = []
+    untested: list[Untested] = []
+    stale: list[Finding] = []
+    commands: list[TestCommand] = []
+    test_files_left_out: int = 0
+    """How many farther test files the text form has kept out of `commands`."""
+    format: Format = "text"
+
     def write(self, page: Page) -> None:
-        if not self.targets and not self.totals["changes"]:
-            page.line("Nothing has changed. Name a target, or a revision to compare with.")
+        if not self.targets or self.format == "markdown":
+            from outcrop.operations.impact_review import write_review
+
+            write_review(self, page)
             return
+        title, *others = self.opening()
+        page.line(title)
+        quotes.write_briefly(page, self.memories, self.more_memories, self.targets[0])
+        for line in others:
+            page.line(line)
+        for name, rows in self.rows().items():
+            if rows:
+                page.entries(self.heading(name), rows, self.totals[name], self.offset, only=name)
+        for line in self.closing(page):
+            page.line(line)
+
+    def heading(self, name: ListName) -> str:
+        return _HEADINGS[name]
+
+    def opening(self) -> list[str]:
+        lines = []
         if self.targets:
-            page.line(f"== {', '.join(self.targets)}")
-        quotes.write_briefly(page, self.memories, self.more_memories, self.targets[0] if self.targets else "TARGET")
+            lines.append(f"== {', '.join(self.targets)}")
+        elif not self.totals["changes"]:
+            lines.append("Nothing has changed. Name a target, or a revision to compare with.")
         if self.members:
-            page.line(f"other repositories reached: {', '.join(f'{name} ({n:,})' for name, n in self.members.items())}")
-        rows = self._rows()
-        for name, heading in _HEADINGS.items():
-            if rows[name]:
-                page.entries(heading, rows[name], self.totals[name], self.offset, only=name)
-        if self.offset and not any(rows.values()):
-            page.line(f"The list ends before {page.arguments(offset=self.offset)}.")
-        self._write_what_is_empty(page)
+            counts = ", ".join(f"{name} ({count:,})" for name, count in self.members.items())
+            lines.append(f"other repositories reached: {counts}")
+        return lines
+
+    def closing(self, page: Page) -> list[str]:
+        if not self.targets and not self.totals["changes"]:
+            return []
+        lines = []
+        if self.offset and not any(getattr(self, name) for name in get_args(ListName)):
+            lines.append(f"The list ends before {page.arguments(offset=self.offset)}.")
+        lines += self._what_is_empty()
+        if self.only in _OF_A_CHANGE and self.only != "commands":
+            return lines
         if self.complete and self.guesses_left_out:
-            page.line(f"With the less sure tests: {page.arguments(only='test_files')}")
-        page.line(self._verdict(page))
+            lines.append(f"With the less sure tests: {page.arguments(only='test_files')}")
+        return [*lines, self._verdict(page)]
 
     def _verdict(self, page: Page) -> str:
         gaps = list(self.missing)
@@ -101,9 +150,9 @@ class ImpactResult(Result):
             return f"may be missing: {'; and '.join(sentences)}"
         return "complete: every use of these names is resolved, and resolved uses were followed to the end."
 
-    def _rows(self) -> dict[ListName, list[str]]:
+    def rows(self) -> dict[ListName, list[str]]:
         return {
-            "changes": [f"{change.change} {change.id}" for change in self.changes],
+            "changes": [_change_row(change) for change in self.changes],
             "dependents": [_dependent_row(dependent, self.targets) for dependent in self.dependents],
             "entry_points": [
                 f"{each.distance} {EntryPoint(each.kind, each.name, each.partial)}: {each.id}"
@@ -115,18 +164,26 @@ class ImpactResult(Result):
             "changes_with": [f"{each.path} ({each.together} of {each.of} commits)" for each in self.changes_with],
         }
 
-    def _write_what_is_empty(self, page: Page) -> None:
+    def _what_is_empty(self) -> Iterator[str]:
         """Claim no more than was looked for: another list may have been asked for, or the walk cut short."""
         if not self.totals["dependents"] and self.only in (None, "dependents"):
             may_have_routes = self.only and self.totals["entry_points"]
             if may_have_routes or any(each.kind == "route" for each in self.entry_points):
-                page.line("dependents: none outside the routes, the tests and the targets")
+                yield "dependents: none outside the routes, the tests and the targets"
             elif self.totals["tests"] or self.possible_callers:
-                page.line("dependents: none outside the tests and the targets")
+                yield "dependents: none outside the tests and the targets"
             else:
-                page.line("dependents: none found")
+                yield "dependents: none found"
         if not self.totals["tests"] and self.only in (None, "tests", "test_files"):
-            page.line("tests: none found" if self.complete else f"tests: none within distance {self.depth}")
+            yield "tests: none found" if self.complete else f"tests: none within distance {self.depth}"
+        if self.only in _OF_A_CHANGE and not self.totals[self.only]:
+            yield f"{self.only}: none found"
+
+
+def _change_row(change: Change) -> str:
+    if change.change == "renamed":
+        return f"renamed {change.old_id} → {change.id}"
+    return f"{change.change} {change.id}"
 
 
 def _test_row(test: Test | TestFile, title: str) -> str:
@@ -166,9 +223,17 @@ class _Paging:
         self.totals[name] = len(items) if total is None else total
         return page_of(items, self._offset, self._limit) if self.only in (None, name) else []
 
+    def main(self, name: ListName, find: Callable[[], Sequence[T]]) -> list[T]:
+        """Return a page of a review's list, which is worked out only if it is wanted, and is long by default."""
+        if self.only not in (None, name):
+            return []
+        items = find()
+        self.totals[name] = len(items)
+        return page_of(items, self._offset, for_main_list(self._limit))
+
     def is_filled_by(self, walk: Walk, enough: int) -> bool:
         """Return whether going further would add nothing to the page."""
-        if self.end is None:
+        if self.end is None or self.only == "commands":
             return False
         sizes = {"dependents": len(walk.reached), "tests": walk.tests.count, "test_files": walk.tests.file_count}
         if self.only in sizes:
@@ -183,16 +248,20 @@ def impact(
         Meta(description="Ids, names or paths. None: the uncommitted change."),
     ] = (),
     *,
-    since: Annotated[Target | None, Meta(description="Compare with this revision.")] = None,
-    depth: Annotated[Annotated[int, Meta(ge=1, le=1000)] | None, Meta(description="How far to go.")] = None,
-    only: Annotated[ListName | None, Meta(description="Just this list.")] = None,
+    since: Annotated[Target | None, Meta(description="Review all since this commit.")] = None,
+    depth: Annotated[Annotated[int, Meta(ge=1, le=1000)] | None, Meta(description="How far.")] = None,
+    only: Annotated[ListName | None, Meta(description="One list.")] = None,
+    format: Annotated[Format, Meta(description="markdown suits a PR.")] = "text",
     limit: Limit = None,
     offset: Offset = 0,
 ) -> ImpactResult:
-    """Before or after an edit, see what it reaches: dependents by distance, the tests to run with their command, and
-    files that usually change with it. Grep cannot follow indirect callers or overrides."""
+    """Before or after an edit, see its dependents and the tests to run. Grep misses indirect callers and overrides."""
     if targets and since:
         raise OutcropError("bad_argument", "Give either targets or `since`, not both.")
+    if targets and only in _OF_A_CHANGE:
+        raise OutcropError("bad_argument", f"`{only}` is a list about a change. Give no targets for it.")
+    if since and format == "text" and isinstance(limit, DefaultLimit) and not only:
+        limit = DefaultLimit(_BESIDE_A_REVIEW)
     paging = _Paging(only, offset, limit)
     report = Impact(view, [targets] if isinstance(targets, str) else targets, since)
     guesses_left_out = _take_walk(report, paging, depth)
@@ -203,14 +272,14 @@ def impact(
     tests = paging.page("tests", [] if paging.is_overview else walk.tests.ranked(), walk.tests.count)
     ranking = walk.ranked(paging.end, depth)
     dependents = _dependents(report, ranking.dependents, paging)
-    return ImpactResult(
+    result = ImpactResult(
         targets=report.targets,
-        changes=paging.page("changes", sorted(report.changes.values(), key=Change.gravity)),
+        changes=paging.page("changes", []),
         dependents=dependents,
         entry_points=report.describe_ways_in(paging.page("entry_points", report.ways_in(ranking.close))),
         tests=walk.tests.describe(tests),
         test_files=walk.tests.describe_files(paging.page("test_files", walk.tests.ranked_files(paging.end))),
-        changes_with=paging.page("changes_with", report.companions()),
+        changes_with=paging.page("changes_with", report.companions() if report.targets else []),
         sections=paging.page("sections", sections_naming(view, [node.key for node in report.seeds], report.gone)),
         possible_callers=count_possible_calls(view.graph, report.seeds),
         memories=notes,
@@ -223,7 +292,33 @@ def impact(
         members=report.members_reached(),
         only=only,
         missing=gaps_in_uses(view, [node.key for node in report.seeds], some_are_gone=bool(report.gone)),
+        format=format,
     )
+    if report.change:
+        _add_review(result, view, report, since, paging)
+    return result
+
+
+def _add_review(result: ImpactResult, view: IndexView, report: Impact, since: str | None, paging: _Paging) -> None:
+    from outcrop.review.commands import runner_commands
+    from outcrop.review.gather import Review
+
+    assert report.change
+    review = Review(view, report.change, since)
+    changes = review.changes()
+    result.changes = paging.page("changes", changes)
+    result.files_changed = len({change.path for change in changes})
+    result.broken = paging.main("broken", lambda: review.broken)
+    result.signatures = paging.main("signatures", review.signatures)
+    result.renames = paging.main("renames", review.renames)
+    result.public = paging.main("public", review.public)
+    result.untested = paging.main("untested", review.untested)
+    result.changes_with = paging.page("changes_with", report.companions())
+    result.stale = paging.main("stale", review.stale)
+    if paging.only in (None, "commands"):
+        most = _FILES_IN_A_COMMAND[result.format] if paging.is_overview else None
+        commands, result.test_files_left_out = runner_commands(view, report.walk.tests.ranked_files(), most)
+        result.commands = paging.main("commands", lambda: commands)
 
 
 def _take_walk(report: Impact, paging: _Paging, depth: int | None) -> bool:
@@ -239,7 +334,9 @@ def _take_walk(report: Impact, paging: _Paging, depth: int | None) -> bool:
     # A first look at a target is kept quick, and to the sure tests if there are any.
     if report.targets and paging.is_overview and walk.tests.count:
         return True
-    if walk.complete and paging.only in (None, "tests", "test_files"):
+    if paging.is_overview and walk.tests.file_count >= _PLENTY_OF_TEST_FILES:
+        return True
+    if walk.complete and paging.only in (None, "tests", "test_files", "commands"):
         walk.guess_until(is_done, is_bounded=not depth)
     return False
 

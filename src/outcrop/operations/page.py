@@ -46,7 +46,7 @@ class Page:
         self._spell = spell
         tokens = tokens or DEFAULT_TOKENS
         self.bytes = tokens * BYTES_PER_TOKEN
-        self._cut_lists = cut_lists
+        self.cut_lists = cut_lists
         self._sections: list[_Section] = []
         self._verbatim: str | None = None
 
@@ -90,7 +90,7 @@ class Page:
 
         if total:
             rows = ["  " + clip(row.replace("\n", " ")) if row else "" for row in rows]
-            self._sections.append(_Section(f"{heading} ({total:,}):", rows, rest, self._cut_lists, share))
+            self._sections.append(_Section(f"{heading} ({total:,}):", rows, rest, self.cut_lists, share))
 
     def grouped(
         self,
@@ -120,14 +120,14 @@ class Page:
         for lines, path in blocks:
             lines = [clip(line.replace("\n", " "), self.bytes // 8) for line in lines]
             fitting = sum(size <= self.bytes // 2 for size in accumulate(len(line.encode()) + 1 for line in lines))
-            cut = self._cut_lists and fitting < len(lines)
+            cut = self.cut_lists and fitting < len(lines)
             rows.append("\n".join([*lines[:fitting], f"  … the rest: {command}{path}"] if cut else lines))
 
         def rest(shown: int) -> str:
             return f"… more: {self.arguments(offset=offset + shown)}" if more or shown < len(rows) else ""
 
         if rows:
-            self._sections.append(_Section(f"{heading}:", rows, rest, self._cut_lists, 1))
+            self._sections.append(_Section(f"{heading}:", rows, rest, self.cut_lists, 1))
 
     def excerpt(self, heading: str, rows: Sequence[str], more: bool, command: str) -> None:
         """Add the start of a list that another command gives in full."""

@@ -5,17 +5,20 @@ uses what is gone.
 """
 
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from msgspec.structs import astuple
 
 from outcrop.analysis.changes.paths import files_since
 from outcrop.analysis.changes.symbols import Before, Change, compare, constructed_otherwise
+from outcrop.analysis.findings import Since
 from outcrop.files.paths import name_of
 from outcrop.graph.catalog import File
 from outcrop.graph.keys import key_of
 from outcrop.graph.nodes import Edge, Graph, Node
 from outcrop.index.contents import USUAL, binary_format
+from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
 from outcrop.languages import language_for, listed_for, name_for
 from outcrop.languages.encodings import exact_source
@@ -23,6 +26,9 @@ from outcrop.languages.facts import EdgeKind, Facts, Outline
 from outcrop.languages.language import looks_like_a_test
 from outcrop.paging import first_few
 from outcrop.worktree import memory_folders
+
+_WORTH_KEEPING = 4
+"""Fewer files are linked again in less time than it takes to tell that nothing has changed."""
 
 
 class Changes(NamedTuple):
@@ -33,6 +39,9 @@ class Changes(NamedTuple):
     the calls that construct a type which now needs other values."""
     gone: list[Node]
     """The deleted files and symbols, as they were."""
+    before: dict[str, Before]
+    """The edited and deleted files as they were, by path."""
+    difference: Since
 
 
 def changes_since(view: IndexView, since: str | None) -> Changes:
@@ -54,7 +63,7 @@ def changes_since(view: IndexView, since: str | None) -> Changes:
             comparison.add_unknown(path, file)
         elif file:
             comparison.add_new(file)
-    return comparison.result()
+    return comparison.result(difference)
 
 
 class _Comparison:
@@ -76,13 +85,11 @@ class _Comparison:
 
     def add_known(self, path: str, file: File | None, stored: bytes) -> None:
         """Add a file whose earlier contents are at hand."""
-        from outcrop.index.extraction import facts_of
-
         source = self._view.exact_source(path) if file else None
         old_source = b"" if binary_format(path, USUAL) else exact_source(path, stored)
         if old_source == source:  # Only its line endings differ.
             return
-        old = Before(file.id if file else self._free_id(), old_source, facts_of(path, stored))
+        old = Before(file.id if file else self._free_id(), old_source, self._old_facts(path, stored))
         self._before[path] = old
         facts = self._graph.facts(file.id) if file else None
         self._symbols.update(compare(path, old.file, old, source, facts))
@@ -106,21 +113,48 @@ class _Comparison:
             self._before[path] = old
             self._symbols.update(compare(path, old.file, old, None, None))
 
-    def result(self) -> Changes:
+    def result(self, difference: Since) -> Changes:
+        deleted = {key for key, change in self._symbols.items() if change.change == "deleted"}
+        gone: list[Node] = []
+        for path, old in self._before.items():
+            outline = old.facts.outline if old.facts else [Outline.of_file(b"")]
+            gone += [node for node in as_nodes(old.file, path, outline) if node.key in deleted]
+        if len(self._before) < _WORTH_KEEPING:
+            broken = self._broken(deleted)
+        else:
+            broken = Cache.of(self._view).latest("cut edges", self._state(), list[Edge], lambda: self._broken(deleted))
+        return Changes(self._symbols, broken, gone, self._before, difference)
+
+    def _broken(self, deleted: set[int]) -> list[Edge]:
         from outcrop.analysis.changes.deletions import lost_edges, rebound_uses  # It imports the resolver.
 
-        deleted = {key for key, change in self._symbols.items() if change.change == "deleted"}
         broken = lost_edges(self._graph, deleted, self._before) if deleted or self._offers_changed else []
         if reshaped := self._constructed_otherwise - self._symbols.keys():
             calls = self._graph.edges_to(reshaped, EdgeKind.CALLS)
             broken += [edge for edge in calls if edge.source not in self._symbols]
-        gone: list[Node] = []
         for path, old in self._before.items():
             if old.facts and self._graph.has_file(path) and key_of(old.file) in self._symbols:
                 broken += rebound_uses(self._graph, path, old.file, old.facts, self._symbols)
-            outline = old.facts.outline if old.facts else [Outline.of_file(b"")]
-            gone += [node for node in as_nodes(old.file, path, outline) if node.key in deleted]
-        return Changes(self._symbols, broken, gone)
+        return broken
+
+    def _state(self) -> str:
+        """Return a digest of both versions of the files, with the ids that the keys of edges are made of."""
+        now = [(file.id, file.path, file.digest, file.reason) for file in self._graph.files()]
+        then = [(old.file, path, old.source) for path, old in self._before.items()]
+        return blake2b(repr((now, then, sorted(self._symbols))).encode(errors="backslashreplace")).hexdigest()
+
+    def _old_facts(self, path: str, stored: bytes) -> Facts | None:
+        """A branch is compared with the same commit again and again, so what was parsed is kept."""
+        from outcrop.index.extraction import facts_of
+
+        if not language_for(path):
+            return None
+        key = f"facts {blake2b(stored).hexdigest()} {path!a}"
+        cache = Cache.of(self._view)
+        facts = cache.find(key, Facts)
+        if facts is None and (facts := facts_of(path, stored)):
+            cache.put(key, facts)
+        return facts
 
     def _free_id(self) -> int:
         return self._first_free_id + len(self._before)

@@ -13,11 +13,12 @@ from typing import Literal, NamedTuple, get_args
 from msgspec import Struct
 
 from outcrop.graph.keys import key_of
+from outcrop.graph.nodes import Node
 from outcrop.languages import listed_for
 from outcrop.languages.facts import EdgeKind, Facts, Outline
 from outcrop.languages.line_owners import borrowing
 
-Kind = Literal["deleted", "signature", "body", "added"]
+Kind = Literal["deleted", "renamed", "signature", "body", "added"]
 _COMMENT_MARKS = (b"#", b"//", b"/*", b"* ", b"*/")
 _BINDING = re.compile(rb"\s*@[\w.]*(staticmethod|classmethod|property|contextmanager)\b")
 
@@ -26,6 +27,8 @@ class Change(Struct):
     id: str
     path: str
     change: Kind
+    old_id: str | None = None
+    """If it was renamed or has moved. Only a review looks for that."""
 
     def gravity(self) -> tuple[int, str]:
         """Sort by this to put first what can break callers."""
@@ -103,7 +106,7 @@ def _kind_of_change(was: _Symbol | None, now: _Symbol | None) -> Kind | None:
         return "added"
     if was.lines == now.lines:
         return None
-    if _shape(was.outline) != _shape(now.outline) or _binding(was.lines) != _binding(now.lines):
+    if shape(was.outline) != shape(now.outline) or _binding(was.lines) != _binding(now.lines):
         return "signature"
     return "body"
 
@@ -150,7 +153,7 @@ def _binding(text: Sequence[bytes]) -> set[bytes]:
     return {match[1] for line in text if (match := _BINDING.match(line))}
 
 
-def _shape(symbol: Outline) -> str:
+def shape(symbol: Outline | Node) -> str:
     """The signature of a variable, field or key is its first line, of which the value is not a part."""
     if symbol.kind == "key":
         return ""
