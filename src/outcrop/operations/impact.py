@@ -248,14 +248,14 @@ def impact(
         Meta(description="Ids, names or paths. None: the uncommitted change."),
     ] = (),
     *,
-    since: Annotated[Target | None, Meta(description="Review all since this commit.")] = None,
+    since: Annotated[Target | None, Meta(description="A commit to review from.")] = None,
     depth: Annotated[Annotated[int, Meta(ge=1, le=1000)] | None, Meta(description="How far.")] = None,
     only: Annotated[ListName | None, Meta(description="One list.")] = None,
     format: Annotated[Format, Meta(description="markdown suits a PR.")] = "text",
     limit: Limit = None,
     offset: Offset = 0,
 ) -> ImpactResult:
-    """Before or after an edit, see its dependents and the tests to run. Grep misses indirect callers and overrides."""
+    """Before or after an edit, see its dependents and the tests to run. Grep misses indirect callers."""
     if targets and since:
         raise OutcropError("bad_argument", "Give either targets or `since`, not both.")
     if targets and only in _OF_A_CHANGE:
