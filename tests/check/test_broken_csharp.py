@@ -128,3 +128,20 @@ def test_a_change_that_may_still_compile_breaks_nothing(shop, path, old, new):
 def test_a_class_may_move_to_a_razor_component(shop):
     shop.write({"Shop/Tax.cs": "namespace Shop.Taxes;\n", "Shop/Taxes/Tax.razor": "@code { }\n"})
     assert broken(shop) == set()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("Shout", "Yell", {'"a".Shout();'}),
+        ("string text", "string text, int times", {'"a".Shout();'}),
+        ("string text", "string text, int times = 1", set()),
+        ("public static void Shout(this string text) {}", "", set()),  # A library may have it by now.
+    ],
+)
+def test_a_changed_extension_method_breaks_its_calls(shop, old, new, lines):
+    shop.write({"Shop/Text.cs": "namespace Shop;\nstatic class Text { public static void Shout(this string text) {} }"})
+    shop.replace("App/Main.cs", "// more", '"a".Shout();')
+    shop.commit()
+    shop.replace("Shop/Text.cs", old, new)
+    assert broken(shop) == lines

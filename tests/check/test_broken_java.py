@@ -200,3 +200,28 @@ def test_a_class_may_move_to_another_language(shop, path, text):
     (shop.root / "shop/State.java").unlink()
     shop.write({path: text})
     assert broken(shop) == set()
+
+
+@pytest.mark.parametrize(
+    ("files", "lines"),
+    [
+        ({}, {"import shop.Coupon;"}),
+        ({"pom.xml": "<dependency><groupId>junit</groupId></dependency>"}, {"import shop.Coupon;"}),
+        ({"pom.xml": "<dependency><groupId>shop</groupId></dependency>"}, set()),
+        ({"build.gradle": 'plugins { id "org.openapi.generator" }'}, set()),
+        ({"shop.proto": "message Coupon {}"}, set()),
+        ({".gitignore": "Coupon.java", "shop/Coupon.java": "package shop; public class Coupon {}"}, set()),
+    ],
+)
+def test_a_new_import_is_missing_only_where_the_build_can_add_no_class(shop, files, lines):
+    shop.write(files)
+    shop.commit()
+    shop.replace("app/Main.java", "import shop.Item;", "import shop.Item;\nimport shop.Coupon;")
+    assert broken(shop) == lines
+
+
+def test_a_class_may_give_way_to_a_librarys(shop):
+    (shop.root / "shop/State.java").unlink()
+    shop.replace("app/Main.java", "import shop.State;", "import org.library.State;")
+    shop.replace("shop/Till.java", "class Till", "import org.library.*; class Till")
+    assert broken(shop) == set()

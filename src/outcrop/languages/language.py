@@ -246,6 +246,10 @@ class Language(ABC):
         """Return all the members of a class of the prelude or from outside, if they are known."""
         return None
 
+    def lacks_class(self, package: str, name: str, paths: Sequence[str], read: Callable[[str], str]) -> bool:
+        """Return whether nothing in the build, whose files are among `paths`, could add this class to a package."""
+        return False
+
     def is_missing_module(self, project: Project, origin: str, specifier: str) -> bool:
         """Return whether an import for which `find_module` finds nothing could only name a file of ours."""
         return False

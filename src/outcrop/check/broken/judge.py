@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from outcrop.analysis.findings import Since
-from outcrop.check.broken import calls, mentions, names, overrides
+from outcrop.check.broken import calls, extension_calls, mentions, names, overrides
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.version import Code, Fault
 from outcrop.index.view import IndexView
@@ -32,6 +32,7 @@ def _faults(change: Change, code: Code) -> Iterator[Fault]:
     try:
         yield from names.faults(change, code)
         yield from calls.faults(change, code)
+        yield from extension_calls.faults(change, code)
         yield from overrides.faults(change, code)
     except RecursionError:  # What is too much for the resolver is unknown, and no more.
         return

@@ -12,14 +12,14 @@ from outcrop.check.broken.absence import Absence, absence
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap
 from outcrop.check.broken.version import Code
-from outcrop.files.paths import name_of
+from outcrop.files.paths import folder_of, name_of
 from outcrop.graph.resolver.extension_functions import in_scope
 from outcrop.graph.resolver.modules import wildcards
 from outcrop.graph.resolver.packages import builtin
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import ClassOf, Value, symbol_of
-from outcrop.languages import family_for
-from outcrop.languages.facts import CALLED, EdgeKind, Site
+from outcrop.languages import family_for, suffix_of
+from outcrop.languages.facts import CALLED, OWN_FILES, EdgeKind, Site
 from outcrop.languages.language import External, Module, Package
 
 _PROSE = (".md", ".markdown", ".rst", ".adoc", ".txt", ".html")
@@ -45,6 +45,8 @@ def absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Value
     if lost is None:
         if gap.is_bare and rules.knows_bare_calls and name.endswith(CALLED):
             return min([*answers, _from_classes_in_scope(code, name)])
+        if site.kind == EdgeKind.IMPORTS and len(packages) == 1 and _is_made_up(change, code, packages[0], name):
+            return Absence.SURE
         return Absence.PRESENT
     if _plain(name) != lost.definition.name or (gap.is_bare and _is_standard(code, name)):
         return Absence.PRESENT
@@ -76,6 +78,29 @@ def may_supply_module(change: Change, code: Code, was: Value) -> bool:
         _is_in_standard_package(code, was.name)
         or not held
         or any(_may_be_replaced(change, code, each) for each in held)
+    )
+
+
+def may_have_left_for_library(change: Change, code: Code, lost: Symbol) -> bool:
+    """Return whether a function that is gone may only have stood in for one that a library now has."""
+    if _imports_more(change, code, code.path) or _builds_otherwise(change, code):
+        return True
+    is_standard = any(_is_in_standard_package(code, each) for each in _packages_of(lost))
+    return is_standard or not wording.is_renamed(change, lost)
+
+
+def _is_made_up(change: Change, code: Code, package: Package, name: str) -> bool:
+    """Return whether a package that has files of ours is sure to have no class of this name."""
+    homes = change.now.project.sharers(code.language, package, OWN_FILES)
+    if all(map(code.language.is_test_file, homes)):  # Tests are put into a library's package to see more of it.
+        return False
+    if any(change.view.may_exist(folder_of(home) + name + suffix_of(home)) for home in homes):
+        return False
+    if not all(other and other.is_whole for other in map(change.now.code, homes)):
+        return False
+    paths = [file.path for file in change.view.graph.files()]
+    return code.language.lacks_class(
+        package.name, name, paths, lambda path: change.now.data(path).decode(errors="replace")
     )
 
 

@@ -50,6 +50,13 @@ def gone(change: Change, symbol: Symbol) -> str:
     return f"{message}; the nearest now is `{siblings[nearest[0]].signature}`." if nearest else f"{message}."
 
 
+def is_renamed(change: Change, symbol: Symbol) -> bool:
+    """Return whether the change has added a definition that differs from a lost one only in its name."""
+    before = change.past.signature_of(symbol)
+    name = symbol.definition.name
+    return any(new.name != name and new.signature.replace(new.name, name) == before for _, new in _arrivals(change))
+
+
 def has_successor(change: Change, symbol: Symbol) -> bool:
     """Return whether the change has moved a definition, or has put another with all the same members in its place."""
     for path, new in _arrivals(change):

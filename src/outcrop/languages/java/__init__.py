@@ -12,6 +12,8 @@ base of a ternary's two classes. Where a class inherits from a library, an overl
 meant for the library's, if no argument is known not to fit it.
 """
 
+from collections.abc import Callable, Sequence
+
 from outcrop.languages.facts import Facts
 from outcrop.languages.java.packages import JvmLanguage
 from outcrop.languages.java.standard import ARRAY, PRIMITIVES, SKETCHED
@@ -55,6 +57,11 @@ class Java(JvmLanguage):
         from outcrop.languages.java.known_members import known_members
 
         return known_members(name)
+
+    def lacks_class(self, package: str, name: str, paths: Sequence[str], read: Callable[[str], str]) -> bool:
+        from outcrop.languages.java.builds import lacks_class
+
+        return lacks_class(package, name, paths, read)
 
     def prelude_name(self, external: str) -> str | None:
         package, _, name = external.rpartition(".")
