@@ -2,6 +2,8 @@
 
 from check.support import check_change
 
+from outcrop import Workspace
+
 
 def test_a_lost_name_is_reported_at_each_use_with_what_became_of_it(repo):
     found = check_change(
@@ -361,3 +363,67 @@ def test_a_file_with_a_syntax_error_fails_none_of_its_users(repo):
     repo.write({"lib.py": "def tax(): ...\n", "main.py": "from lib import tax\n"})
     repo.commit()
     assert repo.write({"lib.py": "df tax(: ...\n"}).check().exit_status == 0
+
+
+def test_a_name_that_a_package_passes_on_is_lost_to_its_users_too(repo):
+    check_change(
+        repo,
+        """
+        --- shop/__init__.py
+        from .rates import tax  # !! broken
+        --- shop/rates.py
+        def tax(): ...
+        def load(name):
+            return globals()[name]
+        --- main.py
+        from shop import tax as rate  # !! broken
+        """,
+        """
+        --- shop/rates.py
+        def load(name):
+            return globals()[name]
+        """,
+    )
+
+
+def test_what_a_framework_implies_and_a_mark_that_does_nothing_are_no_findings(repo):
+    check_change(
+        repo,
+        """
+        --- conftest.py
+        --- kinds.py
+        import abc
+        class Writer(object):
+            @abc.abstractmethod
+            def start(self): ...
+        class Html(Writer):
+            def start(self): ...
+        """,
+        """
+        --- test_new.py
+        import pytest
+        def test_new(unknown): ...
+        --- kinds.py
+        import abc
+        class Writer(object):
+            @abc.abstractmethod
+            def start(self): ...
+        class Html(Writer): ...
+        Html()
+        """,
+    )
+
+
+def test_since_a_commit_on_a_cold_clone_and_with_no_commit_or_no_git(repo, tmp_path):
+    repo.write({"lib.py": "def tax(): ...\n", "main.py": "from lib import tax, rate\n"})
+    assert repo.workspace.check().findings == []
+    repo.git("init", "-q", "-b", "main")
+    assert repo.workspace.check().findings == []
+    repo.commit()
+    repo.write({"lib.py": "def vat(): ...\n"})
+    repo.commit()
+    assert repo.workspace.check().findings == []
+    repo.git("clone", "-q", ".", tmp_path / "clone")
+    with Workspace.open(tmp_path / "clone") as clone:
+        (finding,) = clone.check(since="HEAD~1").findings
+    assert finding.text().startswith("main.py:1: `tax` is gone")

@@ -34,9 +34,9 @@ def all_findings(
     if since:
         from outcrop.analysis.changes.paths import files_since
 
-        change = files_since(view, since, {file.path: file for file in view.graph.files()})
+        change = files_since(view, since)
     findings = [
-        *broken.broken_uses(view, since, change),
+        *broken.broken_uses(view, since),
         *violations(view, rules, change),
         *memory.memory_findings(view, change),
         *claims.stale_evidence(view, change),

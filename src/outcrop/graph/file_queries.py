@@ -29,6 +29,10 @@ def some_file_ids(graph: Catalog, limit: int) -> list[int]:
     return graph.column("SELECT id FROM files WHERE NOT outside LIMIT ?", limit)
 
 
+def highest_file_id(graph: Catalog) -> int:
+    return int(graph.one("SELECT max(id) FROM files") or 0)
+
+
 def paths_of(graph: Catalog, files: Iterable[int]) -> dict[int, str]:
     return dict(graph.database.execute(f"SELECT id, path FROM files WHERE id {IN_LIST}", (as_list(files),)))
 

@@ -60,6 +60,8 @@ class Traits(Struct):
     """Members that it has, though its facts lack them."""
     is_abstract: bool = False
     """Whether a member must be implemented, or a class need not implement what it inherits."""
+    enforces_abstract: bool = False
+    """In a dynamic language, whether a class and its heirs refuse to be made while they have an abstract member."""
     must_override: bool = False
     """Whether it is an error for a method to override nothing."""
     calls_base_unasked: bool = False

@@ -27,15 +27,35 @@ class _Base(NamedTuple):
     commit: str | None
 
 
-def files_since(view: IndexView, since: str | None, files: dict[str, File]) -> Since:
-    comparison = _Comparison(view, files)
+def files_since(view: IndexView, since: str | None, files: dict[str, File] | None = None) -> Since:
+    """Compare some files with a commit, or by default all of them. Several features ask that of one state."""
     try:
-        for folder, git, commit in _bases(view, since):
-            if commit:
-                comparison.add(folder, git, commit)
+        bases = _bases(view, since)
+        if files is not None:
+            return _compared(view, bases, files)
+        difference = view.remembered("files since", lambda: _compared(view, bases, None), bases)
     except GitFailure as error:
         raise OutcropError("git_failed", f"The change could not be read: {error}.") from error
+    if difference.filtered or difference.unfetched:  # A command of git's can mend those, with no file changing.
+        del view.derived["files since"]
+    return difference
+
+
+def _compared(view: IndexView, bases: list[_Base], files: dict[str, File] | None) -> Since:
+    comparison = _Comparison(view, {file.path: file for file in view.graph.files()} if files is None else files)
+    for folder, git, commit in bases:
+        if commit:
+            comparison.add(folder, git, commit)
     return comparison.result()
+
+
+def _tree(view: IndexView, folder: str, git: Git, commit: str) -> dict[str, str]:
+    """Return the blob of each path. Reading a large tree takes longer than the rest, so the last one is kept."""
+
+    def read() -> dict[str, str]:
+        return {folder + path: blob for path, blob in git.tree(commit).items()}
+
+    return view.remembered(f"tree {folder}", read, commit, lasting=True)
 
 
 class _Comparison:
@@ -55,7 +75,7 @@ class _Comparison:
         return Since(changed, self._stored, frozenset(self._filtered), self._unfetched)
 
     def add(self, folder: str, git: Git, commit: str) -> None:
-        blobs = self._as_named_on_disk({folder + path: blob for path, blob in git.tree(commit).items()})
+        blobs = self._as_named_on_disk(_tree(self._view, folder, git, commit).copy())
         self._committed.update(blobs)
         edited = self._with_other_bytes(git, blobs)
         deleted = self._deleted(folder, git, blobs)

@@ -8,33 +8,47 @@ A language takes part by its `BreakRules`, and by the `languages.details` that i
 """
 
 from outcrop.analysis.findings import Finding, Since
+from outcrop.documents.drift.report import contents_digest
+from outcrop.errors import OutcropError
+from outcrop.git.repository import GitFailure
+from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
 
 KIND = "broken_use"
 
 
-def broken_uses(view: IndexView, since: str | None, difference: Since | None = None) -> list[Finding]:
-    """Return what the working tree breaks against HEAD, or against `since`. Outside git, that is nothing.
-
-    A caller that has the `difference` at hand saves working it out again.
-    """
+def broken_uses(view: IndexView, since: str | None) -> list[Finding]:
+    """Return what the working tree breaks against HEAD, or against `since`. Outside git, that is nothing."""
     view = view.own
     if view.git is None:
         return []
     from outcrop.analysis.changes.paths import base_of
 
-    return view.remembered(KIND, lambda: _findings(view, since, difference), base_of(view.git, since))
+    try:
+        base = base_of(view.git, since)
+        return view.remembered(KIND, lambda: _findings(view, since, base), base) if base else []
+    except (GitFailure, OutcropError) as error:
+        if since:
+            raise
+        view.notices.append(f"The change was not checked for broken uses: {error}")
+        return []
 
 
-def _findings(view: IndexView, since: str | None, difference: Since | None) -> list[Finding]:
-    from outcrop.analysis.changes.paths import files_since
-    from outcrop.languages import language_for
-
-    difference = difference or files_since(view, since, {file.path: file for file in view.graph.files()})
-    paths = sorted(path for path in difference.changed if (language := language_for(path)) and language.BREAKS)
-    if not paths:
+def _findings(view: IndexView, since: str | None, base: str) -> list[Finding]:
+    # With no edited code, a hook or a command is spared reading the commit again.
+    state = f"{base} {contents_digest(view)}"
+    if not Cache.of(view).latest("has edited code", state, bool, lambda: bool(_edited_code(view, since)[1])):
         return []
     from outcrop.check.broken.judge import faults_of_change  # It imports the resolver.
 
+    difference, paths = _edited_code(view, since)
     difference.require(paths)
     return [Finding(KIND, *fault) for fault in faults_of_change(view, difference, paths)]
+
+
+def _edited_code(view: IndexView, since: str | None) -> tuple[Since, list[str]]:
+    from outcrop.analysis.changes.paths import files_since
+    from outcrop.languages import language_for
+
+    difference = files_since(view, since)
+    return difference, sorted(path for path in difference.changed if (each := language_for(path)) and each.BREAKS)

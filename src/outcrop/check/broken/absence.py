@@ -11,8 +11,8 @@ from outcrop.check.broken.version import Code, Version
 from outcrop.graph.resolver.classes import lineage, parts
 from outcrop.graph.resolver.members import own_member
 from outcrop.graph.resolver.project import Symbol
-from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Value
-from outcrop.languages.facts import CALLED
+from outcrop.graph.resolver.values import ClassOf, Declared, Instance, Value, identity
+from outcrop.languages.facts import CALLED, Op
 from outcrop.languages.language import External, Module, Package
 
 
@@ -26,7 +26,7 @@ class Absence(IntEnum):
     SURE = 3
 
 
-def absence(code: Code, holder: Value, name: str) -> Absence:
+def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False) -> Absence:
     """Return how sure it is that `holder.name`, which the resolver does not find, does not exist."""
     version = code.version
     if type(holder) is Module:
@@ -43,20 +43,34 @@ def absence(code: Code, holder: Value, name: str) -> Absence:
         return Absence.PRESENT
     line = lineage(version.context, Instance(instance.symbol))
     found = _from_classes(version, line[1:] if instance.is_super else line, name, instance.symbol)
-    if found > Absence.UNSURE and code.rules.is_dynamic:
-        for heir in version.descendants(instance.symbol):
-            others = [each for each in lineage(version.context, Instance(heir)) if each not in line]
-            if instance.is_super:  # Only a class that comes later in some heir's order can supply it.
-                others = [each for each in others if not _inherits(version, each, instance.symbol)]
-            if _from_classes(version, others, name, heir) < Absence.SURE:
-                return Absence.UNSURE
+    if found > Absence.UNSURE and code.rules.is_dynamic and _heirs_may_supply(version, instance, name, is_lost):
+        return Absence.UNSURE
     return found
+
+
+def _heirs_may_supply(version: Version, instance: Instance, name: str, is_lost: bool) -> bool:
+    """New code may mean any subclass. Code that had the member from the class itself was written for all of them."""
+    line = lineage(version.context, Instance(instance.symbol))
+    answers = []
+    for heir in version.descendants(instance.symbol):
+        others = [
+            each for each in lineage(version.context, Instance(heir)) if identity(each) not in map(identity, line)
+        ]
+        if instance.is_super:  # Only a class that comes later in some heir's order can supply it.
+            others = [each for each in others if not _inherits(version, each, instance.symbol)]
+        answer = _from_classes(version, others, name, heir)
+        is_in_tests = heir.source.language.is_test_file(heir.source.path)
+        if (answer < Absence.SURE and not is_lost) or (answer == Absence.PRESENT and not is_in_tests):
+            return True
+        if not is_in_tests or instance.symbol.source.language.is_test_file(instance.symbol.source.path):
+            answers.append(answer)
+    return bool(answers) and max(answers) < Absence.SURE
 
 
 def from_module(version: Version, module: Symbol, name: str, seen: tuple[Symbol, ...] = ()) -> Absence:
     """A module also has what its wildcards give it."""
-    if version.project.member(module, name) is not None:
-        return Absence.PRESENT
+    if (term := version.project.member(module, name)) is not None:
+        return _through_import(version, module, term, seen)
     found = _by_traits(version, module, name)
     if module.definition.value:  # It stands for some other value.
         found = min(found, Absence.UNSURE)
@@ -67,6 +81,23 @@ def from_module(version: Version, module: Symbol, name: str, seen: tuple[Symbol,
         for origin in origins:
             found = min(found, _from_wildcard(version, origin, name, (*seen, module)))
     return found
+
+
+def _through_import(version: Version, module: Symbol, term: int, seen: tuple[Symbol, ...]) -> Absence:
+    """Where an import is run, a module that passes on a missing name does not have it either."""
+    step = module.source.terms[term]
+    code = version.code(module.source.path)
+    if code is None or not code.rules.is_dynamic or step.op != Op.MEMBER or module in seen or code.evaluate(term):
+        return Absence.PRESENT
+    origins = code.evaluate(step.subject) if code.terms[step.subject].op == Op.MODULE else ()
+    source = version.project.source(origins[0].path) if origins and type(origins[0]) is Module else None
+    if source is None or code.language.submodule(version.project, Module(source.path), step.name):
+        return Absence.PRESENT
+    lines = [site.line for site in code.facts.sites if site.term == term]
+    if any(code.details.is_guarded(line, "names") for line in lines):
+        return Absence.PRESENT
+    # A name that the origin never had may be that of a module which is not indexed.
+    return min(from_module(version, source.symbol(0), step.name, (*seen, module)), Absence.IF_LOST)
 
 
 def _from_wildcard(version: Version, origin: Value, name: str, seen: tuple[Symbol, ...]) -> Absence:

@@ -36,7 +36,7 @@ class _Way(NamedTuple):
 
 def faults(change: Change, code: Code) -> Iterator[Fault]:
     is_edited = change.is_edited(code.path)
-    for site in code.facts.sites:
+    for site in change.sites_to_judge(code):
         if site.kind != EdgeKind.CALLS or not (callees := _callees(code, site)):
             continue
         if not is_edited and not any(
@@ -109,7 +109,7 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
     ways = _ways(code, site)
     if not ways:
         return None
-    if not change.is_edited(code.path) and _signatures(ways) == _signatures(_ways(*earlier[0])):
+    if not change.is_edited(code.path) and _takes_as_much(ways, _ways(*earlier[0])):
         return None
     problem = _problem(code, site, ways)
     if not problem or code.details.is_guarded(site.line, "arguments"):
@@ -186,6 +186,16 @@ def _fault_of_types(change: Change, code: Code, site: Site, earlier: list[tuple[
                 message = f"No `{name}` takes arguments of these types. The call was of `{before}`"
                 return Fault(code.path, site.line, f"{message}; there is `{now}`, in {ways[0].definition.source.path}.")
     return None
+
+
+def _takes_as_much(ways: list[_Way], before: list[_Way]) -> bool:
+    """Then no call that is as it was needs reading."""
+    if len(ways) == len(before) == 1:
+        new, old = ways[0].signature, before[0].signature
+        kept, added = new.parameters[: len(old.parameters)], new.parameters[len(old.parameters) :]
+        if replace(new, parameters=kept) == old and not any(each.is_required for each in added):
+            return True
+    return _signatures(ways) == _signatures(before)
 
 
 def _signatures(ways: list[_Way]) -> list[Signature]:

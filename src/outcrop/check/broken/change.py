@@ -29,7 +29,7 @@ class Change:
         graph = view.graph
         self.added = {path for path in paths if path not in difference.stored and path not in difference.filtered}
         self.before: dict[str, Before] = {}
-        free_id = max(file_queries.paths_by_id(graph), default=0) + 1
+        free_id = file_queries.highest_file_id(graph) + 1
         for path in paths:
             if path in difference.stored and (reading := read_closely(path, difference.stored[path])):
                 file = graph.file_id(path) or free_id + len(self.before)
@@ -50,14 +50,41 @@ class Change:
     def reached(self) -> Iterator[Code]:
         """Yield the edited files, those that read something which has changed, and those that use what is reshaped."""
         graph = self.view.graph
-        files = set(graph.readers_of(changed_reads(graph, self.before)))
-        edges = graph.edges_to(self.reshaped, EdgeKind.CALLS, EdgeKind.OVERRIDES, EdgeKind.INHERITS)
-        files.update(edge.source >> SLOT_BITS for edge in edges)
+        files = {*self._readers, *self._reshaped_uses}
         paths = {*self.before, *self.added, *file_queries.paths_of(graph, files).values()}
         for path in sorted(paths):
             code = self.now.code(path)
             if code and code.language.BREAKS and code.is_whole:
                 yield code
+
+    def sites_to_judge(self, code: Code) -> list[Site]:
+        """Return a file's sites, without those that the change cannot have touched."""
+        old = self.past.code(code.path) if code.path in self.before else None
+        if not code.rules.is_dynamic or code.path in self.added or code.path in self._withdrawing:
+            return code.facts.sites
+        if code.source.id in self._readers:
+            return code.facts.sites
+        lines = self._reshaped_uses.get(code.source.id, ())
+        slots = _edited_slots(old, code) if old else ()
+        return [site for site in code.facts.sites if site.line in lines or site.slot in slots]
+
+    @cached_property
+    def _readers(self) -> set[int]:
+        graph = self.view.graph
+        return set(graph.readers_of(changed_reads(graph, {path: self.before[path] for path in self._withdrawing})))
+
+    @cached_property
+    def _withdrawing(self) -> set[str]:
+        """The edited files in which a name may have gone, or mean something else."""
+        return {path for path in self.before if _may_withdraw(self.past.code(path), self.now.code(path))}
+
+    @cached_property
+    def _reshaped_uses(self) -> dict[int, set[int]]:
+        """The lines that call, override or inherit from what is reshaped, by file."""
+        lines: dict[int, set[int]] = {}
+        for edge in self.view.graph.edges_to(self.reshaped, EdgeKind.CALLS, EdgeKind.OVERRIDES, EdgeKind.INHERITS):
+            lines.setdefault(edge.source >> SLOT_BITS, set()).add(edge.line)
+        return lines
 
     @cached_property
     def reshaped(self) -> set[int]:
@@ -117,6 +144,39 @@ class Change:
         """Return the sites with the same token that a site's file had."""
         old = self.past.code(code.path)
         return [(old, each) for each in old.sites_by_token.get(site.token, ())] if old else []
+
+
+def _may_withdraw(old: Code | None, new: Code | None) -> bool:
+    """Where types are inferred, most edits change what others read. But only a declaration is a promise to them."""
+    if old is None or new is None or not new.rules.is_dynamic:
+        return True
+    return not _promises(old) <= _promises(new) or old.facts.offered != new.facts.offered
+
+
+def _promises(code: Code) -> set[object]:
+    promises: set[object] = set()
+    for slot, outline in code.outlines.items():
+        definition = code.facts.definitions[slot]
+        declared = outline.signature
+        if outline.kind in ("function", "method", "test"):
+            declared = declared.rpartition(")")[2]
+        promises.add((slot, outline.kind, definition.holds, declared))
+        promises.update((slot, name) for name in definition.members or ())
+        traits = code.details.traits.get(slot)
+        promises.update((slot, name) for name in (traits.more_members if traits else ()))
+    for site in code.facts.sites:
+        if site.kind == EdgeKind.IMPORTS:
+            promises.add((site.slot, code.terms[site.term].name, site.token))
+    return promises
+
+
+def _edited_slots(old: Code, new: Code) -> set[int]:
+    """Return the definitions that have a site on a line which they did not have, or have lost a line."""
+
+    def written(code: Code) -> set[tuple[int, bytes]]:
+        return {(site.slot, code.line(site.line)) for site in code.facts.sites}
+
+    return {slot for slot, _ in written(old) ^ written(new)}
 
 
 def _declaration(code: Code, slot: int) -> object:

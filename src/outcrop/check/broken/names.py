@@ -14,8 +14,10 @@ from outcrop.languages.language import Module, Package
 
 def faults(change: Change, code: Code) -> Iterator[Fault]:
     gaps: dict[int, Gap | None] = {0: None}
-    for site in code.facts.sites:
+    for site in change.sites_to_judge(code):
         if site.kind == EdgeKind.OVERRIDES or (site.kind == EdgeKind.WRITES and code.rules.is_dynamic):
+            continue
+        if not site.token and site.kind != EdgeKind.IMPORTS:  # A framework implies it, and the code names nothing.
             continue
         if site.term not in gaps:
             gaps[site.term] = gap_in(code, site.term)
@@ -74,7 +76,7 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
     if code.rules.is_dynamic and name.startswith("__") and name.endswith("__") and was is None:
         return Absence.PRESENT
     if not code.rules.needs_exact_types:
-        answers = [absence(code, holder, name) for holder in gap.holders]
+        answers = [absence(code, holder, name, is_lost=_is_gone(change, was)) for holder in gap.holders]
     elif gap.is_bare:
         answers = [Absence.UNSURE if gap.holders or exact_types.may_be_global(code, name) else Absence.SURE]
     else:
@@ -86,7 +88,7 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return found
     if (site.line, site.token) in code.details.doubtful and not _is_gone(change, was):
         return Absence.UNSURE
-    return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, is_new=was is None) else found
+    return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, was=was) else found
 
 
 def _is_guarded(code: Code, site: Site) -> bool:

@@ -167,6 +167,9 @@ def abstract_members(version: Version, symbol: Symbol) -> list[Symbol]:
     classes = [each.symbol for each in line if type(each) is Instance and each.symbol.node]
     # Where a lambda can implement an interface, its one method is listed again as what calling the interface runs.
     has_lambdas = symbol.source.language.MEMBERS.has_overloads
+    rules = symbol.source.language.BREAKS
+    if rules and rules.is_dynamic and not any(version.traits(each).enforces_abstract for each in classes):
+        return []
     lacking = []
     for base in classes[1:]:
         for name in base.definition.members or ():

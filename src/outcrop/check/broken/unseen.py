@@ -12,6 +12,7 @@ from outcrop.check.broken.version import Code
 from outcrop.files.paths import folder_of, locate, name_of
 from outcrop.git import tracking
 from outcrop.git.repository import GitFailure
+from outcrop.graph.resolver.values import Value, symbol_of
 from outcrop.languages import family_for, listed_for
 from outcrop.languages.language import Module, Project
 
@@ -73,17 +74,20 @@ def may_be_unread(change: Change, code: Code, specifier: str) -> bool:
     return may_stand_in(change, code, *paths) or _is_built(change, code, name, paths)
 
 
-def may_be_supplied(change: Change, code: Code, gap: Gap, *, is_new: bool) -> bool:
+def may_be_supplied(change: Change, code: Code, gap: Gap, *, was: Value | None) -> bool:
     """Return whether some code gives an object a member of this name, or it may be a module that is not indexed."""
     name = gap.step.name
     modules = [holder for holder in gap.holders if type(holder) is Module]
     paths = _missed(code, name, lambda project: [code.language.submodule(project, each, name) for each in modules])
-    if paths and (may_stand_in(change, code, *paths) or (is_new and _is_built(change, code, name, paths))):
+    if paths and (may_stand_in(change, code, *paths) or (was is None and _is_built(change, code, name, paths))):
         return True
     if not code.rules.assignment or not gap.holders:
         return False
     assignment = re.compile(code.rules.assignment.replace("NAME", re.escape(name)))
     paths = [path for path in change.paths_with(name) if family_for(path) == code.language.FAMILY]
+    if (lost := symbol_of(was) if was else None) and not lost.definition.holds:
+        # What was assigned over a function before only replaced it for a while, as a test does.
+        paths = list(filter(change.is_edited, paths))
     return any(assignment.search(line) for path in paths for _, line in change.lines_with(name, path))
 
 

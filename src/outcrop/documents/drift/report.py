@@ -40,7 +40,7 @@ def all_drift(view: IndexView, files: list[File], target: str | None) -> DriftRe
         commits = _first_parents(git, "HEAD") if git and git.commit("HEAD") else []
         found = []
         if git and commits and files:
-            state = f"{commits[0]} {commits[-1]} {_contents_digest(view)} {target}"
+            state = f"{commits[0]} {commits[-1]} {contents_digest(view)} {target}"
             found = Cache.of(view).latest("drift", state, list[Drift], lambda: _detect(view, git, commits, files))
     except GitFailure as error:
         raise OutcropError("git_failed", f"The history could not be read: {error}.") from error
@@ -64,7 +64,7 @@ def new_drift(view: IndexView, since: str | None) -> Iterator[Finding]:
         if not base:
             return
         # Reading a commit's list of files takes longer than the rest of a `check`, so the last answer is kept.
-        state = f"{base} {head} {_contents_digest(view)}"
+        state = f"{base} {head} {contents_digest(view)}"
         yield from Cache.of(view).latest("new drift", state, list[Finding], lambda: _caused(view, git, base, head))
     except GitFailure as error:
         view.notices.append(f"Documents were not checked for drift: {error}.")
@@ -72,7 +72,7 @@ def new_drift(view: IndexView, since: str | None) -> Iterator[Finding]:
         view.notices.append(f"Documents were not checked for drift. {error.message}")
 
 
-def _contents_digest(view: IndexView) -> str:
+def contents_digest(view: IndexView) -> str:
     return view.remembered("contents", lambda: blake2b(listing_of_contents(view.graph)).hexdigest())
 
 
@@ -87,7 +87,7 @@ def _caused(view: IndexView, git: Git, base: str, head: str) -> list[Finding]:
 def _detect(view: IndexView, git: Git, commits: list[str], files: list[File] | None = None) -> list[Drift]:
     from outcrop.analysis.changes.paths import files_since  # A `check` whose answer is kept does without it.
 
-    change = files_since(view, None, {file.path: file for file in view.graph.files()})
+    change = files_since(view, None)
     if len(commits) == 1 and not change.stored:
         return []
     from outcrop.documents.document_index import DocumentIndex

@@ -15,13 +15,10 @@ from outcrop.languages.python import call_shapes, guards
 from outcrop.languages.python.nodes import last_name, without_call
 from outcrop.languages.python.walker import PythonWalker
 
-_MAKES_GLOBALS = re.compile(
-    rb"\b(globals|exec)\(|\bvars\(\)|\bsys\.modules\b|\b__path__\b|\bglobal_enum\b|(?m:^[^\s#].*\blocals\(\))"
-)
-_MAKES_MEMBERS = re.compile(
-    rb"\b__getattr(ibute)?__\b|\bsetattr\((self|cls|type\(self\))|\.__setattr__\(|\b(vars|locals)\("
-    rb"|\.__dict__(\[|\.update|\.setdefault|\s*[|]?=[^=])|\.__class__\s*=[^=]"
-)
+_MAKES_GLOBALS = re.compile(rb"\bmodules(\[|\.get\()__name__|\b__path__\s*[+]?=[^=]|\bglobal_enum\b")
+_ONLY_READING = ("get", "items", "keys", "values", "copy")
+_HOOKS = ("__getattr__", "__getattribute__")
+_OWN = ("self", "cls", "type(self)", "self.__class__")
 _MANGLED = re.compile(r"_[^\W_]\w*__\w*[^\W_]").fullmatch
 _PLAIN_CLASS_DECORATORS = frozenset(
     ("dataclass", "final", "runtime_checkable", "total_ordering", "unique", "deprecated", "type_check_only")
@@ -44,6 +41,12 @@ class _Block:
         self.attributes: list[Node] = []
         self.altered: set[str] = set()
         """The names of the objects that it may give any member."""
+
+    def alter(self, name: str) -> None:
+        self.altered.add(name)
+        if name in _OWN:
+            for owner in self.classes():
+                owner.traits.is_open = True
 
     def classes(self) -> Iterator["_Block"]:
         """Yield the classes that it is, or is in, from the inside out."""
@@ -69,8 +72,8 @@ class _Reader:
         """The members that the file tests for."""
 
     def read(self, root: Node) -> None:
-        self._file.is_open = "__getattr__" in self._walker.module.names
-        self._file.is_open |= bool(_MAKES_GLOBALS.search(self._walker.source))
+        source = self._walker.source
+        self._file.is_open = "__getattr__" in self._walker.module.names or bool(_MAKES_GLOBALS.search(source))
         self._blocks.append(_Block(root, self._file, None))
         for block in self._blocks:
             self._read_block(block)
@@ -89,6 +92,8 @@ class _Reader:
             nodes += node.named_children
             if kind == "attribute":
                 block.attributes.append(node)
+                if self._walker.source.endswith(b"__dict__", 0, node.end_byte) and self._may_be_written(node):
+                    block.alter(self._walker.text(node.child(0)))
             elif kind == "call":
                 self._call(node, block)
             elif kind in _ASSIGNING:
@@ -110,11 +115,40 @@ class _Reader:
         name = walker.text(token)
         listed = node.child(node.child_count - 1)
         self._details.add_call(token, name, call_shapes.passed(walker, listed))
-        if name in ("hasattr", "setattr") and len(arguments := walker.code_children(listed)) > 1:
-            if arguments[1].type == "string" and name == "hasattr":
-                self._probed.add(walker.text(arguments[1]).strip("\"'"))
+        if name in ("hasattr", "setattr", "__setattr__", "globals", "locals", "vars", "exec"):
+            self._reflect(node, name, walker.code_children(listed), block)
+
+    def _reflect(self, call: Node, name: str, arguments: list[Node], block: _Block) -> None:
+        """Follow a call that looks for members by name, or may make them."""
+        texts = [self._walker.text(each) for each in arguments]
+        if name == "hasattr":
+            self._probed.update(text.strip("\"'") for text in texts[1:])
+        elif name.endswith("__") and len(texts) == 2:  # As in `super().__setattr__(name, value)`.
+            block.alter("self")
+        elif "setattr" in name and len(texts) > 1:
+            if re.fullmatch(r"[\"']\w+[\"']", texts[1]):
+                for owner in block.classes():
+                    owner.traits.more_members.add(texts[1][1:-1])
             else:
-                block.altered.add(walker.text(arguments[0]))
+                block.alter(texts[0])
+        elif name == "vars" and texts:
+            if self._may_be_written(call):
+                block.alter(texts[0])
+        elif name == "globals":
+            self._file.is_open |= self._may_be_written(call)
+        elif block.node.type != "function_definition":
+            block.traits.is_open |= self._may_be_written(call)
+
+    def _may_be_written(self, namespace: Node) -> bool:
+        """Return whether a dictionary of members is put to any use but reading."""
+        use = namespace.parent
+        if use is None or use.type in ("comparison_operator", "dictionary_splat", "for_in_clause", "for_statement"):
+            return False
+        if use.type == "attribute":
+            return last_name(self._walker, use) not in _ONLY_READING
+        if use.type == "subscript" and use.parent:
+            return use.parent.type in _PATTERNS or use.parent.child_by_field_name("left") == use
+        return True
 
     def _assign(self, target: Node, block: _Block) -> None:
         if target.type == "identifier":
@@ -123,6 +157,8 @@ class _Reader:
             if name == "__slots__" and target.parent:
                 block.traits.more_members.update(re.findall(r"\w+", self._walker.text(target.parent)))
         elif target.type == "attribute":
+            if last_name(self._walker, target) == "__class__":
+                block.alter(self._walker.text(target.child(0)))
             # In a class, any object may be one of its own: `copy.size = 1`, or `self` in a closure.
             for owner in block.classes():
                 owner.traits.more_members.add(last_name(self._walker, target))
@@ -146,9 +182,7 @@ class _Reader:
         traits.signatures = call_shapes.of_function(self._walker, node, set(decorators), is_method=is_method)
         traits.must_override = "override" in decorators
         if "abstractmethod" in decorators:
-            # Without `ABC` among its class's bases, or one that may have it, the mark does nothing.
-            traits.is_abstract = outer.node.child_by_field_name("superclasses") is not None
-            outer.traits.is_abstract = True
+            traits.is_abstract = outer.traits.is_abstract = True
 
     def _mark(self, decorator: Node) -> str:
         """Return the name of a decorator that is built in or standard, or else nothing."""
@@ -167,9 +201,9 @@ class _Reader:
         metaclasses = [each for each in header if walker.text(each).startswith(("metaclass", "*"))]
         is_plain = decorators.keys() <= _PLAIN_CLASS_DECORATORS
         is_plain &= all(walker.text(each).endswith("ABCMeta") for each in metaclasses)
-        traits.is_open = not is_plain or bool(_MAKES_MEMBERS.search(walker.source, *node.byte_range))
+        traits.is_open = not is_plain
         bases = {walker.text(each).partition("[")[0].rpartition(".")[2] for each in header}
-        traits.is_abstract = bool(metaclasses or bases & {"ABC", "Protocol"})
+        traits.is_abstract = traits.enforces_abstract = bool(metaclasses or bases & {"ABC", "Protocol"})
         if not is_plain:
             traits.signatures = []
         elif "dataclass" in decorators or "NamedTuple" in bases:
@@ -183,6 +217,9 @@ class _Reader:
                 traits.is_open = True
             if name == "__new__":
                 block.traits.signatures = []
+        names = {*block.assigned, *[name for name, _ in block.defined]}
+        if block.node.type == "class_definition" and not names.isdisjoint(_HOOKS):
+            block.traits.is_open = True
         owner = next(block.classes(), None)
         is_mixin = owner is not None and "mixin" in self._walker.text(owner.node.child_by_field_name("name")).lower()
         unsure = {name for name, count in block.assigned.items() if count > 1} | block.altered
