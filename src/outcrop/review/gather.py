@@ -25,7 +25,7 @@ class Review:
 
     @cached_property
     def broken(self) -> list[Finding]:
-        found = broken_uses(self._view, self._since, self._changes.difference)
+        found = broken_uses(self._view, self._since)
         return sorted(found, key=_urgency)
 
     @cached_property
