@@ -133,6 +133,7 @@ def test_new_code_that_names_what_does_not_exist_is_broken(shop, line):
         'new Item("a").equals(item); item.toString(); Object type = Cart.class;',
         "shop.Priced free = tax -> 0; new shop.Priced() { public int price(int tax) { return 0; } };",
         'new Cart("me") { int extra() { return 0; } }.extra();',
+        'new Cart("me") { class Part extends Cart { Part() { super(""); Runnable all = Part.super::weight; } } };',
         "Cart[] carts = {cart}; int length = carts.length; carts.clone();",
         '"text".isBlank(); new java.util.ArrayList<Cart>(3).trimToSize();',
     ],
