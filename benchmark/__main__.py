@@ -27,6 +27,7 @@ GROUPS = {
         "fields",
         "runs",
         "uses",
+        "renames",
         "false-alarms",
         "breakages",
         "definitions",

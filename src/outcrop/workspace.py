@@ -34,6 +34,7 @@ if TYPE_CHECKING:  # These give the methods their types. When the program runs, 
         export,
         impact,
         related,
+        rename,
         seek,
         show,
         status,
@@ -63,6 +64,7 @@ class Workspace:
     promote = Operation(lambda: operations.memory.revise.promote, Effect.WRITES)
     revise = Operation(lambda: operations.memory.revise.revise, Effect.WRITES, default_tool=True)
     check = Operation(lambda: operations.check.check, Effect.NONE, default_tool=True)
+    rename = Operation(lambda: operations.rename.rename, Effect.EDITS)
     xray_gate = Operation(lambda: operations.xray.gate.xray_gate, Effect.NONE, default_tool=True)
     xray_orient = Operation(lambda: operations.xray.orient.xray_orient, Effect.NONE)
     xray_map = Operation(lambda: operations.xray.map.xray_map, Effect.NONE)

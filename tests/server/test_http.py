@@ -223,3 +223,12 @@ def test_a_port_that_cannot_be_had_gets_the_way_out(shop, capsys):
     assert main(["serve", "--http", "--port", "70000", "--root", str(shop.root)]) == 2
     assert main(["serve", "--port", "0"]) == 2
     assert "Add `--http`" in capsys.readouterr().err
+
+
+def test_a_rename_is_served_over_http_and_not_by_a_read_only_server(repo):
+    repo.write({"tax.py": "def total(): ...\n"})
+    with serving(repo.root, read_only=True) as served:
+        assert refusal(served.tool("rename", target="total", new="amount")) == (403, "read_only")
+    with serving(repo.root) as served:
+        assert served.tool("rename", target="total", new="amount", commit=True).status_code == 200
+    assert (repo.root / "tax.py").read_text() == "def amount(): ...\n"

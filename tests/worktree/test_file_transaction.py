@@ -195,7 +195,7 @@ def test_a_write_that_was_killed_after_its_last_file_stands_and_gets_into_the_le
 @pytest.mark.parametrize(
     ("journal", "message"),
     [
-        ('{"format": 2}', "format is 2"),
+        ('{"format": 3}', "format is 3"),
         ('{"format": 1, "fil', "truncated"),
         ('{"format": 1, "files": [{"path": "../a", "old": "", "new": "", "inserted": []}]}', "outside the root"),
     ],

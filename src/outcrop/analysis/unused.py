@@ -52,6 +52,11 @@ def overgrowth(view: IndexView, nodes: dict[int, Node], among: Iterable[int]) ->
     return unused | {node.key for node in candidates if node.key in emptied and survey.is_unused_file(node)}
 
 
+def active_decorators(header: str) -> list[str]:
+    """Return the decorators in a definition's header that may hand it to someone."""
+    return [name for name in _DECORATOR.findall(header) if not _INERT.fullmatch(name)]
+
+
 @cache
 def _rules_of(language: str) -> UsageRules:
     """The languages of a family call each other's code, and so have the same rules."""
@@ -64,7 +69,7 @@ def _variant_of(node: Node) -> tuple[str, str]:
     return folder_of(node.path), re.split(_rules_of(node.language).variant_separator, name_of(node.path))[0]
 
 
-class _Code:
+class Code:
     """The nodes in question, and how they lie within and descend from each other."""
 
     def __init__(self, view: IndexView, nodes: dict[int, Node]) -> None:
@@ -125,10 +130,10 @@ class _Code:
         return len(definition.bases) > len(ours) + len(plain)
 
 
-class _Symbol:
+class CodeSymbol:
     """A node as a language's rules see it."""
 
-    def __init__(self, code: _Code, node: Node) -> None:
+    def __init__(self, code: Code, node: Node) -> None:
         self._code = code
         self._node = node
         self.path = node.path
@@ -164,7 +169,7 @@ class _Survey:
         self._view = view
         self._graph = view.graph
         self._nodes = nodes
-        self._code = _Code(view, nodes)
+        self._code = Code(view, nodes)
         self._mentions = self._code.mentions
         self._is_entry = cache(lambda key: bool(entry_points(view, [nodes[key]])))
         definitions = {(node.name, node.file) for node in nodes.values() if node.kind != "field"}
@@ -201,7 +206,7 @@ class _Survey:
             or self._is_exported(node, rules)
             or self._is_found_by_convention(node, rules)
             or self._is_mentioned(node)
-            or any(not _INERT.fullmatch(name) for name in _DECORATOR.findall(self._mentions.header(node)))
+            or active_decorators(self._mentions.header(node))
             or self._mentions.may_be_computed(node)
         )
 
@@ -225,7 +230,7 @@ class _Survey:
             # Fields and inner classes are read by serialisers and metaclasses, and an object's by whoever gets it.
             return holder.kind not in ("file", "module", "function", "method") and node.kind != "function"
         if rules.may_implement:
-            return rules.may_implement(_Symbol(self._code, node))
+            return rules.may_implement(CodeSymbol(self._code, node))
         if holder.kind != "class" or not _NAME.fullmatch(holder.name):
             return True
         if node.visibility == "private" and not rules.private_methods_override:
@@ -242,7 +247,7 @@ class _Survey:
             return False
         if any(each.kind in ("function", "method") for each in around):
             return False
-        if rules.is_exported(_Symbol(self._code, node)):
+        if rules.is_exported(CodeSymbol(self._code, node)):
             return True
         if not rules.packages_list_exports:
             return False
@@ -250,7 +255,7 @@ class _Survey:
         return is_plugin or any(self._is_entry(heir) for each in around for heir in self._code.heirs(each.key))
 
     def _is_found_by_convention(self, node: Node, rules: UsageRules) -> bool:
-        symbol = _Symbol(self._code, node)
+        symbol = CodeSymbol(self._code, node)
         if rules.has_alias(symbol):
             return True
         if node.kind == "method" or (node.visibility == "private" and not node.name.startswith("__")):
@@ -274,7 +279,7 @@ class _Survey:
 
     def _registers(self, base: Node, heir: Node, rules: UsageRules) -> bool:
         """Return whether having this among its bases may be all that it takes for a class to be used."""
-        symbol = _Symbol(self._code, base)
+        symbol = CodeSymbol(self._code, base)
         if self._code.has_outside_base(base) or rules.registers_itself(symbol):
             return True
         return base is not heir and (self._is_in_loose_file(heir) or rules.registers_heirs(symbol))

@@ -116,7 +116,9 @@ def subject_of(graph: Graph, node: Node) -> Subject:
         ours, theirs = node.parent_key, namesake.parent_key
         return theirs not in lineage(ours) and ours not in lineage(theirs)
 
-    return Subject(name, sure, possible, [node, *graph.nodes(constructors).values()], is_other, partial(_may_be, node))
+    return Subject(
+        name, sure, possible, [node, *graph.nodes(constructors).values()], is_other, partial(may_be_ours, node)
+    )
 
 
 def library_subject(name: str, lists: dict[How, list[Use]]) -> Subject:
@@ -201,7 +203,7 @@ class _Sorter:
         shown = self._texts.shown(file)
         visible = [line for line in left if line <= len(shown) and lines_with(self._subject.name, shown[line - 1])]
         self._leave_out("in masked text", len(left) - len(visible))
-        labels = _labels(file, self._subject.name, self._texts.source(file))
+        labels = labels_of_lines(file, self._subject.name, self._texts.source(file))
         self.uses.unsure += [Place(file.id, line, labels[line]) for line in visible]
 
     def _without(self, lines: Counter[int], explained: Counter[int], why: str) -> Counter[int]:
@@ -246,7 +248,7 @@ class _Sorter:
         return explained
 
 
-def _may_be(node: Node, outside_name: str) -> bool:
+def may_be_ours(node: Node, outside_name: str) -> bool:
     """An object of a library can stand for one of ours, as in `django.conf.settings.LIMIT`.
 
     And a module of ours seems to be a library if it is found through a search path that is set at run time.
@@ -307,7 +309,7 @@ def _lineage(graph: Graph, key: int) -> list[int]:
     return keys
 
 
-def _labels(file: File, name: str, source: bytes) -> dict[int, How]:
+def labels_of_lines(file: File, name: str, source: bytes) -> dict[int, How]:
     """Return what each line with the name is. One that has it in code and in a string counts as code."""
     from outcrop.languages.text_regions import Regions
 

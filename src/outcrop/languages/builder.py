@@ -207,7 +207,8 @@ class Builder:
             if term < 0:
                 term = table.add(expr)
             if kind == EdgeKind.REFERENCES or kind == EdgeKind.WRITES:
-                if not term or (kind, owner, term, line) in seen:
+                # A token that knows its place in the line, as those of a rename do, keeps its own site.
+                if not term or ((kind, owner, term, line) in seen and type(name) is str):
                     continue
                 seen.add((kind, owner, term, line))
             sites.append(Site(kind, owner, term, line, name))

@@ -19,6 +19,7 @@ from outcrop.languages.expressions import module
 from outcrop.languages.facts import CONSTRUCTOR, Facts, Outline
 from outcrop.languages.fingerprints import VERSION, Normaliser, PlainNormaliser
 from outcrop.languages.plugin import Plugins
+from outcrop.languages.renaming import RenameRules
 from outcrop.languages.rules import BreakRules, MemberRules, NameRules, OverloadRules, PackageRules, ShapeRules
 from outcrop.languages.specifiers import Import, quoted
 from outcrop.languages.usage import UsageRules
@@ -147,6 +148,8 @@ class Language(ABC):
     """None where `check` does not look for broken uses."""
     USAGE = UsageRules()
     DRIFT = DriftRules()
+    RENAMING: RenameRules | None = None
+    """None where uses are not resolved well enough to rename anything."""
 
     TESTS_ARE_MARKED = False
     """Whether a test is known by its own syntax, and so can be in any file."""

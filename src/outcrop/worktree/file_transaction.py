@@ -1,7 +1,8 @@
-"""Inserting text into several files: all of them or none, also across a crash.
+"""Editing several files: all of them or none, also across a crash.
 
 A journal is written first and removed last. Each new file is staged beside the old one and then renamed over it.
-Since a transaction only inserts, the journal needs no copy of a file to undo it: where the text lies is enough.
+A transaction only inserts text, or puts it in place of one word. So the journal needs no copy of a file to undo it:
+that word, and where the text lies, are enough. A file that gets a new name gets it last.
 
 A file keeps its permissions, its owner and, on Linux, its extended attributes.
 """
@@ -21,7 +22,9 @@ from outcrop.files.paths import is_direct, is_inside, locate
 from outcrop.files.safe_read import Skipped, digest, read_bytes, read_own
 from outcrop.git.repository import Git
 
-FORMAT = 1
+FORMAT = 2
+_READABLE_FORMATS = (1, FORMAT)
+"""The first had only insertions."""
 
 
 class Edit(Struct):
@@ -29,6 +32,10 @@ class Edit(Struct):
     old: bytes
     insertions: list[tuple[int, bytes]]
     """Each offset in `old`, in order, with what goes there."""
+    replaced: bytes = b""
+    """What stands at each of those offsets, and gives way."""
+    moved_to: str = ""
+    """The file's new path, in the same folder, if it gets one."""
 
     @property
     def new(self) -> bytes:
@@ -36,7 +43,7 @@ class Edit(Struct):
         position = 0
         for offset, text in self.insertions:
             pieces += [self.old[position:offset], text]
-            position = offset
+            position = offset + len(self.replaced)
         return b"".join([*pieces, self.old[position:]])
 
 
@@ -63,14 +70,21 @@ class _Entry(Struct):
     new: str
     inserted: list[tuple[int, int]]
     """Each offset in the old file, with a length."""
+    replaced: bytes = b""
+    moved_to: str = ""
+
+    @staticmethod
+    def of(edit: Edit) -> "_Entry":
+        inserted = [(at, len(text)) for at, text in edit.insertions]
+        return _Entry(edit.path, digest(edit.old), digest(edit.new), inserted, edit.replaced, edit.moved_to)
 
     def without_insertions(self, data: bytes) -> bytes:
         pieces = []
         position = shift = 0
         for offset, length in self.inserted:
-            pieces.append(data[position : offset + shift])
-            shift += length
-            position = offset + shift
+            pieces += [data[position : offset + shift], self.replaced]
+            position = offset + shift + length
+            shift += length - len(self.replaced)
         return b"".join([*pieces, data[position:]])
 
 
@@ -102,17 +116,14 @@ class FileTransaction:
         if not self.is_unfinished():
             return []
         return [
-            "An `xray apply` is still writing, or was killed, so only some of its files may have changed. "
-            "`outcrop xray apply` settles it."
+            "A `rename` or an `xray apply` is still writing, or was killed, so only some of its files may have "
+            "changed. `outcrop xray apply` settles it."
         ]
 
     @contextmanager
     def swap(self, edits: Sequence[Edit]) -> Iterator[None]:
         """Make every edit, or raise and leave none. The body runs once all are made, while a kill would still show."""
-        entries = [
-            _Entry(edit.path, digest(edit.old), digest(edit.new), [(at, len(text)) for at, text in edit.insertions])
-            for edit in edits
-        ]
+        entries = [_Entry.of(edit) for edit in edits]
         try:
             safe_write.write_atomically(self.journal, msgspec.json.encode(_Journal(FORMAT, entries)).decode())
             for edit in edits:
@@ -121,6 +132,9 @@ class FileTransaction:
             for entry in entries:
                 self._expect_old([entry])  # With many files, the look at them all is no longer recent.
                 self._replace(entry.path)
+            for entry in entries:
+                if entry.moved_to:
+                    self._move(entry.path, entry.moved_to)
             self._sync(entries)
         except BaseException as error:
             self._undo(entries)
@@ -139,9 +153,12 @@ class FileTransaction:
             yield None
             return
         entries = self._read_journal()
-        now = {entry.path: self._digest(entry.path) for entry in entries}
+        now = {entry.path: self._digest(entry.moved_to if self._has_moved(entry) else entry.path) for entry in entries}
         finished = not any(
-            now[entry.path] == entry.old or os.path.lexists(self._staging_file(entry.path)) for entry in entries
+            now[entry.path] == entry.old
+            or os.path.lexists(self._staging_file(entry.path))
+            or (entry.moved_to and not self._has_moved(entry))
+            for entry in entries
         )
         if not finished:
             self._undo(entries)
@@ -156,6 +173,8 @@ class FileTransaction:
                 if is_direct(os.path.dirname(staged)) and os.path.lexists(staged):
                     os.remove(staged)
             for entry in entries:
+                if self._has_moved(entry) and self._digest(entry.moved_to) == entry.new:
+                    self._move(entry.moved_to, entry.path)
                 data = self._read(entry.path)
                 if data is not None and digest(data) == entry.new:
                     self._stage(entry.path, entry.without_insertions(data))
@@ -175,10 +194,10 @@ class FileTransaction:
     def _read_journal(self) -> list[_Entry]:
         try:
             data = read_own(self.journal)
-            if (found := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
+            if (found := msgspec.json.decode(data, type=_Versioned).format) not in _READABLE_FORMATS:
                 raise ValueError(f"its format is {found}, and this Outcrop reads {FORMAT}")
             journal = msgspec.json.decode(data, type=_Journal)
-            if not all(is_inside(entry.path) for entry in journal.files):
+            if not all(is_inside(entry.path) and is_inside(entry.moved_to or entry.path) for entry in journal.files):
                 raise ValueError("it names a file outside the root, or one of git's own")
         except (OSError, ValueError) as error:
             way_out = "Use the Outcrop that wrote it; or look over the uncommitted changes, and then delete it."
@@ -222,6 +241,15 @@ class FileTransaction:
 
     def _replace(self, path: str) -> None:
         safe_write.replace(self._staging_file(path), locate(self._root, path))
+
+    def _has_moved(self, entry: _Entry) -> bool:
+        return bool(entry.moved_to) and not os.path.lexists(locate(self._root, entry.path))
+
+    def _move(self, path: str, new_path: str) -> None:
+        destination = locate(self._root, new_path)
+        if os.path.lexists(destination) or not is_direct(os.path.dirname(destination)):
+            raise Conflict([new_path])
+        safe_write.replace(locate(self._root, path), destination)
 
     def _sync(self, entries: list[_Entry]) -> None:
         for folder in {os.path.dirname(locate(self._root, entry.path)) for entry in entries}:

@@ -1,6 +1,6 @@
 """Writing a comment into many source files, in all of them or in none.
 
-This is the only code that changes the user's source, so a commit needs the version of a plan that was seen. A write
+This changes the user's source, so a commit needs the version of a plan that was seen. A write
 that was killed halfway is settled first, even in a dry run. `comment_drafts` works out the change to each file.
 """
 
@@ -81,7 +81,7 @@ def apply_comment(
         _check(comment, request)
     with write_lock(view, request.commit or unfinished), ExitStack() as writing:
         if request.commit or unfinished:
-            _settle(view, transaction, request.agent)
+            settle(view, transaction, request.agent)
         drafts = _drafts(view, select(view, selector), comment) if comment.text else []
         changing = [draft for draft in drafts if draft.edit]
         edits = [draft.edit for draft in drafts if draft.edit]
@@ -103,7 +103,7 @@ def apply_comment(
     refused = [Refused(draft.path, draft.refusal) for draft in drafts if draft.refusal]
     unchanged = len(drafts) - len(edits) - len(refused)
     totals = {"files": len(edits), "comments": count, "unchanged": unchanged, "refused": len(refused)}
-    return Applied(files, refused, totals, _take_settled(view), outcome)
+    return Applied(files, refused, totals, take_settled(view), outcome)
 
 
 def settled_summary(settled: Settled) -> str:
@@ -121,7 +121,7 @@ def _check(comment: Comment, request: WriteRequest) -> None:
         raise Refusal("version_required", f"Source is changed only by a plan that has been seen. {way_out}")
 
 
-def _settle(view: IndexView, transaction: FileTransaction, agent: str | None) -> None:
+def settle(view: IndexView, transaction: FileTransaction, agent: str | None) -> None:
     """Finish or undo a write that was killed. The index is then out of date, so the operation starts again."""
     with transaction.settle() as settled:
         if not settled:
@@ -132,7 +132,7 @@ def _settle(view: IndexView, transaction: FileTransaction, agent: str | None) ->
     raise FileChanged(settled.paths[0])
 
 
-def _take_settled(view: IndexView) -> Settled | None:
+def take_settled(view: IndexView) -> Settled | None:
     kept: tuple[Settled | None, str | None] = view.derived.pop(_SETTLED, (None, None))
     settled, ledger_error = kept
     if ledger_error:

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 
 from outcrop.languages.cpp import includes, standard
 from outcrop.languages.cpp.includes import LINKED, SEEN
+from outcrop.languages.cpp.renaming import RENAMING
 from outcrop.languages.cpp.usage import USAGE
 from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import FIRST_VERSION, VERSION, Normaliser
@@ -43,6 +44,7 @@ _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
 class Cpp(Language):
     FAMILY = "cpp"
     USAGE = USAGE
+    RENAMING = RENAMING
     PRELUDE = "cpp/prelude.hpp"
     NULL, VOID, ARRAY = standard.NULL, standard.VOID, standard.POINTER
     ROOT_CLASS = VOID  # A `void *` takes any pointer.

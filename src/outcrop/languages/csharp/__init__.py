@@ -23,6 +23,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from outcrop.languages.csharp import projects, standard
+from outcrop.languages.csharp.renaming import RENAMING
 from outcrop.languages.drift_rules import DriftRules
 from outcrop.languages.expressions import member, module
 from outcrop.languages.facts import Facts
@@ -38,6 +39,7 @@ _PRIMITIVES = frozenset(standard.NUMBERS.values())
 class CSharp(Language):
     FAMILY = "csharp"
     USAGE = UsageRules(private_methods_override=False)
+    RENAMING = RENAMING
     DRIFT = DriftRules(respellings=((r"^(?:\[[^\]]*\] *)+", ""),))  # A parameter's attributes change no call.
     GRAMMAR = "tree_sitter_c_sharp"
     PRELUDE = "csharp/prelude.cs"

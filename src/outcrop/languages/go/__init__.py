@@ -15,6 +15,7 @@ from outcrop.languages.drift_rules import DriftRules
 from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.go import constraints, modules
+from outcrop.languages.go.renaming import RENAMING
 from outcrop.languages.go.standard import FUNCTIONS, PREDECLARED_TYPES, SKETCHED
 from outcrop.languages.go.usage import USAGE
 from outcrop.languages.language import Language, Package, Project
@@ -25,6 +26,7 @@ from outcrop.languages.rules import MemberRules, NameRules, PackageRules
 class Go(Language):
     FAMILY = "go"
     USAGE = USAGE
+    RENAMING = RENAMING
     DRIFT = DriftRules(respellings=((r"interface\{\}", "any"),))
     GRAMMAR = "tree_sitter_go"
     PRELUDE = "go/prelude.go"

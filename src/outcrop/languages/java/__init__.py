@@ -16,6 +16,7 @@ from collections.abc import Callable, Sequence
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.java.packages import JvmLanguage
+from outcrop.languages.java.renaming import RENAMING
 from outcrop.languages.java.standard import ARRAY, PRIMITIVES, SKETCHED
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.rules import BreakRules, LibraryRules
@@ -35,6 +36,7 @@ class Java(JvmLanguage):
             knows_bare_calls=True,
         ),
     )
+    RENAMING = RENAMING
     GRAMMAR = "tree_sitter_java"
     PRELUDE = "java/prelude.java"
     ROOT_CLASS = "Object"

@@ -19,6 +19,7 @@ from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.language import Language
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.python import configs, entries, modules
+from outcrop.languages.python.renaming import RENAMING
 from outcrop.languages.python.standard_shapes import STANDARD_SHAPES
 from outcrop.languages.python.usage import USAGE
 from outcrop.languages.rules import BreakRules, NameRules, PackageRules, ShapeRules
@@ -43,6 +44,7 @@ _ASSIGNMENT = r"""(?<!\bself)\.NAME\s*(:[^=]+|(,\s*[\w.]+\s*)+)?=(?!=)|(setattr|
 class Python(Language):
     FAMILY = "python"
     USAGE = USAGE
+    RENAMING = RENAMING
     DRIFT = DriftRules(
         annotations_are_optional=True, lookup_hook="__getattr__", export_list=r"\b__all__\b[^=]{0,40}= ?[\[(][^\])]*"
     )

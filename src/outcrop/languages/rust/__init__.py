@@ -23,6 +23,7 @@ from outcrop.languages.language import Language, Package, Project
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.rules import MemberRules, NameRules, PackageRules
 from outcrop.languages.rust import cargo, modules
+from outcrop.languages.rust.renaming import RENAMING
 from outcrop.languages.rust.standard import (
     ALWAYS_IN_SCOPE,
     METHOD_OF_A_NUMBER,
@@ -36,6 +37,7 @@ from outcrop.languages.rust.usage import USAGE
 class Rust(Language):
     FAMILY = "rust"
     USAGE = USAGE
+    RENAMING = RENAMING
     GRAMMAR = "tree_sitter_rust"
     PRELUDE = "rust/prelude.rs"
     BUILTINS = PRIMITIVES.union(ALWAYS_IN_SCOPE.split())

@@ -11,6 +11,7 @@ and global values, unlike global types. An import in a JSDoc comment is no depen
 """
 
 import re
+from typing import TYPE_CHECKING
 
 from outcrop.languages.drift_rules import DriftRules
 from outcrop.languages.facts import Facts, Outline
@@ -19,9 +20,12 @@ from outcrop.languages.language import Language
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.rules import BreakRules, MemberRules, NameRules, PackageRules, ShapeRules
 from outcrop.languages.typescript import configs, global_names, modules
+from outcrop.languages.typescript.renaming import RENAMING
 from outcrop.languages.typescript.standard_shapes import STANDARD_SHAPES
 from outcrop.languages.typescript.usage import USAGE
 
+if TYPE_CHECKING:
+    from tree_sitter import Language as Grammar
 _GLOBALS = frozenset(
     """
     AbortController AbortSignal AggregateError Array ArrayBuffer ArrayLike AsyncGenerator AsyncIterable
@@ -43,6 +47,7 @@ _GLOBALS = frozenset(
 class TypeScript(Language):
     FAMILY = "typescript"
     USAGE = USAGE
+    RENAMING = RENAMING
     DRIFT = DriftRules(annotations_are_optional=True)
     PRELUDE = "typescript/prelude.d.ts"
     BUILTINS = _GLOBALS
@@ -83,6 +88,11 @@ class TypeScript(Language):
         from outcrop.languages.typescript.extractor import extract
 
         return extract(suffix, source, shown, plugins)
+
+    def grammar(self, suffix: str = "", source: bytes = b"") -> "Grammar":
+        from outcrop.languages.typescript.grammars import grammar_for
+
+        return grammar_for(suffix, source)
 
     def normaliser(self, suffix: str, source: bytes, version: str = VERSION) -> Normaliser:
         from outcrop.languages.typescript.grammars import grammar_for

@@ -1,0 +1,186 @@
+"""Working out a rename: what changes in each file, and which places are left unsure."""
+
+import re
+from contextlib import closing
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from outcrop.analysis import name_search, uses
+from outcrop.analysis.uses import How
+from outcrop.errors import Refusal
+from outcrop.files.paths import folder_of
+from outcrop.graph.catalog import File
+from outcrop.graph.keys import key_of
+from outcrop.graph.nodes import Node
+from outcrop.graph.resolver.linker import Linker
+from outcrop.index.file_texts import FileTexts
+from outcrop.index.view import IndexView
+from outcrop.languages import family_for, language_for
+from outcrop.languages.conventions import GENERATED_PATH
+from outcrop.rename import guards
+from outcrop.rename.family import Family
+from outcrop.rename.meanings import meanings_in
+from outcrop.rename.occurrences import parse
+from outcrop.rename.proof import Draft, prove, replacement
+from outcrop.rename.sorting import verdict_on
+from outcrop.worktree import memory_folders
+
+_GENERATED = re.compile(rb"DO NOT EDIT|@generated")
+
+
+class Unsure(Struct):
+    """A line that may have to change too."""
+
+    path: str
+    line: int
+    text: str
+    how: How
+    why: str = ""
+    """Given where it is not just that the line has the name."""
+
+
+class Renaming(NamedTuple):
+    family: Family
+    drafts: list[Draft]
+    """Those of the files that change."""
+    unsure: list[Unsure]
+    not_searched: list[str]
+
+
+def plan_rename(view: IndexView, target: Node, new: str) -> Renaming:
+    rules = guards.rules_for(target)
+    guards.check_name(target, new, rules)
+    family = Family(view.graph, target, rules)
+    matches = name_search.full_search(view, family.name)
+    files = {*matches.lines, *name_search.full_search(view, new).lines}
+    drafts = _drafts(view, family, sorted(files, key=lambda file: file.path), new)
+    _add_what_shares_a_token(family, drafts)
+    outside = guards.Outside(view, family)
+    outside.check()
+    guards.check_collisions(view.graph, family, new)
+
+    unsure = _Unsure(view, family.name)
+    for draft in drafts:
+        _sort(family, draft, new, unsure)
+    _check_visibility(family, drafts, new)
+    _check_imports(drafts, new)
+    prove(view.graph, family, drafts, new)
+
+    for node, why in outside.doubts():
+        unsure.add(view.graph.file(node.path), node.line, "possible", why)
+    for draft in drafts:
+        for line in draft.lost_lines:
+            unsure.add(draft.file, line, "possible", "it would no longer resolve as it does")
+        if draft.changes and (re.search(GENERATED_PATH, draft.file.path) or _GENERATED.search(draft.source[:1000])):
+            unsure.add(draft.file, 1, "possible", "it is generated, so its generator must change too")
+    parsed = {draft.file for draft in drafts}
+    for file in matches.lines.keys() - parsed:
+        if not memory_folders.holds(file.path):
+            for line, how in uses.labels_of_lines(file, family.name, FileTexts.of(view).source(file)).items():
+                unsure.add(file, line, how)
+    listed = unsure.in_order()
+    listed += [
+        Unsure(path, 1, "", "string", "it has the name, and is not indexed") for path in matches.in_skipped_files
+    ]
+    return Renaming(family, [draft for draft in drafts if draft.changes], listed, matches.not_searched)
+
+
+def _drafts(view: IndexView, family: Family, files: list[File], new: str) -> list[Draft]:
+    drafts = []
+    with closing(Linker(view.graph)) as linker:
+        for file in files:
+            language = language_for(file.path)
+            if not (file.facts and language and language.RENAMING):
+                continue
+            if family_for(file.path) != family_for(family.target.path):
+                continue
+            source = FileTexts.of(view).source(file)
+            parsed = parse(file.path, source, (family.name, new))
+            if parsed is None:
+                raise Refusal("not_renamable", f"The parser failed on {file.path}, which has the name. Try again.")
+            drafts.append(Draft(file, source, parsed, meanings_in(linker, file.path, parsed, {})))
+    return drafts
+
+
+def _add_what_shares_a_token(family: Family, drafts: list[Draft]) -> None:
+    """One token can name two things: a record's field and its accessor, or an embedded field and its type."""
+    ties = []
+    for draft in drafts:
+        for occurrence in draft.parsed.occurrences:
+            keys = {key_of(draft.file.id, slot) for slot in occurrence.defines}
+            if keys and occurrence.role not in ("shorthand", "pattern"):
+                keys |= draft.meanings.by_start[occurrence.start].targets
+            ties.append(keys & family.namesakes.keys())
+    while joining := {key for keys in ties if keys & family.members.keys() for key in keys - family.members.keys()}:
+        for key in joining:
+            family.add(family.namesakes[key])
+
+
+def _sort(family: Family, draft: Draft, new: str, unsure: "_Unsure") -> None:
+    for occurrence in draft.parsed.occurrences:
+        if occurrence.name == new:
+            continue
+        verdict = verdict_on(family, draft.file.id, occurrence, draft.meanings.by_start[occurrence.start])
+        if verdict == "ours":
+            draft.changes[occurrence.start] = replacement(family, occurrence, new)
+        elif verdict != "other":
+            draft.unsure.add(occurrence.start)
+            unsure.add(draft.file, occurrence.line, verdict)
+
+
+def _check_visibility(family: Family, drafts: list[Draft], new: str) -> None:
+    exported = family.rules.exported
+    if not exported or not re.fullmatch(exported, family.name) or re.fullmatch(exported, new):
+        return
+    packages = {draft.file.path: _package_of(draft) for draft in drafts if draft.changes}
+    for path, package in packages.items():
+        if package != packages.get(family.target.path):
+            raise Refusal("would_hide", f"`{new}` would not be exported, and {path} uses it from another package.")
+
+
+def _package_of(draft: Draft) -> tuple[str, list[bytes]]:
+    return folder_of(draft.file.path), re.findall(rb"(?m)^package (\w+)", draft.source)[:1]
+
+
+def _check_imports(drafts: list[Draft], new: str) -> None:
+    """Two bindings of one name at the top of a file collide, even if nothing uses the first."""
+    for draft in drafts:
+        outermost = {
+            symbol.slot for symbol in draft.parsed.facts.outline if not symbol.parent and "." not in symbol.qualified
+        }
+        bound = [
+            each
+            for each in draft.parsed.occurrences
+            if outermost.intersection(each.defines) or (each.role == "import" and _ends_its_import(draft, each.end))
+        ]
+        rivals = [each for each in bound if each.name == new]
+        if rivals and any(each.start in draft.changes for each in bound):
+            place = f"{draft.file.path}:{rivals[0].line}"
+            raise Refusal("name_collides", f"`{new}` would collide with the name at {place}. Choose another name.")
+
+
+def _ends_its_import(draft: Draft, end: int) -> bool:
+    """In `from total import x` or `import total as x`, `total` binds nothing."""
+    return re.match(rb" *([,;)}\n#]|from\b|$)", draft.source[end : end + 40]) is not None
+
+
+class _Unsure:
+    """Keeps the gravest doubt about each line."""
+
+    def __init__(self, view: IndexView, name: str) -> None:
+        self._texts = FileTexts.of(view)
+        self._name = name
+        self._lines: dict[tuple[str, int], Unsure] = {}
+
+    def add(self, file: File | None, line: int, how: How, why: str = "") -> None:
+        assert file
+        text = self._texts.quote(file, line, self._name)
+        if not why and self._name not in text:  # To list a masked line would say what the secret on it is.
+            return
+        known = self._lines.get((file.path, line))
+        if known is None or uses.UNSURE.index(how) < uses.UNSURE.index(known.how):
+            self._lines[file.path, line] = Unsure(file.path, line, text, how, why)
+
+    def in_order(self) -> list[Unsure]:
+        return sorted(self._lines.values(), key=lambda each: (uses.UNSURE.index(each.how), each.path, each.line))

@@ -1,0 +1,293 @@
+"""Each program has `«old|new»` where the rename must change it, and `UNSURE` on each line that it must list."""
+
+import re
+
+import pytest
+
+from support import files_in
+
+
+def check(repo, target, new, fixture):
+    files = files_in(fixture)
+    before, after = (
+        {path: re.sub(r"«(.*?)\|(.*?)»", side, text) for path, text in files.items()} for side in (r"\1", r"\2")
+    )
+    result = repo.write(before).rename(target, new, commit=True)
+    assert {path: (repo.root / path).read_text() for path in files} == after
+
+    def lines_with(mark):
+        return {(path, n) for path, text in files.items() for n, line in enumerate(text.split("\n"), 1) if mark in line}
+
+    assert {(each.path, each.line) for each in result.edits} == lines_with("«")
+    assert {(each.path, each.line) for each in result.unsure} == lines_with("UNSURE")
+
+
+def test_a_python_function_is_renamed_in_imports_and_exports_and_not_in_its_aliases(repo):
+    check(repo, "shop/tax.py::total", "amount", '''
+        --- shop/tax.py
+        def «total|amount»(n):
+            return «total|amount»(n - 1) + «total|amount»(n - 2) if n else «total|amount»
+        --- shop/__init__.py
+        from .tax import «total|amount»
+        __all__ = ["«total|amount»"]
+        --- pay.py
+        import shop
+        from shop import (
+            «total|amount» as price,
+        )
+        from shop import *
+        def pay(thing):
+            print(price(1), shop.«total|amount»(2), «total|amount»(3), "é", shop.tax.«total|amount», end="")
+            thing.total()  # UNSURE
+            return getattr(shop, "total")  # UNSURE
+        def local():
+            total = shop.«total|amount»
+            return total(1)
+        def other(total):
+            return dict(total=total)
+        --- README.md
+        Call `total`. UNSURE
+    ''')  # fmt: skip
+
+
+def test_a_python_method_is_renamed_with_its_base_its_siblings_and_its_protocol(repo):
+    check(repo, "Square.area", "size", '''
+        --- shapes.py
+        from typing import Protocol
+        class HasArea(Protocol):
+            def «area|size»(self) -> int: ...
+        class Shape:
+            def «area|size»(self) -> int:
+                return 0
+        class Square(Shape):
+            def «area|size»(self) -> int:
+                return super().«area|size»()
+        class Circle(Shape):
+            def «area|size»(self) -> int:
+                return 3
+        def area(shape: HasArea, square: "Square"):
+            return shape.«area|size»() + square.«area|size»() + area(shape, square)
+    ''')  # fmt: skip
+
+
+def test_a_python_field_is_renamed_in_keywords_and_not_where_it_is_given_by_position(repo):
+    check(repo, "Point.x", "left", '''
+        --- point.py
+        from dataclasses import dataclass
+        @dataclass
+        class Point:
+            «x|left»: int
+            y: int
+        def move(p: Point, x, y):
+            Point(y, x)
+            p.«x|left» += p.«x|left» + x
+            match p:
+                case Point(«x|left»=x):
+                    return Point(«x|left»=x, y=y)
+    ''')  # fmt: skip
+
+
+def test_a_property_keeps_its_setter_and_a_function_its_overloads(repo):
+    check(repo, "a.py::Cart.total", "price", '''
+        --- a.py
+        class Cart:
+            @property
+            def «total|price»(self): ...
+            @«total|price».setter
+            def «total|price»(self, total): ...
+        Cart().«total|price» = 1
+    ''')  # fmt: skip
+    check(repo, "b.py::load", "read", '''
+        --- b.py
+        from typing import overload
+        @overload
+        def «load|read»(x: int) -> int: ...
+        @overload
+        def «load|read»(x: str) -> str: ...
+        def «load|read»(x): ...
+    ''')  # fmt: skip
+
+
+def test_a_python_class_is_renamed_in_annotations_and_where_it_inherits_its_constructor(repo):
+    check(repo, "Cart", "Basket", '''
+        --- cart.py
+        class Base:
+            def __init__(self): ...
+        class «Cart|Basket»(Base):
+            def copy(self, others: list["«Cart|Basket»"]) -> "«Cart|Basket» | None":
+                return «Cart|Basket»()
+        class Big(«Cart|Basket»): ...
+    ''')  # fmt: skip
+
+
+def test_a_typescript_function_keeps_the_keys_and_aliases_that_had_its_name(repo):
+    check(repo, "tax.ts::total", "amount", '''
+        --- tax.ts
+        export function «total|amount»(n: string): number;
+        export function «total|amount»(n: number): number;
+        export function «total|amount»(n: any) { return 1; }
+        --- index.ts
+        export { «total|amount», «total|amount» as price } from "./tax";
+        --- pay.ts
+        import { «total|amount», price } from "./index";
+        import * as tax from "./tax";
+        const total$ = «total|amount»(1) + price(2) + tax.«total|amount»(3);
+        export const api = { «total|total: amount» };
+        api.total(1);
+        function inner() {
+          const { «total|amount: total» } = tax;
+          return total(1);
+        }
+    ''')  # fmt: skip
+
+
+def test_a_typescript_field_is_renamed_in_literals_and_patterns(repo):
+    check(repo, "User.name", "title", '''
+        --- user.ts
+        export interface User { «name|title»: string }
+        export class Admin implements User {
+          constructor(public «name|title»: string) { console.log(«name|title»); }
+        }
+        export function copy(user: User, unknown: any): User {
+          const { «name|title: name» } = user;
+          const { «name|title»: other } = user;
+          const made: User = { «name|title»: other + user.«name|title» };
+          unknown.name; // UNSURE
+          return { «name|title: name» };
+        }
+    ''')  # fmt: skip
+
+
+def test_a_vue_template_follows_its_script(repo):
+    check(repo, "tax.ts::total", "amount", '''
+        --- tax.ts
+        export function «total|amount»() { return 1; }
+        --- Cart.vue
+        <script setup lang="ts">
+        import { «total|amount» } from "./tax";
+        const api = { «total|total: amount» };
+        </script>
+        <template>
+          <p>{{ «total|amount»() }}</p>
+          <p :style="{ total }"></p> <!-- UNSURE -->
+        </template>
+    ''')  # fmt: skip
+
+
+GO = """
+    --- go.mod
+    module example.com/shop
+    --- shape.go
+    package shop
+    type Shape interface{ %(area)s() int }
+    type %(base)s struct{ %(side)s int }
+    type Square struct{ %(base)s }
+    func (s Square) %(area)s() int { return s.%(base)s.%(side)s * s.%(side)s }
+    func sum(s Shape, side int) int {
+        return s.%(area)s() + Square{%(base)s: %(base)s{%(side)s: side}}.%(area)s()
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "old", "new"),
+    [("Square.Area", "Area", "Size"), ("Base.side", "side", "edge"), ("shape.go::Base", "Base", "Core")],
+)
+def test_go_renames_interfaces_keyed_fields_and_embedded_types(repo, target, old, new):
+    names = {"area": "Area", "base": "Base", "side": "side", old.lower(): f"«{old}|{new}»"}
+    check(repo, target, new, GO % names)
+
+
+RUST = """
+    --- Cargo.toml
+    [package]
+    name = "shop"
+    --- src/lib.rs
+    mod shapes;
+    pub use shapes::{Shape, %(square)s};
+    pub fn grow(s: &%(square)s) -> %(square)s {
+        let %(square)s { %(short)s } = s;
+        assert_eq!(s.%(area)s(), s.%(side)s);
+        %(square)s { %(short)s }
+    }
+    --- src/shapes.rs
+    pub trait Shape { fn %(area)s(&self) -> u32; }
+    pub struct %(square)s { pub %(side)s: u32 }
+    impl %(square)s { pub fn side(&self) -> u32 { self.%(side)s } }
+    impl Shape for %(square)s { fn %(area)s(&self) -> u32 { self.side() } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "new", "changes"),
+    [
+        ("Shape.area", "size", {"area": "«area|size»"}),
+        ("src/shapes.rs::Square", "Block", {"square": "«Square|Block»"}),
+        ("src/shapes.rs::Square.side#2", "edge", {"side": "«side|edge»", "short": "«side|edge: side»"}),
+    ],
+)
+def test_rust_renames_traits_impls_and_shorthands(repo, target, new, changes):
+    check(repo, target, new, RUST % ({"area": "area", "square": "Square", "side": "side", "short": "side"} | changes))
+
+
+def test_a_java_field_is_told_from_the_parameter_that_hides_it(repo):
+    check(repo, "Cart.java::Cart.total", "price", '''
+        --- Cart.java
+        class Cart {
+            private int «total|price»;
+            Cart(int total) { this.«total|price» = total; }
+            int twice() { return «total|price» + «total|price»; }
+        }
+    ''')  # fmt: skip
+
+
+def test_a_java_method_is_renamed_with_its_overrides_and_without_its_overloads(repo):
+    check(repo, "Shape.area", "size", '''
+        --- Shape.java
+        interface Shape { int «area|size»(); }
+        --- Square.java
+        class Square implements Shape {
+            @Override public int «area|size»() { return area(1); }
+            int area(int scale) { return «area|size»() * scale; }
+        }
+    ''')  # fmt: skip
+
+
+def test_a_csharp_class_takes_its_constructors_and_its_parts_along(repo):
+    check(repo, "A.cs::Cart", "Basket", '''
+        --- A.cs
+        namespace Shop;
+        public partial class «Cart|Basket» {
+            public «Cart|Basket»(int n) {}
+            public int Total { get; set; }
+        }
+        --- B.cs
+        namespace Shop;
+        public partial class «Cart|Basket» {
+            static «Cart|Basket» Make() => new «Cart|Basket»(1) { Total = 2 };
+        }
+    ''')  # fmt: skip
+
+
+CPP = """
+    --- cart.h
+    class %(cart)s {
+     public:
+      %(cart)s();
+      ~%(cart)s();
+      int %(total)s() const;
+    };
+    --- cart.cc
+    #include "cart.h"
+    %(cart)s::%(cart)s() {}
+    %(cart)s::~%(cart)s() {}
+    int %(cart)s::%(total)s() const { return 1; }
+    int pay(%(cart)s* cart) { return cart->%(total)s(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "old", "new"), [("cart.h::Cart", "Cart", "Basket"), ("cart.h::Cart.total", "total", "sum")]
+)
+def test_cpp_renames_declarations_with_their_bodies(repo, target, old, new):
+    check(repo, target, new, CPP % {"cart": "Cart", "total": "total", old.lower(): f"«{old}|{new}»"})
