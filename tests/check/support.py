@@ -33,3 +33,15 @@ def broken(repo):
     """Return the text of each line at which `check` fails for a broken use."""
     found = [each for each in repo.workspace.check().findings if each.kind == "broken_use" and each.fails]
     return {(repo.root / each.path).read_text().split("\n")[each.line - 1].strip() for each in found}
+
+
+def check_edit(repo, fixture, name, path, old, new):
+    """Replace some text in a fixture. The lines that are to break list the edit's name after `breaks:`."""
+
+    def mark(listed):
+        return "!! broken" if name in listed[1].split(", ") else ""
+
+    marked = re.sub(r"breaks: (.+)", mark, fixture)
+    text = files_in(marked)[path]
+    assert old in text
+    check_change(repo, marked, f"--- {path}\n{text.replace(old, new)}")

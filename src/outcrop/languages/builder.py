@@ -104,6 +104,8 @@ class Builder:
         self.drafts = {0: self.file}
         self.sites: list[tuple[int, int, Expr, int, str]] = []
         """Each is `(kind, slot, value, line, token)`: a `Site` whose value is not yet a term."""
+        self.asides: list[Expr] = []
+        """What only the `details` need. Their terms come last, so that all the others are as in the index."""
         self.offered: list[str] | None = None
         self.conditional = False
         self.test_lines: list[tuple[int, int]] = []
@@ -186,6 +188,8 @@ class Builder:
         shared = {name: table.add(union(values)) for name, values in self._shared.items()}
         offered_terms = len(table.terms)
         sites = self._flat_sites(table)
+        for aside in self.asides:
+            table.add(aside)
         outline = sorted((draft.outline for draft in self.drafts.values()), key=_source_order)
         if homes := self._homes_of_extensions():
             outline = [each for each in outline if each.slot not in homes]

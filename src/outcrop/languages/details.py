@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from outcrop.languages.builder import Draft
 
 
+ANY_NAME = "!"
+"""It is among the words of a macro that may define names which do not stand in it."""
+
+
 class Parameter(Struct, frozen=True):
     name: str = ""
     is_required: bool = True
@@ -47,6 +51,8 @@ class Passed(Struct, frozen=True):
     more_positions: bool = False
     """Whether there may be more than `positions`, as with `*args`."""
     more_keywords: bool = False
+    results_of: str = ""
+    """The token of another call on the line, if the arguments are its results, as in Go's `f(g())`."""
 
 
 class Traits(Struct):
@@ -56,6 +62,10 @@ class Traits(Struct):
     """The ways to call it. If empty, calls are not judged; if None, its facts say, or its constructors."""
     is_open: bool = False
     """Whether a class or module may have members that cannot be seen."""
+    may_be_extended: bool = False
+    """Whether a macro may add members to it, and leaves those that are written as they are."""
+    is_conditional: bool = False
+    """Whether another build may declare it otherwise."""
     more_members: set[str] = set()
     """Members that it has, though its facts lack them."""
     is_abstract: bool = False
@@ -74,6 +84,31 @@ class Guard(Struct, frozen=True):
     first: int
     last: int
     covers: Literal["names", "arguments", "all"] = "all"
+    unless: str = ""
+    """The specifier of a module that exists if the usual build does compile them."""
+
+
+class Conversion(Struct, frozen=True):
+    """A value that is used as another type. The two are positions of terms."""
+
+    line: int
+    value: int
+    target: int
+    is_assertion: bool = False
+    """Whether the code only asks if the value is of that type."""
+
+
+class Listing(Struct):
+    """The fields that a literal or a pattern lists."""
+
+    line: int
+    fields: dict[str, int]
+    """The line of each."""
+    has_rest: bool
+    positions: int | None = None
+    """How many it lists, if it does so without their names."""
+    named: int = 0
+    """The term of its type or variant."""
 
 
 class Details(Struct):
@@ -90,6 +125,16 @@ class Details(Struct):
     """Likewise, those at which the language allows a member that does not exist."""
     globals: set[str] = set()
     """The names that it declares for other files to use with no import."""
+    unjudged: set[tuple[int, str]] = set()
+    """The lines and tokens of sites that may be no uses at all."""
+    conversions: list[Conversion] = []
+    listings: list[Listing] = []
+    blocks: dict[int, int] = {}
+    """The line of each extension that implements an interface, by its slot."""
+    generators: set[frozenset[str]] = set()
+    """The words of each macro that the file defines or uses, and that may define things. See `ANY_NAME`."""
+    sees_other_extensions: bool = False
+    """Whether an import may give types more methods, as one of a library's trait does."""
 
     def of(self, draft: "Draft") -> Traits:
         return self.traits.setdefault(draft.outline.slot, Traits())

@@ -261,6 +261,14 @@ class Language(ABC):
         """Return whether the language comes with a package, which an import finds once a file of that name is gone."""
         return False
 
+    def is_built(self, project: Project, path: str) -> bool:
+        """Return whether the usual build compiles a file, against the files of ours that its imports name."""
+        return True
+
+    def declaring_file(self, project: Project, path: str) -> str:
+        """Return the file that declares this one to be a part of itself, if one must."""
+        return ""
+
     def unread_modules(self, path: str) -> Sequence[str]:
         """Return patterns for the files that could stand in for a module at this path, such as a compiled one."""
         return ()

@@ -159,6 +159,12 @@ class BreakRules(Struct, frozen=True, kw_only=True):
     """Whether the resolver knows every conversion, so that an argument which it finds not to fit does not."""
     libraries: LibraryRules | None = None
     """None where a file's imports say where each of its names is from."""
+    knows_bare_names: bool = False
+    """Whether a name that is in no scope, no wildcard and no list of built-in ones is sure not to exist."""
+    keyed_member: str = ""
+    """The member that marks a type in whose literals a key is a value, and not the name of a field."""
+    implementing: Literal["bases", "blocks", "method_sets"] = "bases"
+    """How a type implements an interface: by naming it as a base, in a block of its own, or by having its methods."""
     override_arity: Literal["unchecked", "same", "accepts", "requires_no_more"] = "unchecked"
     """How an override's parameters must go with its base's. With overloads, one that differs overrides nothing.
 

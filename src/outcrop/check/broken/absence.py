@@ -102,7 +102,12 @@ def _through_import(version: Version, module: Symbol, term: int, seen: tuple[Sym
 
 def _from_wildcard(version: Version, origin: Value, name: str, seen: tuple[Symbol, ...]) -> Absence:
     if type(origin) is Package:
-        return Absence.IF_LOST
+        rules = seen[-1].source.language.BREAKS
+        return Absence.SURE if rules and rules.whole_packages else Absence.IF_LOST
+    if type(origin) is Declared and origin.symbol.definition.kind == "module":
+        return Absence.SURE if origin.symbol in seen else from_module(version, origin.symbol, name, seen)
+    if type(origin) is ClassOf and seen[-1].source.language.MEMBERS.extensions == "blocks":
+        return Absence.SURE if _is_ours(origin.of) else Absence.UNSURE  # It gives only the variants of an enum.
     source = version.project.source(origin.path) if type(origin) is Module else None
     if source is None:
         return Absence.UNSURE
@@ -167,7 +172,9 @@ def _by_traits(version: Version, symbol: Symbol, name: str) -> Absence:
     traits = version.traits(symbol)
     if name.removesuffix(CALLED) in traits.more_members:
         return Absence.PRESENT
-    return Absence.UNSURE if traits.is_open else Absence.SURE
+    if traits.is_open:
+        return Absence.UNSURE
+    return Absence.IF_LOST if traits.may_be_extended or traits.is_conditional else Absence.SURE
 
 
 def _inherits(version: Version, heir: Value, base: Symbol) -> bool:

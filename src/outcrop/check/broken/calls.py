@@ -13,13 +13,22 @@ from outcrop.check.broken.exact_types import is_augmented
 from outcrop.check.broken.gaps import naming_term
 from outcrop.check.broken.libraries import is_extension
 from outcrop.check.broken.overrides import abstract_members
-from outcrop.check.broken.signatures import as_written, misfit, signatures_of
+from outcrop.check.broken.signatures import as_written, misfit, result_count, signatures_of
 from outcrop.check.broken.version import Code, Fault
 from outcrop.graph.resolver.classes import bases
 from outcrop.graph.resolver.exact import OPAQUE
 from outcrop.graph.resolver.members import inherited
 from outcrop.graph.resolver.project import Symbol
-from outcrop.graph.resolver.values import ClassOf, Declared, Instance, TypeVariable, Values, instances, symbol_of
+from outcrop.graph.resolver.values import (
+    EXPORT,
+    ClassOf,
+    Declared,
+    Instance,
+    TypeVariable,
+    Values,
+    instances,
+    symbol_of,
+)
 from outcrop.languages.details import Parameter, Passed, Signature
 from outcrop.languages.facts import CALLED, EdgeKind, Op, Outline, Site
 from outcrop.languages.language import External
@@ -116,6 +125,8 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
         return None
     if code.rules.needs_exact_types and not _is_confirmed(change, code, site):
         return None
+    if (site.line, site.token) in code.details.unjudged:
+        return None
     was: list[_Way] = []
     for old, old_site in earlier or change.namesakes(code, site):
         old_ways = _ways(old, old_site) if old_site.kind == EdgeKind.CALLS else []
@@ -208,7 +219,7 @@ def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
         return ""
     problems = []
     for passed in code.details.calls.get((site.line, site.token), ()):
-        each = [misfit(way.signature, passed) for way in ways]
+        each = [misfit(way.signature, _with_results(code, site, passed)) for way in ways]
         problems.append(each[0] if all(each) else "")
     if not any(problems):
         return ""
@@ -217,6 +228,21 @@ def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
     if are_alike or (all(problems) and len(problems) >= len(sites)):
         return next(filter(None, problems))
     return ""
+
+
+def _with_results(code: Code, site: Site, passed: Passed) -> Passed:
+    """Count the arguments of `f(g())`, if `g` is ours."""
+    if not passed.results_of:
+        return passed
+    counts: set[int] = set()
+    for inner in code.sites_by_token.get(passed.results_of, ()):
+        if inner.line == site.line and inner.kind == EdgeKind.CALLS:
+            functions = [each for each in _callees(code, inner) if each.definition.kind in _FUNCTIONS]
+            if not functions:
+                return passed
+            for function in functions:
+                counts.update(map(result_count, code.context.signatures(Declared(function), code.language)))
+    return Passed(counts.pop()) if len(counts) == 1 else passed
 
 
 def _ways(code: Code, site: Site) -> list[_Way]:
@@ -268,7 +294,7 @@ def _ways_to_call(code: Code, site: Site, function: Symbol) -> list[_Way]:
         return [_Way(function, each) for each in signatures]
     receivers = _receivers(code, site)
     through_class = {type(each) is ClassOf for each in receivers}
-    if len(through_class) != 1:
+    if len(through_class) != 1 or any(type(each) is External and each.depth == EXPORT for each in receivers):
         return []
     if True in through_class:
         receiver = Parameter("self", by_keyword=code.rules.is_dynamic)

@@ -47,10 +47,10 @@ class Change:
     def is_edited(self, path: str) -> bool:
         return path in self.before or path in self.added
 
-    def reached(self) -> Iterator[Code]:
+    def reached(self, more_files: set[int]) -> Iterator[Code]:
         """Yield the edited files, those that read something which has changed, and those that use what is reshaped."""
         graph = self.view.graph
-        files = {*self._readers, *self._reshaped_uses}
+        files = {*more_files, *self._readers, *self._reshaped_uses}
         paths = {*self.before, *self.added, *file_queries.paths_of(graph, files).values()}
         for path in sorted(paths):
             code = self.now.code(path)
@@ -106,6 +106,16 @@ class Change:
             heirs = {edge.source for edge in self.view.graph.edges_to(heirs, EdgeKind.INHERITS)} - keys
             keys = keys | heirs
         return keys
+
+    @cached_property
+    def new_generators(self) -> set[frozenset[str]]:
+        """The `Details.generators` that the edited files did not have."""
+        found: set[frozenset[str]] = set()
+        for path in {*self.before, *self.added}:
+            old, new = self.past.code(path), self.now.code(path)
+            if new:
+                found |= new.details.generators - (old.details.generators if old else set())
+        return found
 
     def paths_with(self, word: str) -> list[str]:
         """Return the files, other than documents, that may have a word."""

@@ -18,6 +18,8 @@ class Gap(NamedTuple):
     """Where a member was looked for."""
     is_bare: bool = False
     """Whether the file's own scope was looked in too."""
+    is_on_the_way: bool = False
+    """Whether it is before the last part of a path."""
 
 
 def naming_term(code: Code, term: int) -> int:
@@ -26,6 +28,12 @@ def naming_term(code: Code, term: int) -> int:
         term = code.terms[term].subject
     if code.rules.needs_exact_types and _has_a_fallback(code, code.terms[term]):
         return naming_term(code, code.terms[term].arguments[0])
+    step = code.terms[term]
+    if step.op == Op.FIRST and step.number != NEAREST and code.rules.implementing == "blocks":
+        # The first choices only say which block is meant, and the last is the name as it is written.
+        last = step.arguments[-1]
+        if code.evaluate(last) or not (code.evaluate(term) or _may_be_a_package(code, step)):
+            return naming_term(code, last)
     return term
 
 
@@ -37,6 +45,10 @@ def _has_a_fallback(code: Code, step: Term) -> bool:
     if meant.op == Op.INSTANCE:
         return fallback.op == Op.CALL and fallback.subject == meant.subject
     return meant.op == Op.MEMBER and meant.subject == step.arguments[1]
+
+
+def _may_be_a_package(code: Code, choice: Term) -> bool:
+    return any(code.terms[each].op == Op.MODULE for each in choice.arguments)
 
 
 def gap_in(code: Code, term: int) -> Gap | None:
@@ -54,6 +66,8 @@ def gap_in(code: Code, term: int) -> Gap | None:
     if step.op == Op.NAME:
         is_outside = code.language.is_builtin(step.name) and not code.rules.libraries
         return None if is_outside else Gap(step, is_bare=True)
+    if step.op == Op.FIRST and code.rules.implementing == "blocks" and _may_be_a_package(code, step):
+        return None if values else gap_in(code, step.arguments[0])
     if step.op == Op.FIRST:
         return _in_all_scopes(code, step) if step.number == NEAREST or code.rules.libraries else None
     holders = code.opened(step.subject)
@@ -63,11 +77,18 @@ def gap_in(code: Code, term: int) -> Gap | None:
             return Gap(step, (Package(holders[0].name),))
         if outer.op == Op.MEMBER and code.terms[outer.subject].op == Op.MODULE:
             return gap_in(code, step.subject)
+    if not holders and code.rules.implementing == "blocks" and not _has_a_site(code, step.subject):
+        gap = gap_in(code, step.subject)  # The modules along a path are no sites of their own.
+        return gap._replace(is_on_the_way=True) if gap else None
     if not holders or type(holders[0]) is External:
         return None
     if values and not all(map(_is_presumed, values)) and type(holders[0]) is not Package:
         return None  # A module of ours passes on something from outside.
     return Gap(step, (*holders, *[each for each in unwrapped(code.context, holders) if each not in holders]))
+
+
+def _has_a_site(code: Code, term: int) -> bool:
+    return code.terms[term].op in _WRAPPERS or term in code.used_terms
 
 
 def _in_all_scopes(code: Code, choice: Term) -> Gap | None:

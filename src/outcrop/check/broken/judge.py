@@ -4,12 +4,14 @@ import sys
 from collections.abc import Iterator
 
 from outcrop.analysis.findings import Since
-from outcrop.check.broken import calls, extension_calls, mentions, names, overrides
+from outcrop.check.broken import blocks, calls, conversions, extension_calls, literals, mentions, names, overrides
+from outcrop.check.broken.builds import is_built
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.version import Code, Fault
 from outcrop.index.view import IndexView
 
 _RECURSION_LIMIT = 10_000
+_JUDGES_OF_TYPES = {"bases": (overrides,), "blocks": (blocks, literals), "method_sets": (conversions,)}
 
 
 def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> list[Fault]:
@@ -17,7 +19,8 @@ def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> li
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     change = Change(view, difference, paths)
     try:
-        faults = {fault for code in change.reached() for fault in _faults(change, code)}
+        reached = change.reached({*conversions.files_to_judge(change), *literals.files_to_judge(change)})
+        faults = {fault for code in reached for fault in _faults(change, code)}
         places = {(fault.path, fault.line) for fault in faults}
         faults.update(fault for fault in mentions.warnings(change) if (fault.path, fault.line) not in places)
         return sorted(faults)
@@ -30,9 +33,9 @@ def _faults(change: Change, code: Code) -> Iterator[Fault]:
     change.past.project.memo.start_file()
     change.exact.project.memo.start_file()
     try:
-        yield from names.faults(change, code)
-        yield from calls.faults(change, code)
-        yield from extension_calls.faults(change, code)
-        yield from overrides.faults(change, code)
+        judges = (names, calls, extension_calls, *_JUDGES_OF_TYPES[code.rules.implementing])
+        faults = [fault for judge in judges for fault in judge.faults(change, code)]
+        if faults and is_built(code):
+            yield from faults
     except RecursionError:  # What is too much for the resolver is unknown, and no more.
         return

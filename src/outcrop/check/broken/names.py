@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from outcrop.check.broken import exact_types, libraries, unseen, wording
+from outcrop.check.broken import exact_types, extensions, libraries, unread_files, unseen, wording
 from outcrop.check.broken.absence import Absence, absence, from_module
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap, gap_in, meaning_of
 from outcrop.check.broken.version import Code, Fault
-from outcrop.graph.resolver.values import Closure, Namespace, TypeVariable, Value, symbol_of
+from outcrop.graph.resolver.values import Closure, Declared, Namespace, TypeVariable, Value, symbol_of
 from outcrop.languages.facts import EdgeKind, Op, Site
 from outcrop.languages.language import Module, Package
 
@@ -27,6 +27,8 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
 
 def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
     earlier = change.earlier_sites(code, site)
+    if not site.token:  # One import may list several names.
+        earlier = [(old, each) for old, each in earlier if _is_alike(code, site, old, each)]
     if earlier:
         was = _first_meaning(earlier)
         if was is None:
@@ -35,7 +37,7 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
         alike = [(old, each) for old, each in change.namesakes(code, site) if _is_alike(code, site, old, each)]
         if any(_is_same_gap(gap, gap_in(old, each.term)) for old, each in alike):
             return None
-        was = _first_meaning(alike)
+        was = None if gap.is_on_the_way else _first_meaning(alike)
         if not alike and gap.is_bare and code.rules.is_dynamic:  # The code may have come from another file.
             olds = filter(None, map(change.past.code, change.before))
             was = _first_meaning([(old, each) for old in olds for each in old.sites_by_token.get(site.token, ())])
@@ -61,6 +63,8 @@ def _absence_of_module(change: Change, code: Code, site: Site, specifier: str, w
             return Absence.UNSURE
         if code.rules.libraries and libraries.may_supply_module(change, code, was):
             return Absence.UNSURE
+        if type(was) is Package and code.rules.whole_packages:
+            return _absence_of_folder(change, code, specifier, was)
         if (site.line, site.token) in code.details.doubtful or unseen.may_be_installed(change, code, specifier):
             return Absence.UNSURE
         return Absence.SURE
@@ -69,13 +73,23 @@ def _absence_of_module(change: Change, code: Code, site: Site, specifier: str, w
     return Absence.UNSURE if unseen.may_be_unread(change, code, specifier) else Absence.SURE
 
 
+def _absence_of_folder(change: Change, code: Code, specifier: str, was: Package) -> Absence:
+    if not code.language.is_missing_module(code.version.project, code.source.origin, specifier):
+        return Absence.PRESENT
+    return Absence.UNSURE if unread_files.may_hold(change, code, was.folder or "", "", is_new=False) else Absence.SURE
+
+
 def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Value | None) -> Absence:
     name = gap.step.name
-    if gap.is_bare and was is None:
+    if gap.is_bare and was is None and not code.rules.knows_bare_names:
         return Absence.PRESENT
     if code.rules.is_dynamic and name.startswith("__") and name.endswith("__") and was is None:
         return Absence.PRESENT
-    if not code.rules.needs_exact_types:
+    if site.kind == EdgeKind.WRITES and _is_keyed(code, gap):
+        return Absence.PRESENT
+    if code.rules.implementing == "blocks":
+        answers = [extensions.absence_of_name(change, code, gap, was)]
+    elif not code.rules.needs_exact_types:
         answers = [absence(code, holder, name, is_lost=_is_gone(change, was)) for holder in gap.holders]
     elif gap.is_bare:
         answers = [Absence.UNSURE if gap.holders or exact_types.may_be_global(code, name) else Absence.SURE]
@@ -88,11 +102,21 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return found
     if (site.line, site.token) in code.details.doubtful and not _is_gone(change, was):
         return Absence.UNSURE
+    if code.rules.whole_packages and unread_files.may_supply(change, code, gap, is_new=was is None):
+        return Absence.UNSURE
     return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, was=was) else found
+
+
+def _is_keyed(code: Code, gap: Gap) -> bool:
+    """Return whether a name in a literal is a key of a map, and no field."""
+    mark = code.rules.keyed_member
+    return bool(mark) and any(type(each) is Declared for each in code.context.member(gap.holders, mark, code.language))
 
 
 def _is_guarded(code: Code, site: Site) -> bool:
     """After an import that may fail, the file is trusted to use the name only if it did not."""
+    if (site.line, site.token) in code.details.unjudged:
+        return True
     lines = [site.line]
     if code.rules.is_dynamic and code.terms[code.terms[site.term].subject].op == Op.MODULE:
         lines.append(next(each.line for each in code.facts.sites if each.term == site.term))

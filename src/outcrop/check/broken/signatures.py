@@ -5,7 +5,7 @@ from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.signatures import required_count, value_parameters
 from outcrop.graph.resolver.values import Closure, Declared
 from outcrop.languages.details import Parameter, Passed, Signature
-from outcrop.languages.facts import RECEIVER, SPREAD
+from outcrop.languages.facts import RECEIVER, SPREAD, Op
 
 
 def signatures_of(version: Version, function: Symbol) -> list[Signature]:
@@ -55,3 +55,9 @@ def as_written(name: str, signature: Signature) -> str:
 
 def _arguments(count: int) -> str:
     return "1 argument" if count == 1 else f"{count} arguments"
+
+
+def result_count(signature: Closure) -> int:
+    """Return how many values a function gives, in a language where that may be several."""
+    result = signature.source.terms[signature.step.subject]
+    return len(result.arguments) if result.op == Op.TUPLE else 1

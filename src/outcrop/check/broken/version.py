@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outcrop.graph.catalog import Catalog
 from outcrop.graph.resolver.context import Context
 from outcrop.graph.resolver.evaluator import Evaluator
 from outcrop.graph.resolver.exact import ExactResolver
+from outcrop.graph.resolver.modules import find_module
 from outcrop.graph.resolver.project import Project, Source, Symbol
 from outcrop.graph.resolver.resolver import Resolver
 from outcrop.graph.resolver.values import Values
@@ -57,7 +60,12 @@ class Code:
     @cached_property
     def details(self) -> Details:
         reading = read_closely(self.path, self.data)
-        return reading.details if reading else Details(traits={0: _UNREAD}, guards=[Guard(0, _LAST_LINE)])
+        if reading is None:
+            return Details(traits={0: _UNREAD}, guards=[Guard(0, _LAST_LINE)])
+        self.terms += (reading.facts.terms + reading.facts.own_terms)[len(self.terms) :]  # Those that only they need.
+        guards = reading.details.guards
+        holding = [each for each in guards if not (each.unless and find_module(self.context, self.source, each.unless))]
+        return replace(reading.details, guards=holding)
 
     @cached_property
     def lines(self) -> list[bytes]:
@@ -78,6 +86,11 @@ class Code:
         for site in self.facts.sites:
             sites.setdefault(site.token, []).append(site)
         return sites
+
+    @cached_property
+    def used_terms(self) -> set[int]:
+        """Those of all the sites but the imports."""
+        return {site.term for site in self.facts.sites if site.kind != EdgeKind.IMPORTS}
 
     @property
     def is_whole(self) -> bool:

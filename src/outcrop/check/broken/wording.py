@@ -15,6 +15,8 @@ from outcrop.languages.language import Module, Package
 
 def missing(change: Change, code: Code, gap: Gap, was: Value | None, *, is_sure: bool) -> str:
     name = gap.step.name.removesuffix(CALLED)
+    if gap.step.op == Op.MEMBER:
+        name = name.removeprefix(".")  # It may mark a field.
     if gap.step.op == Op.MODULE or type(was) is Module:
         return _missing_module(change, name, was)
     symbol = symbol_of(was) if was else None
@@ -22,6 +24,8 @@ def missing(change: Change, code: Code, gap: Gap, was: Value | None, *, is_sure:
         message = gone(change, symbol)
         return message if is_sure else f"{message} This use may still need it."
     if gap.is_bare or not gap.holders:
+        if was is None:
+            return f"`{name}` is not defined."
         where = f" It is in {symbol.source.path}." if symbol else ""
         return f"`{name}` is no longer defined or imported here.{where}"
     message = f"{_holder(change.now, gap.holders[0])} has no `{name}`."
@@ -107,4 +111,4 @@ def _member_names(version: Version, holder: Value) -> set[str]:
         if type(each) is Instance:
             symbols += [each.symbol, *[part.symbol for part in parts(version.context, each.symbol)]]
     names = [name for each in symbols for name in (*(each.definition.members or ()), *(each.definition.statics or ()))]
-    return {name.removesuffix(CALLED) for name in names if name.removesuffix(CALLED).isidentifier()}
+    return set(filter(str.isidentifier, [name.removesuffix(CALLED).removeprefix(".") for name in names]))

@@ -16,11 +16,11 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.go import constraints, modules
 from outcrop.languages.go.renaming import RENAMING
-from outcrop.languages.go.standard import FUNCTIONS, PREDECLARED_TYPES, SKETCHED
+from outcrop.languages.go.standard import FUNCTIONS, MEMBERS, PREDECLARED_TYPES, SKETCHED
 from outcrop.languages.go.usage import USAGE
 from outcrop.languages.language import Language, Package, Project
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, PackageRules
+from outcrop.languages.rules import BreakRules, MemberRules, NameRules, PackageRules
 
 
 class Go(Language):
@@ -34,7 +34,16 @@ class Go(Language):
     NAMES = NameRules(need_imports=False)
     PACKAGES = PackageRules(separator="/")
     MEMBERS = MemberRules(base_order="shallowest_first", has_parts=True, has_self_types=False)
+    BREAKS = BreakRules(
+        facts_have_signatures=False,
+        whole_packages=True,
+        knows_bare_names=True,
+        keyed_member="_keyed",
+        implementing="method_sets",
+    )
 
+    is_built = staticmethod(modules.is_built)
+    is_missing_module = staticmethod(modules.is_missing_module)
     origin = staticmethod(modules.origin)
     find_module = staticmethod(modules.find_module)
     offers = staticmethod(modules.offers)
@@ -60,6 +69,9 @@ class Go(Language):
     def prelude_name(self, external: str) -> str | None:
         package, _, name = external.removeprefix("golang.org/x/exp/").rpartition(".")
         return f"{package.rpartition('/')[2]}_{name}" if package in SKETCHED else None
+
+    def outside_members(self, name: str) -> frozenset[str] | None:
+        return frozenset(MEMBERS[name]) if name in MEMBERS else None
 
     def passes_wildcard(self, name: str) -> bool:
         return name[:1].isupper()

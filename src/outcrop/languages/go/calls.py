@@ -31,9 +31,26 @@ def walk_call(walker: GoWalker, node: Node) -> Expr:
         if taken is not None:
             return taken
     values = visit_all(walker, arguments)
+    if walker.details:
+        _convert_arguments(walker, function, callee, walker.code_children(parts[-1]), values)
     for plugin in walker.plugins:
         plugin.after_call(node, callee, values)
     return _result(callee, values)
+
+
+def _convert_arguments(
+    walker: GoWalker, function: Node, callee: Expr, arguments: list[Node], values: list[Expr]
+) -> None:
+    is_append = walker.text(function) == "append"
+    for position, (argument, value) in enumerate(zip(arguments, values, strict=True)):
+        if value.op == Op.LABELLED:
+            continue
+        if is_append and position:
+            walker.convert(argument, value, element_of(values[0]))
+        elif not is_append:
+            walker.convert(argument, value, derived(Op.PARAMETER, callee, position))
+    if len(values) == 1:  # It may be a conversion, as `Store(disk)` is.
+        walker.convert(function, values[0], instance_of(callee))
 
 
 def _callee(walker: GoWalker, function: Node) -> Expr:

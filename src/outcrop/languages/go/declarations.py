@@ -183,4 +183,6 @@ def _values_of(walker: GoWalker, spec: Node, count: int, previous: list[Expr]) -
         return previous
     declared = walker.visit(written)
     values = values_for(walker, given, count)
+    for value in values:
+        walker.convert(given or spec, value, declared)
     return [declared for _ in values] if written else values

@@ -118,8 +118,10 @@ def walk_slice(walker: GoWalker, node: Node) -> Expr:
 
 @handles("type_assertion_expression")
 def walk_type_assertion(walker: GoWalker, node: Node) -> Expr:
-    walker.visit(node.child(0))
-    return walker.visit_field(node, "type")
+    subject = walker.visit(node.child(0))
+    asserted = walker.visit_field(node, "type")
+    walker.convert(node, asserted, subject, is_assertion=True)
+    return asserted
 
 
 # Literals
@@ -140,6 +142,7 @@ def walk_function(walker: GoWalker, node: Node, generic: Sequence[Expr] = ()) ->
     parameters: dict[str, Expr] = {}
     value = function_type(walker, node, parameters, generic)
     walker.frame.scope.names.update(parameters)
+    walker.frame.returns = value.subject or UNKNOWN
     if body := node.child_by_field_name("body"):
         walker.visit_children(body)
     return value
@@ -167,9 +170,12 @@ def _walk_elements(walker: GoWalker, body: Node, own_type: Expr) -> None:
         key, *_, value = element.children
         if walker.text(key).isidentifier() and not is_container:
             _use_key(walker, key, own_type)
+            given = _walk_element(walker, value, element_of(own_type))
+            if walker.details:
+                walker.convert(value, given, member(own_type, walker.text(key)))
         else:
             _walk_element(walker, key, member(own_type, KEY))
-        _walk_element(walker, value, element_of(own_type))
+            _walk_element(walker, value, element_of(own_type))
 
 
 def _use_key(walker: GoWalker, key: Node, own_type: Expr) -> None:
@@ -181,10 +187,13 @@ def _use_key(walker: GoWalker, key: Node, own_type: Expr) -> None:
         walker.refer_to(Expr(Op.PROVIDED, package_level(walker, name), "", (is_keyed,)), key)
 
 
-def _walk_element(walker: GoWalker, element: Node, implied_type: Expr) -> None:
+def _walk_element(walker: GoWalker, element: Node, implied_type: Expr) -> Expr:
     """The inner braces of `[]Point{{X: 1}}` have the type that the container implies."""
     inner = element.children[0] if element.child_count == 1 else element
     if inner.type == "literal_value":
         _walk_elements(walker, inner, implied_type)
-    else:
-        walker.visit(inner)
+        return implied_type
+    value = walker.visit(inner)
+    if walker.details:
+        walker.convert(inner, value, implied_type)
+    return value

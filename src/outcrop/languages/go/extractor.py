@@ -19,10 +19,16 @@ _NEW_OF_A_VALUE = re.compile(rb"""new\((?!(?:chan|func|interface|struct)\b)(?=[-
 
 def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> Facts:
     walker = GoWalker(SYNTAX, grammar, _parsable(source), shown, plugins)
-    walker.visit_children(walker.root())
+    root = walker.root()
+    walker.visit_children(root)
     walker.builder.file.bases.insert(0, module(OWN + walker.package))
     imports.bind_renamed_packages(walker)
-    return walker.finish()
+    facts = walker.finish()
+    if walker.details:
+        from outcrop.languages.go.close_reading import read_closely
+
+        read_closely(walker, root, walker.details)
+    return facts
 
 
 def _parsable(source: bytes) -> bytes:

@@ -57,6 +57,31 @@ def is_outside_the_workspace(project: Project, home: str) -> bool:
     return False
 
 
+def is_built(project: Project, path: str) -> bool:
+    """A module that requires a released version of another of ours is not built against the files that are here."""
+    home = module_folder(project, folder_of(path))
+    if _UNUSED.search(path.removeprefix(home or "")) or _UNUSED.search(home or ""):
+        return False
+    if home is None:
+        return True
+    released = _required(project, home) & dict(project.remembered(_unambiguous_modules)).keys()
+    return released <= dict(_local_roots(project, home)).keys()
+
+
+def is_missing_module(project: Project, origin: str, specifier: str) -> bool:
+    """Return whether a path is in a module of ours, and in none that is required, whose name may start alike."""
+    home = module_folder(project, origin.removesuffix(_TESTS))
+    if home is None:
+        return False
+    local = dict(_local_roots(project, home))
+    names = [name for name in (*local, *_required(project, home)) if name and f"{specifier}/".startswith(name)]
+    return bool(names) and max(names, key=len) in local
+
+
+def _required(project: Project, home: str) -> set[str]:
+    return {f"{words[0]}/" for words in _directives(project.config(f"{home}go.mod"), "require")}
+
+
 def _holding(project: Project, folder: str, name: str) -> tuple[str, ...]:
     return tuple(above for above in (folder, *folders_above(folder)) if project.has_file(above + name))
 
@@ -87,13 +112,18 @@ def has_host(specifier: str) -> bool:
 def _roots(project: Project, home: str) -> tuple[Root, ...]:
     """Return the modules that one module can import, the longest names first. Each name ends in a slash."""
     roots = dict(project.remembered(_unambiguous_modules))
-    roots.update(_replaced(project, home, "go.mod"))
-    for folder in project.remembered(_holding, home, "go.work")[:1]:
-        roots.update(_replaced(project, folder, "go.work"))
-        for used in _directives(project.config(f"{folder}go.work"), "use"):
-            roots.update(_declared(project, _joined(folder, used[0])))
-    roots.update(_declared(project, home))
+    roots.update(_local_roots(project, home))
     return tuple(sorted(roots.items(), key=lambda root: -len(root[0])))
+
+
+def _local_roots(project: Project, home: str) -> list[Root]:
+    """Return a module and those that it is told to take from a folder. Of two with one name, the later holds."""
+    roots = _replaced(project, home, "go.mod")
+    for folder in project.remembered(_holding, home, "go.work")[:1]:
+        roots += _replaced(project, folder, "go.work")
+        for used in _directives(project.config(f"{folder}go.work"), "use"):
+            roots += _declared(project, _joined(folder, used[0]))
+    return roots + _declared(project, home)
 
 
 def _unambiguous_modules(project: Project) -> tuple[Root, ...]:

@@ -16,3 +16,22 @@ SKETCHED = frozenset(
         *("slices", "sort", "sync", "sync/atomic", "unique", "weak"),
     )
 )
+_LOCK = ("Lock", "TryLock", "Unlock")
+MEMBERS = {
+    **dict.fromkeys((*PREDECLARED_TYPES, "_slice", "_map", "_channel"), ()),
+    "error": ("Error",),
+    "fmt_Stringer": ("String",),
+    "sort_Interface": ("Len", "Less", "Swap"),
+    "io_Reader": ("Read",),
+    "io_Writer": ("Write",),
+    "io_Closer": ("Close",),
+    **dict.fromkeys(("io_ReadCloser", "io_WriteCloser", "io_ReadWriter", "io_ReadWriteCloser"), ()),
+    "context.Context": ("Deadline", "Done", "Err", "Value"),
+    "net/http.Handler": ("ServeHTTP",),
+    "net/http.ResponseWriter": ("Header", "Write", "WriteHeader"),
+    "net/http.Flusher": ("Flush",),
+    "net/http.Hijacker": ("Hijack",),
+    "sync.Mutex": _LOCK,
+    "sync.RWMutex": (*_LOCK, "RLock", "RLocker", "RUnlock", "TryRLock"),
+}
+"""The members of the types that are often embedded. Those with no dot are the language's or the prelude's."""

@@ -73,9 +73,24 @@ def walk_assignment(walker: GoWalker, node: Node) -> None:
     targets = parts[0].named_children
     old = [assign_to(walker, target) for target in targets]
     new = visit_all(walker, parts[-1].named_children)
+    if walker.details and len(old) == len(new):
+        for value, target in zip(new, old, strict=True):
+            walker.convert(node, value, target)
     if len(old) == len(new) == 1:
         for plugin in walker.plugins:
             plugin.after_assignment(targets[0], old[0], new[0])
+
+
+@handles("return_statement")
+def walk_return(walker: GoWalker, node: Node) -> None:
+    for listed in node.named_children:
+        values = visit_all(walker, listed.named_children)
+        if walker.details:
+            returns = walker.frame.returns
+            results = returns.arguments if returns.op == Op.TUPLE else (returns,)
+            if len(results) == len(values):
+                for value, result in zip(values, results, strict=True):
+                    walker.convert(node, value, result)
 
 
 @handles("range_clause")
@@ -112,6 +127,8 @@ def _walk_type_cases(walker: GoWalker, node: Node) -> None:
             scope.names = outer.copy()
             written = [each for each in case.children_by_field_name("type") if each.is_named]
             types = [subject if walker.text(each) == "nil" else walker.visit(each) for each in written]
+            for each in types:
+                walker.convert(case, each, subject, is_assertion=True)
             _bind_locals(walker, alias, types if len(types) == 1 else [subject])
             for part in case.named_children:
                 if part.type == "statement_list":

@@ -21,15 +21,17 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.language import Language, Package, Project
 from outcrop.languages.plugin import Plugins
-from outcrop.languages.rules import MemberRules, NameRules, PackageRules
+from outcrop.languages.rules import BreakRules, MemberRules, NameRules, PackageRules
 from outcrop.languages.rust import cargo, modules
 from outcrop.languages.rust.renaming import RENAMING
 from outcrop.languages.rust.standard import (
     ALWAYS_IN_SCOPE,
     METHOD_OF_A_NUMBER,
+    OF_ANY_TYPE,
     PRIMITIVES,
     SHAPED_LIKE,
     STANDARD_ALIASES,
+    provided_by,
 )
 from outcrop.languages.rust.usage import USAGE
 
@@ -45,7 +47,11 @@ class Rust(Language):
     NAMES = NameRules(need_imports=False)
     PACKAGES = PackageRules(separator="::")
     MEMBERS = MemberRules(extensions="blocks", has_parts=True)
+    BREAKS = BreakRules(root_members=OF_ANY_TYPE, facts_have_signatures=False, implementing="blocks")
 
+    outside_members = staticmethod(provided_by)
+    is_built = staticmethod(modules.is_built)
+    declaring_file = staticmethod(modules.declaring_file)
     config_problem = staticmethod(cargo.config_problem)
     find_module = staticmethod(modules.find_module)
     offers = staticmethod(cargo.offers)
@@ -75,6 +81,9 @@ class Rust(Language):
 
     def is_builtin(self, name: str) -> bool:
         return name in self.BUILTINS or name.endswith("!") or bool(METHOD_OF_A_NUMBER(name))
+
+    def is_missing_module(self, project: Project, origin: str, specifier: str) -> bool:
+        return specifier.startswith("mod ")
 
     def prelude_name(self, external: str) -> str | None:
         *path, name = external.split(".")

@@ -10,6 +10,17 @@ _ENTRY = re.compile(
 _IS_SET = re.compile(
     r'unix|debug_assertions|target_has_atomic.*|\w+="(linux|unix|x86_64|64|little|gnu|unwind)"'
 ).fullmatch
+_LEAVES_ITS_ITEM = re.compile(
+    r"(allow|automatically_derived|cfg|clippy|cold|deny|deprecated|diagnostic|doc|expect|forbid|global_allocator|ignore"
+    r"|inline|link\w*|macro_export|macro_use|must_use|non_exhaustive|path|repr|rustfmt|should_panic|target_feature"
+    r"|track_caller|used|warn|(\w+::)?(async_trait|instrument|no_panic))\b"
+).match
+_PLAIN_DERIVES = frozenset(
+    (
+        *("Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"),
+        *("Deserialize", "Serialize"),
+    )
+)
 
 
 def marks_a_test(attribute: str) -> bool:
@@ -75,3 +86,44 @@ def _combined(operator: str, operands: list[bool]) -> bool:
     if operator == "any":
         return any(operands)
     return not all(operands) if operator == "not" else all(operands)
+
+
+def in_tests(condition: str) -> str:
+    """Return what is left of a condition in the build for tests. An empty `all()` holds."""
+    return re.sub(r"(?<=[(,])test(?=[,)])", "all()", condition)
+
+
+def applied(attributes: list[str]) -> list[str]:
+    """Return the attributes that some build applies: for `cfg_attr(unix, inline, cold)`, the last two."""
+    found = []
+    for attribute in attributes:
+        inner = re.fullmatch(r"cfg_attr\s*\((.*)\)", attribute, re.DOTALL)
+        found += applied(_operands(inner[1])[1:]) if inner else [attribute]
+    return found
+
+
+def _operands(text: str) -> list[str]:
+    operands = [""]
+    depth = 0
+    for piece in re.findall(r'"(?:[^"\\]|\\.)*"|.', text, re.DOTALL):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "," and not depth:
+            operands.append("")
+        else:
+            operands[-1] += piece
+    return [each.strip() for each in operands if each.strip()]
+
+
+def unknown_derives(attributes: list[str]) -> set[str]:
+    """Return the derives that may do more than implement a well-known trait."""
+    return {name for name in derived_traits(attributes) if name[:1].isupper()} - _PLAIN_DERIVES
+
+
+def may_rewrite(attributes: list[str]) -> bool:
+    """Return whether one is a macro that may change its item. Those that follow a `derive` are taken to be for that."""
+    for attribute in attributes:
+        if attribute.startswith("derive"):
+            return False
+        if not (_LEAVES_ITS_ITEM(attribute) or marks_a_test(attribute) or entry(attribute)):
+            return True
+    return False

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from outcrop.languages.expressions import UNKNOWN, Expr, builtin, call, derived, first, item, labelled, member, overload
 from outcrop.languages.facts import DEREFERENCED, RESULT, SURELY, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.rust.modules import STANDARD
+from outcrop.languages.rust.ownership import UNSURE
 from outcrop.languages.rust.paths import PATHS, last_token, path_value
 from outcrop.languages.rust.patterns import LOCAL, element_of, ownership_of, unwrapped
 from outcrop.languages.rust.standard import PRIMITIVES
@@ -90,6 +91,8 @@ def _method_call(walker: RustWalker, function: Node, arguments: list[Node], extr
     subject = function.child(0)
     receiver = visit_result_of(walker, subject, expected if name in ("unwrap", "expect") else UNKNOWN)
     callee = member(receiver, name)
+    if walker.details:
+        note_receiver(walker, subject, receiver, token)
     if walker.trait and walker.text(subject) == "self":
         callee = _method_of_own_type(walker, receiver, name)
     elif walker.trait and name == "fmt" and arguments:  # Of the traits that have it, that is the one in scope.
@@ -101,6 +104,12 @@ def _method_call(walker: RustWalker, function: Node, arguments: list[Node], extr
     if name in _FILLS and receiver in walker.holes:
         fill(walker, receiver, list(result.arguments))
     return first(expected, result) if name == "collect" else result
+
+
+def note_receiver(walker: RustWalker, node: Node | None, value: Expr, token: Node) -> None:
+    """A receiver's type is sure only if it is written, or is what a function such as `Cart::new` returns."""
+    if walker.details and ownership_of(walker, node) == UNSURE and value not in walker.made:
+        walker.details.doubtful.add((token.start_point[0] + 1, walker.text(token)))
 
 
 def _note_ownership(walker: RustWalker, result: Expr, receiver: Node | None, arguments: list[Node]) -> None:
@@ -169,6 +178,8 @@ def _associated_call(
         callee = first(own_member(receiver, f"{outer}.{name}"), own_member(made, f"{outer}::{name}"), callee)
     result = invoke(walker, callee, token, arguments, overloaded=True, name=name, extra=extra)
     _note_ownership(walker, result, None, arguments)
+    if walker.details:
+        walker.made.add(result)
     # There are always more of these than the source shows, so only one that is sure to fit is chosen.
     if name in ("from", "try_from") and len(arguments) == 1 and result.subject:
         result.subject.number = SURELY

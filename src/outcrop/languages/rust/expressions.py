@@ -20,7 +20,7 @@ from outcrop.languages.expressions import (
 )
 from outcrop.languages.facts import AWAITED_MEMBER, DEREFERENCED, EdgeKind, Op
 from outcrop.languages.rust import ownership
-from outcrop.languages.rust.calls import fill, own_member, visit_collect, visit_result_of
+from outcrop.languages.rust.calls import fill, note_receiver, own_member, visit_collect, visit_result_of
 from outcrop.languages.rust.paths import SLICE, STR, TUPLE, last_token, path_value, refer, use_path
 from outcrop.languages.rust.patterns import FIELD, LOCAL, element_of, ownership_of, unpack, unwrapped
 from outcrop.languages.rust.types import primitive, types_in
@@ -75,6 +75,8 @@ def walk_field(walker: RustWalker, node: Node, kind: int = EdgeKind.REFERENCES) 
     if name.isdecimal():
         return item(receiver, int(name), value) if len(name) < 3 else value
     walker.site(kind, value, token, name)
+    if walker.details:
+        note_receiver(walker, node.child(0), receiver, token)
     return value
 
 
@@ -248,6 +250,7 @@ def walk_tuple(walker: RustWalker, node: Node) -> Expr:
 def walk_struct(walker: RustWalker, node: Node) -> Expr:
     written = node.child_by_field_name("name")
     named = use_path(walker, written)
+    walker.note_listing(named, node)
     made = first(instance_of(named), call(named))  # A variant is no type, but calling it gives its enum.
     variant_prefix = f"{FIELD}{walker.text(last_token(written))}{FIELD}"
     fields = []

@@ -28,5 +28,11 @@ SYNTAX = Syntax(
 
 def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> Facts:
     walker = RustWalker(SYNTAX, grammar, source, shown, plugins)
-    blocks.walk_module_body(walker, walker.builder.file, walker.root())
-    return walker.finish()
+    root = walker.root()
+    blocks.walk_module_body(walker, walker.builder.file, root)
+    facts = walker.finish()
+    if walker.details:
+        from outcrop.languages.rust.close_reading import read_closely
+
+        read_closely(walker, root, walker.details)
+    return facts

@@ -64,6 +64,21 @@ def is_declared_for_tests(language: Language, project: Project, path: str) -> bo
     return False
 
 
+def declaring_file(project: Project, path: str) -> str:
+    files = project.remembered(lineage, path)
+    return files[1][0] if len(files) > 1 else ""
+
+
+def is_built(project: Project, path: str) -> bool:
+    """Return whether a file is in a crate that Cargo builds with the default features."""
+    root, _ = project.remembered(lineage, path)[-1]
+    home = cargo.home_of(project, root)
+    target = cargo.target(project, home, root)
+    if target is None:
+        return root == f"{home}build.rs"
+    return set(target.required_features) <= set(project.remembered(cargo.default_features, home))
+
+
 def shared_name(specifier: str) -> str:
     kind, _, name = specifier.partition(" ")
     return f"path {name_of(name)}" if kind == "path" else specifier

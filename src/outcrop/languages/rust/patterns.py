@@ -64,7 +64,7 @@ def unpack(walker: RustWalker, pattern: Node | None, value: Expr, held: str = UN
             for part in walker.code_children(pattern):
                 unpack(walker, part, value if walker.text(part).endswith("..") else element_of(value))
         case "tuple_struct_pattern":
-            holders = _holders(walker, pattern.child_by_field_name("type"), value)
+            holders = _holders(walker, pattern, value)
             for position, part in _with_positions(pattern.children[1:]):
                 unpack(walker, part, _field(holders, str(position)))
         case "struct_pattern":
@@ -75,7 +75,7 @@ def unpack(walker: RustWalker, pattern: Node | None, value: Expr, held: str = UN
 
 
 def _unpack_struct(walker: RustWalker, pattern: Node, value: Expr) -> None:
-    holders = _holders(walker, pattern.child_by_field_name("type"), value)
+    holders = _holders(walker, pattern, value)
     for part in pattern.named_children:
         if part.type == "field_pattern" and (token := part.child_by_field_name("name")):
             name = walker.text(token)
@@ -100,9 +100,11 @@ def _with_positions(children: list[Node]) -> list[tuple[int | None, Node]]:
     return parts
 
 
-def _holders(walker: RustWalker, written: Node | None, value: Expr) -> Holders:
+def _holders(walker: RustWalker, pattern: Node, value: Expr) -> Holders:
     """The fields of a variant or a struct are in the value, or else in the type that the pattern names."""
+    written = pattern.child_by_field_name("type")
     named = use_path(walker, written)
+    walker.note_listing(named, pattern)
     prefix = f"{FIELD}{walker.text(last_token(written))}{FIELD}"
     if prefix in (".Some.", ".Ok.", ".Err."):
         return [(value, prefix)]

@@ -29,3 +29,44 @@ STANDARD_ALIASES = {
     "LinkedList": "VecDeque",
     "BinaryHeap": "VecDeque",
 }
+_PLAIN_MACROS = """
+    assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne eprint eprintln format format_args
+    matches panic print println todo try unimplemented unreachable vec write writeln anyhow bail ensure
+"""
+PLAIN_MACROS = frozenset(_PLAIN_MACROS.split())
+"""Those that run their arguments as they are written, and define nothing."""
+_OF_ANY_TYPE = """
+    borrow borrow_mut clamp clone clone_from clone_into cmp default deserialize deserialize_in_place eq fmt from
+    from_str ge gt hash hash_slice into into_future into_iter le lt max min ne partial_cmp serialize to_owned to_string
+    try_from try_into type_id
+"""
+OF_ANY_TYPE = frozenset(_OF_ANY_TYPE.split())
+"""The methods that a plain derive or a blanket `impl` of the standard library may give a type."""
+_PROVIDED = {
+    "Error": "cause description provide source",
+    "Write": "by_ref is_write_vectored write_all write_char write_fmt write_vectored",
+    "Read": "by_ref bytes chain read_exact read_to_end read_to_string read_vectored take",
+    "Iterator": """
+        all any by_ref chain cloned collect copied count cycle enumerate filter filter_map find find_map flat_map
+        flatten fold for_each fuse inspect is_sorted is_sorted_by is_sorted_by_key last map map_while max_by
+        max_by_key min_by min_by_key nth partition peekable position product reduce rev rposition scan size_hint skip
+        skip_while step_by sum take take_while try_fold try_for_each unzip zip
+    """,
+    "DoubleEndedIterator": "nth_back rfind rfold try_rfold",
+    "ExactSizeIterator": "is_empty len",
+}
+_PROVIDE_NOTHING = re.compile(
+    r"(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor)|Sh[lr])(Assign)?|Neg|Not|(Index|Borrow|Deref)(Mut)?|As(Ref|Mut)"
+    r"|(Partial)?(Eq|Ord)|(Try)?(From|Into)|(From|Into|Fused)Iterator|Clone|Copy|Debug|Default|Display|Drop|Extend"
+    r"|FromStr|Future|Hash|Send|Sync|Unpin|(Ref)?UnwindSafe|Deserialize|Serialize"
+).fullmatch
+
+
+def provided_by(name: str) -> frozenset[str] | None:
+    """Return the methods that a well-known trait adds to those which an `impl` of it shows, and to `OF_ANY_TYPE`."""
+    *path, last = name.split(".")
+    if path and path[0] not in ("std", "core", "alloc", "serde"):
+        return None
+    if last in _PROVIDED:
+        return frozenset(_PROVIDED[last].split())
+    return frozenset() if _PROVIDE_NOTHING(last) else None

@@ -51,7 +51,7 @@ def walk_impl(walker: RustWalker, node: Node) -> None:
     while written and written.type in _FIELD_OF_INNER_TYPE:
         written = written.child_by_field_name(_FIELD_OF_INNER_TYPE[written.type])
     name = _extended_name(walker, node, written)
-    draft = walker.builder.extension(walker.frame.owner, name)
+    draft = walker.blocks[node.start_byte] = walker.builder.extension(walker.frame.owner, name)
     if name in (STR, SLICE, TUPLE):  # Ids should not show the prelude's spelling.
         draft.outline.qualified = draft.outline.qualified.removesuffix(name) + name.removeprefix("_")
     frame = walker.enter(draft, walker.open_scope(walker.frame.scope))
@@ -63,6 +63,8 @@ def walk_impl(walker: RustWalker, node: Node) -> None:
     trait = node.child_by_field_name("trait")
     body = node.child_by_field_name("body")
     if trait:
+        if walker.details:
+            walker.details.blocks[draft.outline.slot] = node.start_point[0] + 1
         associated = _bind_associated_types(walker, body)
         base = walker.visit(trait)
         if base.subject:

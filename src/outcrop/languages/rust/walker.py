@@ -52,3 +52,15 @@ class RustWalker(Walker):
         """For each container that started empty, its type arguments. What is put into it fills them in."""
         self.break_values: list[Expr] = []
         """What the `break`s of the loop that is being walked give."""
+
+        self.blocks: dict[int, Draft] = {}
+        """Each `impl`, by its first byte."""
+        self.made: set[Expr] = set()
+        """For the details: the results of the calls that name their function by a path."""
+        self.listings: list[tuple[Expr, Node]] = []
+        """For the details: each literal or pattern that lists fields, with its type or variant."""
+
+    def note_listing(self, named: Expr, node: Node) -> None:
+        if self.details:
+            self.builder.asides.append(named)
+            self.listings.append((named, node))

@@ -1,0 +1,85 @@
+"""Blocks that implement a trait of ours, as Rust's `impl` does, and lack a member, add one or declare one otherwise."""
+
+from collections.abc import Iterator
+
+from outcrop.check.broken import wording
+from outcrop.check.broken.change import Change
+from outcrop.check.broken.version import Code, Fault, Version
+from outcrop.graph.resolver.project import Symbol
+from outcrop.graph.resolver.values import Declared, Instance
+
+_Misfit = tuple[int, str, str]
+"""The slot of a block, the name of a member, and what is wrong with it."""
+
+
+def faults(change: Change, code: Code) -> Iterator[Fault]:
+    found = list(_misfits(change, code))
+    old = change.past.code(code.path)
+    known = {misfit for misfit, _ in _misfits(change, old)} if old and found else set()
+    for misfit, fault in found:
+        if misfit not in known and not code.details.is_guarded(fault.line, "arguments"):
+            yield fault
+
+
+def _misfits(change: Change, code: Code) -> Iterator[tuple[_Misfit, Fault]]:
+    version = code.version
+    for slot, line in code.details.blocks.items():
+        block = code.source.symbol(slot)
+        trait = _trait_of(code, block)
+        if trait is None or version.traits(trait).is_open or version.traits(trait).is_conditional:
+            continue
+        title = f"The implementation of `{trait.definition.name}`"
+        given, wanted = _members(version, block), _members(version, trait)
+        is_complete = not (version.traits(block).is_open or version.traits(block).may_be_extended)
+        for name, declarations in wanted.items():
+            traits = [version.traits(each) for each in declarations]
+            is_required = all(each.is_abstract and not each.is_conditional for each in traits)
+            if name not in given and is_required and is_complete:
+                message = f"{title} lacks `{name}`. {_declared(version, declarations[0])}"
+                yield (slot, name, "lacking"), Fault(code.path, line, message)
+        for name, members in given.items():
+            own = members[0]
+            outline = version.outline(own)
+            if outline is None or len(members) > 1:
+                continue
+            if name not in wanted and not version.traits(trait).may_be_extended:
+                message = f"{title} has `{name}`, which that does not declare.{_what_became_of(change, trait, name)}"
+                yield (slot, name, "extra"), Fault(code.path, outline.line, message)
+            elif name in wanted and all(_differ(version, own, each) for each in wanted[name]):
+                message = f"{title} has `{outline.signature}`. {_declared(version, wanted[name][0])}"
+                yield (slot, name, "unlike"), Fault(code.path, outline.line, message)
+
+
+def _trait_of(code: Code, block: Symbol) -> Symbol | None:
+    values = [value for term in block.definition.bases for value in code.evaluate(term)]
+    if len(values) == 1 and type(values[0]) is Instance and values[0].symbol.node:
+        return values[0].symbol if values[0].symbol.definition.kind == "interface" else None
+    return None
+
+
+def _members(version: Version, owner: Symbol) -> dict[str, list[Symbol]]:
+    """Return the methods and constants, by name."""
+    found: dict[str, list[Symbol]] = {}
+    for name, term in (owner.definition.members or {}).items():
+        if name.removeprefix("r#").isidentifier():
+            for value in version.context.value_of(owner.source, term):
+                if type(value) is Declared and value.symbol.definition.kind != "type":
+                    found.setdefault(name, []).append(value.symbol)
+    return found
+
+
+def _differ(version: Version, method: Symbol, declaration: Symbol) -> bool:
+    own, wanted = version.traits(method).signatures, version.traits(declaration).signatures
+    if not own or not wanted or version.traits(declaration).is_conditional:
+        return False
+    return (len(own[0].parameters), own[0].has_receiver) != (len(wanted[0].parameters), wanted[0].has_receiver)
+
+
+def _declared(version: Version, member: Symbol) -> str:
+    return f"It is declared as `{version.signature_of(member)}`, in {member.source.path}."
+
+
+def _what_became_of(change: Change, trait: Symbol, name: str) -> str:
+    old_trait = change.past.counterpart(trait)
+    old = _members(change.past, old_trait).get(name) if old_trait else None
+    return f" {wording.gone(change, old[0])}" if old else ""
