@@ -117,6 +117,22 @@ BREAKS = {
           Taxes.rate // broken
         }
         """,
+    "assigned_field_of_a_class_with_an_outside_interface": """
+        --- cart.ts
+        import type { Countable } from "outside"
+        export class Cart implements Countable {
+          [[size: number ~ ]]
+          constructor() { this.size = 0 } // broken
+        }
+        """,
+    "file_with_a_type_that_the_grammar_rejects": """
+        --- cart.ts
+        export function [[total ~ sum]]() {}
+        declare const hook: { inject: (any) => void }
+        --- pay.ts
+        import { total } from "./cart" // broken
+        declare const hook: { inject: (any) => void }
+        """,
     "key_of_an_object_with_a_declared_type": """
         --- cart.ts
         export interface Options { [[limit ~ most]]?: number }

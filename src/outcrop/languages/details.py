@@ -123,6 +123,8 @@ class Details(Struct):
     """The wildcards, includes and macros by which names may come into the file, as they are written."""
     unchecked: set[tuple[int, str]] = set()
     """Likewise, those at which the language allows a member that does not exist."""
+    confined_errors: set[int] = set()
+    """The lines of syntax errors that hide nothing beyond the definitions around them, which are open."""
     globals: set[str] = set()
     """The names that it declares for other files to use with no import."""
     unjudged: set[tuple[int, str]] = set()

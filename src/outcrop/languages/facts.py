@@ -108,6 +108,9 @@ NEAREST: Final = 1
 COMPLETE: Final = "complete"
 """As the name of `Op.RECORD`: it has no members but those listed. Only a close reading says so; see `details`."""
 
+NO_MEMBERS: Final = "<no members>"
+"""As an `Op.NAME` in a close reading: a base that lends nothing, as one that a TypeScript class only implements."""
+
 # Marks of `Op.OVERLOAD`
 
 SURELY: Final = 1

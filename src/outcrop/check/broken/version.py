@@ -94,8 +94,9 @@ class Code:
 
     @property
     def is_whole(self) -> bool:
-        """Whether all of it was understood."""
-        return not self.facts.error_line and not self.facts.left_out
+        """Whether all of it was understood, or all but what its details say is unsure."""
+        error_line = self.facts.error_line
+        return not self.facts.left_out and (not error_line or error_line in self.details.confined_errors)
 
 
 class Version:

@@ -9,7 +9,7 @@ from outcrop.graph.resolver import calls, members
 from outcrop.graph.resolver.evaluator import Evaluator
 from outcrop.graph.resolver.project import Project, Source
 from outcrop.graph.resolver.values import ATTRIBUTE, TypeVariable, Values, merged
-from outcrop.languages.facts import Op, Term
+from outcrop.languages.facts import NO_MEMBERS, Op, Term
 from outcrop.languages.language import External
 
 OPAQUE = External("<unknown>", ATTRIBUTE)
@@ -49,6 +49,8 @@ class ExactEvaluator(Evaluator):
         match term.op:
             case Op.FIRST:  # The later choices are only guesses at what the first would have been.
                 return self.evaluate(term.arguments[0])
+            case Op.NAME if term.name == NO_MEMBERS:
+                return (External(NO_MEMBERS, ATTRIBUTE),)
             case Op.UNION if self._source.terms[term.arguments[0]].op == Op.MODULE:
                 return self._with_declarations(term)
             case Op.TYPE_VARIABLE:  # Its bound stands in where a type argument is not known.

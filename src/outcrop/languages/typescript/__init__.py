@@ -14,7 +14,7 @@ import re
 from typing import TYPE_CHECKING
 
 from outcrop.languages.drift_rules import DriftRules
-from outcrop.languages.facts import Facts, Outline
+from outcrop.languages.facts import NO_MEMBERS, Facts, Outline
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.language import Language
 from outcrop.languages.plugin import Plugins
@@ -101,6 +101,8 @@ class TypeScript(Language):
         return TypeScriptNormaliser(grammar_for(suffix, source), source, version)
 
     def outside_members(self, name: str) -> frozenset[str] | None:
+        if name == NO_MEMBERS:
+            return frozenset()
         return global_names.ERROR_MEMBERS if name in ("Error", "RangeError", "SyntaxError", "TypeError") else None
 
     def has_implicit_exports(self, path: str) -> bool:

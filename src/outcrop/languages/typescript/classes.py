@@ -1,13 +1,13 @@
 """Classes, interfaces and object types, and their members."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft, Field
 from outcrop.languages.expressions import UNKNOWN, Expr, derived, first, instance, labelled, union
-from outcrop.languages.facts import CALL_MEMBER, COMPLETE, OPTIONAL, TYPE_KINDS, EdgeKind, Op
+from outcrop.languages.facts import CALL_MEMBER, COMPLETE, NO_MEMBERS, OPTIONAL, TYPE_KINDS, EdgeKind, Op
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.definitions import (
     declare,
@@ -85,7 +85,8 @@ def _walk_bases(walker: TypeScriptWalker, draft: Draft, node: Node) -> None:
         else:
             head = part.child_by_field_name("name") or part
             base = walker.visit(part)
-        draft.bases.append(base)
+        is_only_implemented = walker.details and node.type == "implements_clause"
+        draft.bases.append(first(Expr(Op.NAME, None, NO_MEMBERS), base) if is_only_implemented else base)
         walker.site(EdgeKind.INHERITS, base, head or part, walker.text(head).rpartition(".")[2][:100])
 
 
@@ -140,8 +141,13 @@ def walk_object_type(walker: TypeScriptWalker, node: Node) -> Expr:
     if INDEXED in fields and (mapped := _KEEPS_MEMBERS(walker.text(node))):
         return instance(walker.frame.scope.lookup(mapped["whole"]))
     members = [labelled(name, union(field.declared or field.assigned)) for name, field in fields.items()]
-    is_complete = walker.details and fields and CALL_MEMBER not in fields and not any(map(is_computed, fields))
+    is_complete = walker.details and _is_complete(node, fields)
     return Expr(Op.RECORD, None, COMPLETE if is_complete else "", tuple(members))
+
+
+def _is_complete(node: Node, names: Collection[str]) -> bool:
+    """An empty type takes any object, and one that can be called has the members of a function."""
+    return bool(names) and CALL_MEMBER not in names and not any(map(is_computed, names)) and not node.has_error
 
 
 def _walk_member(walker: TypeScriptWalker, field: Field, node: Node, owner: Draft | None) -> Draft | None:

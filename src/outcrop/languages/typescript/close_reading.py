@@ -9,7 +9,7 @@ from collections import defaultdict
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.details import Details, Parameter, Passed, Signature
+from outcrop.languages.details import Details, Guard, Parameter, Passed, Signature, Traits
 from outcrop.languages.facts import CALL_MEMBER
 from outcrop.languages.typescript.global_names import FUNCTION_MEMBERS
 from outcrop.languages.typescript.leniency import mark_lenient
@@ -24,6 +24,8 @@ _FUNCTIONS = ("function_declaration", "generator_function_declaration", "functio
 _ADDS_MEMBERS = re.compile(
     rb"(assign|extend|defineProperty|defineProperties)\(\s*this\b|\bthis\[|\.prototype\b|Proxy\("
 )
+_TYPES = ("type_annotation", "type_arguments", "type_parameters", "type_alias_declaration", "interface_body")
+_EXPORT = re.compile(rb"\n(export|import|const|function|class|type|interface)\b")
 _ANY_EXPORTS = re.compile(rb"\bexports\b")
 _PLAIN_EXPORTS = re.compile(rb"\bexports\.\w|(?m:^)module\.exports\s*=(?!\s*exports)")
 
@@ -49,6 +51,38 @@ def read_closely(walker: TypeScriptWalker, root: Node, details: Details) -> None
             token = node.child_by_field_name("name")
             if token and (defined := drafts.get((token.start_point[0] + 1, key_of(walker, token)))):
                 _read_definition(walker, node, defined, details)
+    if walker.parsed.has_error:
+        _confine_errors(walker, details)
+
+
+def _confine_errors(walker: TypeScriptWalker, details: Details) -> None:
+    """The grammar stumbles over some right types. If it finds its feet within each, the rest of the file is sound."""
+    errors = []
+    queue = [walker.parsed]
+    for node in queue:
+        if node.is_error or node.is_missing:
+            errors.append(node)
+        else:
+            queue += [child for child in node.children if child.has_error]
+    if not all(_is_within_a_type(walker, error) for error in errors):
+        return
+    for error in errors:
+        line = error.start_point[0] + 1
+        details.confined_errors.add(line)
+        details.guard(error)
+        for draft in walker.builder.drafts.values():
+            if draft.outline.slot and draft.outline.start_line <= line <= draft.outline.end_line:
+                details.traits[draft.outline.slot] = Traits(signatures=[], is_open=True)
+                details.guards.append(Guard(draft.outline.start_line, draft.outline.end_line))
+
+
+def _is_within_a_type(walker: TypeScriptWalker, error: Node) -> bool:
+    if error.start_point[0] != error.end_point[0] or error.type in "{}`" or re.search("[{}`]", walker.text(error)):
+        return False
+    around = error.parent
+    while around and around.type not in _TYPES:
+        around = around.parent
+    return around is not None and _EXPORT.search(walker.source, around.start_byte + 1, around.end_byte) is None
 
 
 def _read_module(walker: TypeScriptWalker, root: Node, nodes: dict[str, list[Node]], details: Details) -> None:

@@ -37,7 +37,8 @@ def settle_assignments(walker: TypeScriptWalker) -> None:
         owner = assignment.owner
         entry = (owner.statics if assignment.static else owner.members).get(assignment.name)
         if entry is None:
-            if owner.bases and not walker.is_javascript:  # TypeScript has it declared, so it is a base's.
+            must_be_declared = bool(owner.bases) or owner.outline.kind == "class"
+            if must_be_declared and not walker.is_javascript:  # It is a base's, or else a mistake.
                 continue
             entry = owner.field(assignment.name, static=assignment.static)
             entry.declared.append(_define_assigned(walker, assignment).expr)
