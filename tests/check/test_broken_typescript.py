@@ -318,6 +318,24 @@ HARMLESS = {
         [[ ~ import { added } from "./cart"]]
         export const pay = (item: Item, c: Context) => [item.id, new Cart().total(), c.user[[ ~ , State.all]] ]
         """,
+    "rarer_forms": """
+        --- cart.ts
+        export class Cart { total() {} }
+        export namespace Taxes { export const rate = 1 }
+        export import rate = Taxes.rate
+        type Nothing = void
+        export function wait(value: Nothing) {}
+        --- pay.ts
+        import { Cart, wait } from "./cart"
+        const cart = new Cart()
+        declare function lock(): { release(): void }
+        [[ ~ import { rate } from "./cart"]]
+        [[ ~ wait()]]
+        [[ ~ type Total = typeof Cart.prototype.total]]
+        [[ ~ function pay() { using cart = lock(); cart.release() }]]
+        [[ ~ const size = (id: `a${string}` & { brand: 1 }) => id.length]]
+        [[ ~ Object.assign(cart, { a: 1 }, { b: 2 }).b; Object.create(cart).anything]]
+        """,
     "wildcard_from_outside": """
         --- cart.ts
         [[export function total() {} ~ export * from "outside"]]

@@ -26,6 +26,10 @@ _STORING = ("", "??=", "||=")
 def walk_assignment(walker: TypeScriptWalker, node: Node) -> Expr:
     target = node.child(0)
     right = node.child_by_field_name("right")
+    if target.type == "using":  # The TypeScript grammar reads this declaration as an assignment.
+        value = walker.visit(right)
+        unpack(walker, node.child_by_field_name("left"), value, walker.frame.scope)
+        return value
     if operator_of(walker, node) not in _STORING:
         walk_target(walker, target)
         walker.visit(right)

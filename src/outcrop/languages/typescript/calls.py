@@ -14,7 +14,7 @@ from outcrop.languages.typescript.types import type_arguments
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
 _STRINGS = ("string", "template_string")
-_RETYPING = ("filter", "find", "findLast", "reduce")
+_RETYPING = ("filter", "find", "findLast", "reduce", "assign", "create")
 
 
 @handles("member_expression")
@@ -22,7 +22,7 @@ def walk_attribute(walker: TypeScriptWalker, node: Node, kind: int = EdgeKind.RE
     if path := walker.use_path(node, kind):
         return path
     head = node.child(0)
-    token = node.child_by_field_name("property")
+    token = node.child(node.child_count - 1)  # After `typeof`, the field `property` is that of the innermost access.
     receiver = walker.visit(head)
     if head.type == "call_expression" and head.child(0).type == "import" and kind != EdgeKind.CALLS:
         # A promise has only methods to call, so this is the type `import("./cart").Cart`.
@@ -98,7 +98,7 @@ def walk_call(walker: TypeScriptWalker, node: Node) -> Expr:
             return first(known, result)
     if callee.name == "all" and (settled := _all_settled(walker, function, result)):
         return derived(Op.AWAIT, settled) if kind == "await_expression" else settled
-    if walker.details and callee.name in _RETYPING and _may_retype(callee.name, nodes):
+    if walker.details and callee.name in _RETYPING and _may_retype(walker, function, nodes):
         return first(walker.any_type, result)
     if callee.name in INHERITING:
         note_inheritance(walker, callee.name, nodes)
@@ -107,9 +107,12 @@ def walk_call(walker: TypeScriptWalker, node: Node) -> Expr:
     return derived(Op.AWAIT, result) if kind == "await_expression" else result
 
 
-def _may_retype(method: str, arguments: list[Node]) -> bool:
+def _may_retype(walker: TypeScriptWalker, function: Node, arguments: list[Node]) -> bool:
     """With a test such as `(item): item is Gift => ...`, `filter` gives a narrower type than the prelude says."""
-    if method == "reduce" or not arguments:
+    written = walker.text(function)
+    if written.endswith(("assign", "create")):
+        return written.startswith("Object.")
+    if written.endswith("reduce") or not arguments:
         return True
     return arguments[0].type != "arrow_function" or arguments[0].child_by_field_name("return_type") is not None
 

@@ -26,6 +26,7 @@ _ADDS_MEMBERS = re.compile(
 )
 _TYPES = ("type_annotation", "type_arguments", "type_parameters", "type_alias_declaration", "interface_body")
 _EXPORT = re.compile(rb"\n(export|import|const|function|class|type|interface)\b")
+_ALIAS_OF_VOID = re.compile(r"[=|?:]\s*void\b").search
 _ANY_EXPORTS = re.compile(rb"\bexports\b")
 _PLAIN_EXPORTS = re.compile(rb"\bexports\.\w|(?m:^)module\.exports\s*=(?!\s*exports)")
 
@@ -225,7 +226,7 @@ def _signature(walker: TypeScriptWalker, function: Node) -> Signature:
             has_rest = True
         elif pattern.type != "this":
             written = walker.text(node.child_by_field_name("type")).removeprefix(":")
-            choices = {choice.strip().partition("[")[0] for choice in written.split("|")}
+            choices = {choice.strip().partition("[")[0].partition("<")[0] for choice in written.split("|")}
             is_optional = node.type == "optional_parameter" or node.child_by_field_name("value") is not None
             is_required = not is_optional and may_be_void.isdisjoint(choices)
             parameters.append(Parameter(walker.text(pattern) if pattern.type == "identifier" else "", is_required))
@@ -235,6 +236,9 @@ def _signature(walker: TypeScriptWalker, function: Node) -> Signature:
 def _may_be_void(walker: TypeScriptWalker, function: Node) -> set[str]:
     """A parameter of the type `void` may be left out, and so may one whose type is a variable of what is around it."""
     names = {"void"}
+    for draft in walker.builder.drafts.values():
+        if draft.outline.kind == "type" and _ALIAS_OF_VOID(draft.outline.signature):
+            names.add(draft.outline.name)
     node = function.parent
     while node:
         for parameter in walker.code_children(node.child_by_field_name("type_parameters")):

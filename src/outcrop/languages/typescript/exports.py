@@ -48,6 +48,8 @@ def _export_specifier(walker: TypeScriptWalker, specifier: Node, module: Expr | 
 def _declared_names(walker: TypeScriptWalker, node: Node) -> list[str]:
     if node.type == "ambient_declaration":
         return [name for part in walker.code_children(node) for name in _declared_names(walker, part)]
+    if node.type == "import_alias":
+        return [walker.text(node.named_child(0))]
     if token := node.child_by_field_name("name"):
         return [walker.text(token).partition(".")[0]]
     patterns = [part.child(0) for part in node.named_children if part.type == "variable_declarator"]

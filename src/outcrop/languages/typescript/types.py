@@ -39,6 +39,9 @@ def walk_union_type(walker: TypeScriptWalker, node: Node) -> Expr:
     """An intersection has the members of all its parts, which is how a union is searched too."""
     if node.named_child_count == 1:
         return walker.visit(node.named_child(0))
+    if walker.details and node.type == "intersection_type":
+        parts = map(walker.visit, walker.code_children(node))
+        return union([walker.any_type if part is UNKNOWN else part for part in parts])
     return union(map(walker.visit, node.named_children))
 
 
