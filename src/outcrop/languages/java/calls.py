@@ -8,7 +8,7 @@ from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, labelled
 from outcrop.languages.facts import CALLED, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.java.classes import anonymous_class
 from outcrop.languages.java.statements import bind_local, declared_or
-from outcrop.languages.java.types import last_token, primitive, standard
+from outcrop.languages.java.types import last_token, primitive, standard, type_name
 from outcrop.languages.java.walker import JavaWalker
 from outcrop.languages.syntax import handles
 from outcrop.languages.typed import closure, instance_of, invoke
@@ -71,7 +71,10 @@ def walk_this_or_super_call(walker: JavaWalker, node: Node) -> None:
 @handles("method_reference")
 def walk_method_reference(walker: JavaWalker, node: Node) -> Expr:
     head, token = node.children[0], node.children[-1]
-    receiver = walker.visit(head)
+    if head.child_count and walker.text(head.children[-1]) == "super":  # As in `Base.super::run`.
+        receiver = instance_of(type_name(walker, head.children[0]))
+    else:
+        receiver = walker.visit(head)
     if token.type == "new":
         return receiver if head.type in ("identifier", "field_access") else derived(Op.CLASS_OF, receiver)
     name = walker.text(token)

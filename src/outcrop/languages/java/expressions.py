@@ -12,7 +12,7 @@ from outcrop.languages.facts import CALLED, SURELY, EdgeKind, Op
 from outcrop.languages.java.types import primitive, qualified, standard, type_name, with_dimensions
 from outcrop.languages.java.walker import JavaWalker
 from outcrop.languages.syntax import handles
-from outcrop.languages.typed import instance_of, named, scoped, visit_assigned
+from outcrop.languages.typed import named, scoped, visit_assigned
 
 _GIVES_BOOLEAN = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _IS_NAME_IN_FULL = re.compile(r"([a-z]\w*\.){2,}[A-Z]\w*").fullmatch
@@ -54,8 +54,6 @@ def walk_field_access(walker: JavaWalker, node: Node) -> Expr:
     token = node.child_by_field_name("field") or node
     if token.type == "this":  # As in `Outer.this`.
         return derived(Op.SELF, receiver)
-    if token.type == "super":  # As in `Base.super::run`.
-        return instance_of(receiver)
     name = walker.text(token)
     value = member(receiver, name)
     if name[:1].isupper() and _IS_NAME_IN_FULL(walker.text(node)):
