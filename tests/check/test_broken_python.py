@@ -427,3 +427,74 @@ def test_since_a_commit_on_a_cold_clone_and_with_no_commit_or_no_git(repo, tmp_p
     with Workspace.open(tmp_path / "clone") as clone:
         (finding,) = clone.check(since="HEAD~1").findings
     assert finding.text().startswith("main.py:1: `tax` is gone")
+
+
+def test_an_import_that_is_removed_while_it_is_still_used(repo):
+    code = "def home():\n    return os.getcwd(), Path()  # !! broken\n"
+    check_change(repo, f"--- a.py\nimport os\nfrom pathlib import Path\n{code}", f"--- a.py\n{code}")
+
+
+def test_new_code_of_many_right_kinds_is_no_finding(repo):
+    check_change(
+        repo,
+        "--- empty.py\n",
+        """
+        --- main.py
+        import enum, functools, typing, unittest
+        from dataclasses import InitVar, dataclass, field
+        class Handler:
+            def __call__(self, request): ...
+            @classmethod
+            def of(cls, value):
+                return cls(value)
+            def size(self, unit): ...
+            length = size
+            @staticmethod
+            def plain(value): ...
+            @functools.singledispatchmethod
+            def take(self, value): ...
+            def __secret(self): ...
+        class Colour(str, enum.Enum):
+            RED = "r"
+            @classmethod
+            def _missing_(cls, value):
+                return super()._missing_(value)
+        @dataclass
+        class Order:
+            id: int
+            key: InitVar[str]
+            lines: list = field(default_factory=list)
+            total: int = field(init=False)
+            kind: typing.ClassVar[str] = ""
+        class Pair(typing.NamedTuple):
+            left: int
+            right: int = 0
+        class Base:
+            def __init__(self): ...
+        class Left(Base):
+            def __init__(self, size):
+                super().__init__(size)
+        class Right(Base):
+            def __init__(self, size): ...
+        class Both(Left, Right): ...
+        class Case(unittest.TestCase):
+            def test(self):
+                self.assertStartsWith("a", "a"), self.subTest()
+        @typing.overload
+        def parse(text: str) -> str: ...
+        @typing.overload
+        def parse(text: bytes, codec: str) -> str: ...
+        def parse(text, codec=None): ...
+        def only(a, /, *, b, **more): ...
+        def run(handler: Handler, kind: type[Handler], things):
+            handler(1), kind(1), handler.length(1), handler.plain(1), Handler.plain(1), Handler.of(1)
+            handler.take(1, 2), handler._Handler__secret(), Handler.size(self=handler, unit=1)
+            Colour("r").value, Colour.RED.upper(), Colour.RED.name
+            Order(1, "k"), Order(1, key="k", lines=[]).total, Pair(1)._replace(left=2)
+            parse(b"", "utf-8"), only(1, a=2, b=3), parse(each for each in things), parse(*list(things))
+            for handler in things:
+                handler.other()
+            with things as kind:
+                kind.other()
+        """,
+    )

@@ -31,7 +31,9 @@ def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False) -> A
     version = code.version
     if type(holder) is Module:
         source = version.project.source(holder.path)
-        return from_module(version, source.symbol(0), name) if source else Absence.IF_LOST
+        if source is None:  # It is a folder, or a file that could not be parsed.
+            return Absence.UNSURE if version.project.has_file(holder.path) else Absence.IF_LOST
+        return from_module(version, source.symbol(0), name)
     if type(holder) is Package:
         return Absence.SURE if code.rules.whole_packages else Absence.IF_LOST
     if type(holder) is Declared and holder.symbol.definition.kind == "module":

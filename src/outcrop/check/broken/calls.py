@@ -92,6 +92,8 @@ def _unwritten_problem(change: Change, code: Code, outline: Outline) -> str:
 
 def _callees(code: Code, site: Site) -> list[Symbol]:
     """Return the functions and classes that a site may call, if they are all ours."""
+    if code.rules.is_dynamic and code.terms[site.term].op == Op.INSTANCE:  # An object is called, and not its class.
+        return []
     symbols: list[Symbol] = []
     for value in code.evaluate(naming_term(code, site.term)):
         if symbols and type(value) is External and code.rules.libraries and code.language.MEMBERS.has_overloads:
@@ -318,11 +320,18 @@ def _may_call_another(code: Code, site: Site, callee: Symbol) -> bool:
         return callee.definition.kind == "function" and code.terms[site.term].op == Op.OVERLOAD
     if not code.rules.is_dynamic:
         return False
+    # `cls(...)`, or the call of a `type[Cart]`, may make any subclass.
+    is_any_subclass = code.terms[site.term].op == Op.CLASS_OF
+    if is_any_subclass and callee.definition.kind == "class":
+        return True
     for value in (*_receivers(code, site), *code.evaluate(naming_term(code, site.term))):
         instance = value.of if type(value) is ClassOf else value
-        if type(instance) is not Instance or instance.is_super or (value is not instance and not instance.is_self):
+        if type(instance) is not Instance or (value is not instance and not (instance.is_self or is_any_subclass)):
             continue
         for heir in code.version.descendants(instance.symbol):
-            if inherited(code.context, heir, callee.definition.name) != (Declared(callee),):
+            if instance.is_super:
+                if len(heir.definition.bases) > 1:  # Another class may come next in its order.
+                    return True
+            elif inherited(code.context, heir, callee.definition.name) != (Declared(callee),):
                 return True
     return False

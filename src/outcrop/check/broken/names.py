@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from outcrop.check.broken import exact_types, extensions, libraries, unread_files, unseen, wording
 from outcrop.check.broken.absence import Absence, absence, from_module
 from outcrop.check.broken.change import Change
-from outcrop.check.broken.gaps import Gap, gap_in, meaning_of
+from outcrop.check.broken.gaps import Gap, gap_in, meaning_of, naming_term
 from outcrop.check.broken.version import Code, Fault
 from outcrop.graph.resolver.values import Closure, Declared, Namespace, TypeVariable, Value, symbol_of
 from outcrop.languages.facts import EdgeKind, Op, Site
-from outcrop.languages.language import Module, Package
+from outcrop.languages.language import External, Module, Package
 
 
 def faults(change: Change, code: Code) -> Iterator[Fault]:
@@ -30,7 +30,7 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
     if not site.token:  # One import may list several names.
         earlier = [(old, each) for old, each in earlier if _is_alike(code, site, old, each)]
     if earlier:
-        was = _first_meaning(earlier)
+        was = _first_meaning(earlier) or _lost_import(code, gap, earlier)
         if was is None:
             return None
     else:
@@ -125,6 +125,16 @@ def _is_guarded(code: Code, site: Site) -> bool:
 
 def _first_meaning(sites: list[tuple[Code, Site]]) -> Value | None:
     return next(filter(None, (meaning_of(old, site.term) for old, site in sites)), None)
+
+
+def _lost_import(code: Code, gap: Gap, earlier: list[tuple[Code, Site]]) -> Value | None:
+    """Return what a name that nothing binds any more was imported as, from outside."""
+    if gap.is_bare and code.rules.is_dynamic:
+        old, site = earlier[0]
+        step = old.terms[naming_term(old, site.term)]
+        if Op.MODULE in (step.op, old.terms[step.subject].op):
+            return External(step.name)
+    return None
 
 
 def _is_alike(code: Code, site: Site, old: Code, other: Site) -> bool:

@@ -56,7 +56,7 @@ def _orphan(change: Change, code: Code, method: Outline, was: list[Symbol]) -> F
     earlier = change.past.counterpart(symbol)
     if earlier and change.past.signature_of(earlier) != method.signature and code.language.MEMBERS.has_overloads:
         earlier, was = None, []  # It may be another overload that had this place.
-    if was:
+    if was and (must_override or method.name not in code.rules.free_overrides):
         base = change.now.counterpart(was[0])
         if base is None:
             reason = wording.gone(change, was[0])

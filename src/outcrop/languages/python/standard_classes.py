@@ -5,10 +5,28 @@ from importlib import import_module
 
 _EMPTY = ("object", "ABC", "Generic", "Protocol")
 _MODULES = ("builtins", "collections.abc", "collections", "contextlib", "enum", "unittest")
+_ASSERTIONS = [
+    f"assert{what}"
+    for what in (
+        *("_", "Equals", "NotEquals", "AlmostEquals", "RegexpMatches", "RaisesRegexp", "DictContainsSubset"),
+        *("StartsWith", "NotStartsWith", "EndsWith", "NotEndsWith", "HasAttr", "NotHasAttr"),
+        *("IsSubclass", "NotIsSubclass"),
+    )
+]
+"""Those that only some versions of Python have."""
 _MORE = {
     "enum": ("name", "value", "_name_", "_value_", "_member_map_", "_member_names_", "_value2member_map_"),
     "collections": ("data", "maps"),
-    "unittest": ("_testMethodName", "_testMethodDoc", "_outcome", "_cleanups", "_subtest", "_type_equality_funcs"),
+    "unittest": (
+        "_testMethodName",
+        "_testMethodDoc",
+        "_outcome",
+        "_cleanups",
+        "_subtest",
+        "_type_equality_funcs",
+        "_class_cleanups",
+        *_ASSERTIONS,
+    ),
 }
 """What their instances have, and the classes do not show."""
 
@@ -24,5 +42,6 @@ def members_of(name: str) -> frozenset[str] | None:
     for home in _MODULES:
         found = getattr(import_module(home), last, None) if module in ("", home) else None
         if isinstance(found, type) and not issubclass(found, type):
-            return frozenset((*dir(found), *_MORE.get(home, ())))
+            owners = (*found.__mro__, type(found))
+            return frozenset(name for each in owners for name in vars(each)).union(_MORE.get(home, ()))
     return None
