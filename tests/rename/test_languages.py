@@ -291,3 +291,148 @@ CPP = """
 )
 def test_cpp_renames_declarations_with_their_bodies(repo, target, old, new):
     check(repo, target, new, CPP % {"cart": "Cart", "total": "total", old.lower(): f"«{old}|{new}»"})
+
+
+def test_a_fixture_takes_the_parameters_that_ask_for_it_along(repo):
+    check(repo, "conftest.py::client", "app", '''
+        --- conftest.py
+        import pytest
+        @pytest.fixture
+        def «client|app»(): ...  # UNSURE
+        --- test_a.py
+        def test_a(«client|app»):
+            «client|app».get()
+            assert «client|app»
+    ''')  # fmt: skip
+
+
+def test_a_commonjs_export_keeps_its_key(repo):
+    check(repo, "a.js::total", "sum", '''
+        --- a.js
+        function «total|sum»() {}
+        module.exports = { «total|total: sum» };
+        --- b.js
+        const { total } = require("./a");
+        total(); require("./a").total();
+    ''')  # fmt: skip
+
+
+def test_a_default_import_keeps_the_name_that_it_chose(repo):
+    check(repo, "a.ts::Cart", "Basket", '''
+        --- a.ts
+        export default class «Cart|Basket» { static make(): «Cart|Basket» { return new «Cart|Basket»(); } }
+        --- b.tsx
+        import Cart from "./a";
+        const x = <Cart></Cart>;
+        let y: Cart;
+    ''')  # fmt: skip
+
+
+def test_a_closing_tag_follows_its_opening_tag(repo):
+    check(repo, "a.tsx::Cart", "Basket", '''
+        --- a.tsx
+        export const «Cart|Basket» = (p: {a: 1}) => <p/>;
+        --- b.tsx
+        import { «Cart|Basket» } from "./a";
+        const x = <«Cart|Basket» a={1}>
+        </«Cart|Basket»>;
+    ''')  # fmt: skip
+
+
+def test_an_attribute_is_one_for_all_the_classes_that_assign_it(repo):
+    check(repo, "Cart.items", "rows", '''
+        --- a.py
+        class Cart:
+            def __init__(self, items):
+                self.«items|rows» = items
+            def add(self, x, d: dict):
+                self.«items|rows» = self.«items|rows» + [f"{self.«items|rows»}"]
+                return d.items()
+        class Big(Cart):
+            def clear(self):
+                self.«items|rows» = []
+        Cart(items=[]).«items|rows»  # UNSURE
+    ''')  # fmt: skip
+
+
+def test_a_rust_variant_is_renamed_in_patterns_and_macros(repo):
+    check(repo, "Op.Add", "Plus", '''
+        --- lib.rs
+        enum Op { «Add|Plus», Sub }
+        use Op::*;
+        fn f(o: Op) -> bool { match o { «Add|Plus» => matches!(o, Op::«Add|Plus»), Sub => false } }
+    ''')  # fmt: skip
+
+
+def test_a_java_constant_is_renamed_in_static_imports_and_cases(repo):
+    check(repo, "Op.ADD", "PLUS", '''
+        --- Op.java
+        package a;
+        enum Op { «ADD|PLUS», SUB }
+        --- B.java
+        package a;
+        import static a.Op.«ADD|PLUS»;
+        class B { int f(Op o) { switch (o) { case «ADD|PLUS»: return 1; } return f(«ADD|PLUS»); } }
+    ''')  # fmt: skip
+
+
+def test_a_record_component_takes_its_accessor_along(repo):
+    check(repo, "P.x", "left", '''
+        --- P.java
+        record P(int «x|left», int y) {
+            P { if («x|left» < 0) throw null; }
+            int f(P p) { Getter g = P::«x|left»; return p.«x|left»() + «x|left»; }
+        }
+    ''')  # fmt: skip
+
+
+def test_a_c_function_takes_its_prototype_along(repo):
+    check(repo, "a.c::total", "sum", '''
+        --- a.h
+        int «total|sum»(int n);
+        --- a.c
+        #include "a.h"
+        int «total|sum»(int n) { return n; }
+        --- b.c
+        #include "a.h"
+        int main() { int (*f)(int) = «total|sum»; return «total|sum»(1); }
+    ''')  # fmt: skip
+
+
+def test_a_csharp_property_is_renamed_with_its_interface(repo):
+    check(repo, "I.Total", "Sum", '''
+        --- a.cs
+        interface I { int «Total|Sum» { get; set; } }
+        class C : I { public int «Total|Sum» { get; set; }
+          int F(C? c) { var d = new C { «Total|Sum» = 1 };
+            var n = nameof(«Total|Sum»); return c?.«Total|Sum» ?? «Total|Sum»; } }
+    ''')  # fmt: skip
+
+
+def test_a_java_class_is_renamed_in_imports_and_qualified_names(repo):
+    check(repo, "Cart", "Basket", '''
+        --- a/X.java
+        package a;
+        public class X { public static class «Cart|Basket» {} }
+        --- b/B.java
+        package b;
+        import a.X.«Cart|Basket»;
+        class B { java.util.List<«Cart|Basket»> f(a.X.«Cart|Basket» c) { Object o = «Cart|Basket».class; return null; } }
+    ''')  # fmt: skip
+
+
+def test_a_go_function_is_renamed_for_every_platform(repo):
+    check(repo, "Total", "Sum", '''
+        --- go.mod
+        module example.com/shop
+        --- tax/a_unix.go
+        package tax
+        func «Total|Sum»() int { return 1 }
+        --- tax/a_windows.go
+        package tax
+        func «Total|Sum»() int { return 1 }
+        --- main.go
+        package main
+        import "example.com/shop/tax"
+        func main() { f := tax.«Total|Sum»; f(); tax.«Total|Sum»() }
+    ''')  # fmt: skip

@@ -25,6 +25,8 @@ class RenameRules(Struct, frozen=True, kw_only=True):
     """The functions and methods that the language, or its standard library, calls whatever class has them."""
     hooks: str = NOTHING
     """The methods that a well-known class from outside calls in its subclasses."""
+    accessors: str = NOTHING
+    """The methods that libraries find by reflection, in any class."""
     exported: str = ""
     """The names that other packages can use, where the spelling decides."""
     file_is_named_for_class: bool = False

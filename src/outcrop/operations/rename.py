@@ -16,7 +16,7 @@ from outcrop.operations.xray.plan_result import PlanResult
 from outcrop.paging import page_of, plural
 from outcrop.rename import anchors
 from outcrop.rename.edits import diff_of, edit_of
-from outcrop.rename.plan import Renaming, Unsure, plan_rename
+from outcrop.rename.plan import Renaming, Unsure, are_renamed_together, plan_rename
 from outcrop.worktree.file_transaction import Conflict, FileTransaction
 from outcrop.xray.comments import settle, settled_summary, take_settled
 from outcrop.xray.plans import Outcome, Plan, WriteRequest, carry_out, version_of, write_lock
@@ -143,6 +143,9 @@ def _node(view: IndexView, target: str) -> Node:
     found = targets.find(view, target)
     if not found.nodes:
         raise OutcropError("bad_argument", f"`{target}` is a folder. Name a function, class, method or field.")
+    first = min(found.nodes, key=lambda node: node.kind == "constructor")
+    if len(found.nodes) > 1 and are_renamed_together(view, first, found.nodes):
+        return first
     return targets.only(target, found.nodes)
 
 

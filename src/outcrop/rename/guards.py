@@ -138,13 +138,16 @@ class Outside:
             return f"`{decorators[0]}` may go by its name"
         if node.entry:
             return "it is an entry point"
+        if self._graph.holders_of_tests([node.key]):
+            return "a test runner may find it by its name"
         if code.mentions.may_be_computed(node):
             return "a string may be put together into its name"
         if not self._family.is_member(node):
             return ""
         if heir := self._outside_base(node):
             return f"a base of {heir.name} from outside the workspace may go by its name"
-        if self._rules.is_open_to_outside(CodeSymbol(code, node)):
+        is_uncalled_accessor = re.fullmatch(self._rules.accessors, node.name) and not self._is_called()
+        if is_uncalled_accessor or self._rules.is_open_to_outside(CodeSymbol(code, node)):
             return "a library may go by its name"
         header = code.mentions.header(self._nodes[node.parent_key])
         is_data = _decorators(header) or re.search(r"derive\([^)]*(erialize|Parser|Args)", header)

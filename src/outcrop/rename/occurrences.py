@@ -1,5 +1,6 @@
 """Each place in a file that has one of some names, with the sites and definitions that are written there."""
 
+import re
 from functools import lru_cache
 
 from msgspec import Struct, msgpack
@@ -7,11 +8,13 @@ from msgspec import Struct, msgpack
 from outcrop import frameworks
 from outcrop.analysis import name_search
 from outcrop.index import workers
-from outcrop.languages.facts import EdgeKind, Facts, Op, Outline, Site, Term
+from outcrop.languages.facts import CALLED, EdgeKind, Facts, Op, Outline, Site, Term
 from outcrop.rename.located import Located, Watched
 from outcrop.rename.roles import Role, Tree
 
 _USES = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES, EdgeKind.INHERITS)
+_TAG = re.compile(rb"<(?P<slash>/?)(?P<path>(?:[\w$]+\.)*)\Z")
+_LONGEST_TAG = 100
 
 
 class Occurrence(Struct):
@@ -74,7 +77,8 @@ def _parse(path: str, source: bytes, names: tuple[str, ...]) -> Parsed:
         if occurrence.role == "export" and not occurrence.sites:
             _add_site_of_export(facts, occurrence)
         elif occurrence.role == "import" and not occurrence.sites:
-            _add_sites_of_import(facts, occurrence)
+            _add_sites_of_import(facts, occurrence, is_last=source.startswith(b";", occurrence.end))
+    _attach_closing_tags(source, occurrences)
     _mark_locals(tree, facts, occurrences)
     return Parsed(facts, occurrences)
 
@@ -128,17 +132,17 @@ def _attach_sites(facts: Facts, found: dict[int, Occurrence], names: tuple[str, 
 def _add_site_of_export(facts: Facts, occurrence: Occurrence) -> None:
     term = (facts.definitions[0].members or {}).get(occurrence.name)
     if term is None:  # It comes from a wildcard.
-        term = len(facts.terms) + len(facts.own_terms)
-        facts.own_terms.append(Term(Op.NAME, name=occurrence.name))
+        term = _add_term(facts, Term(Op.NAME, name=occurrence.name))
     _add_site(facts, occurrence, term)
 
 
-def _add_sites_of_import(facts: Facts, occurrence: Occurrence) -> None:
+def _add_sites_of_import(facts: Facts, occurrence: Occurrence, *, is_last: bool) -> None:
     """Some languages record only the whole path of an import. The name is one of its steps."""
     imports = [site for site in facts.sites if site.kind == EdgeKind.IMPORTS and site.line <= occurrence.line]
     statement = max((site.line for site in imports), default=0)
     terms = facts.terms + facts.own_terms
-    steps = [site.term for site in imports if site.line == statement]
+    paths = [site.term for site in imports if site.line == statement]
+    steps = list(paths)
     for position in steps:
         term = terms[position]
         name = facts.definitions[term.number].name if term.op == Op.SYMBOL else term.name
@@ -146,11 +150,30 @@ def _add_sites_of_import(facts: Facts, occurrence: Occurrence) -> None:
             _add_site(facts, occurrence, position)
         else:
             steps += [operand for operand in (term.subject, *term.arguments) if operand and operand not in steps]
+    if is_last and not occurrence.sites and len(paths) == 1:  # A static import's path ends at the member's class.
+        for name in (occurrence.name, occurrence.name + CALLED):
+            _add_site(facts, occurrence, _add_term(facts, Term(Op.MEMBER, paths[0], name)))
+
+
+def _add_term(facts: Facts, term: Term) -> int:
+    facts.own_terms.append(term)
+    return len(facts.terms) + len(facts.own_terms) - 1
 
 
 def _add_site(facts: Facts, occurrence: Occurrence, term: int) -> None:
     occurrence.sites.append(len(facts.sites))
     facts.sites.append(Site(EdgeKind.REFERENCES, 0, term, occurrence.line, occurrence.name))
+
+
+def _attach_closing_tags(source: bytes, occurrences: list[Occurrence]) -> None:
+    """`</ui.Cart>` has no site, and means what the last `<ui.Cart>` did."""
+    opened: dict[tuple[bytes, str], Occurrence] = {}
+    for each in occurrences:
+        if tag := _TAG.search(source, max(each.start - _LONGEST_TAG, 0), each.start):
+            if not tag["slash"]:
+                opened[tag["path"], each.name] = each
+            elif not each.sites and (opening := opened.get((tag["path"], each.name))):
+                each.sites = opening.sites
 
 
 def _mark_locals(tree: Tree, facts: Facts, occurrences: list[Occurrence]) -> None:

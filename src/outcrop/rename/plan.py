@@ -19,7 +19,7 @@ from outcrop.index.view import IndexView
 from outcrop.languages import family_for, language_for
 from outcrop.languages.conventions import GENERATED_PATH
 from outcrop.rename import guards
-from outcrop.rename.family import Family
+from outcrop.rename.family import KINDS, Family
 from outcrop.rename.meanings import meanings_in
 from outcrop.rename.occurrences import parse
 from outcrop.rename.proof import Draft, prove, replacement
@@ -84,6 +84,14 @@ def plan_rename(view: IndexView, target: Node, new: str) -> Renaming:
         Unsure(path, 1, "", "string", "it has the name, and is not indexed") for path in matches.in_skipped_files
     ]
     return Renaming(family, [draft for draft in drafts if draft.changes], listed, matches.not_searched)
+
+
+def are_renamed_together(view: IndexView, first: Node, nodes: list[Node]) -> bool:
+    """Return whether it makes no difference which is meant, as with a function and its prototype."""
+    language = language_for(first.path)
+    if language is None or language.RENAMING is None or first.kind not in KINDS:
+        return False
+    return {node.key for node in nodes} <= Family(view.graph, first, language.RENAMING).members.keys()
 
 
 def _drafts(view: IndexView, family: Family, files: list[File], new: str) -> list[Draft]:

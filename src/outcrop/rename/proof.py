@@ -75,7 +75,9 @@ def prove(graph: Graph, family: Family, drafts: Sequence[Draft], new: str) -> No
         if not movable:
             break
         for draft, occurrence in movable:
-            if draft.changes.pop(occurrence.start, None) is None and occurrence.is_local:
+            if draft.changes.pop(occurrence.start, None) is None and (
+                occurrence.is_local or occurrence.role == "binder"
+            ):
                 is_value = occurrence.role == "shorthand"
                 draft.changes[occurrence.start] = f"{family.name}: {new}" if is_value else new
     assert refusal

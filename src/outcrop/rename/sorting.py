@@ -23,7 +23,7 @@ def verdict_on(family: Family, file: int, occurrence: Occurrence, meaning: Meani
     if occurrence.role in ("shorthand", "pattern"):  # It is two names, and one may well be something else's.
         others = [node for node in others if family.is_member(node) == is_of_member]
     if meant & family.members.keys():
-        if occurrence.is_local and occurrence.role == "name":
+        if occurrence.role == "binder" or (occurrence.is_local and occurrence.role == "name"):
             return "other"  # It is a variable that holds the symbol. If not, the proof finds that it must change.
         return "possible" if others or occurrence.role == "ambiguous" else "ours"
 

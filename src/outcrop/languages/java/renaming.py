@@ -21,6 +21,7 @@ RENAMING = RenameRules(
         r"|(read|write)Object|readResolve|writeReplace"
     ),
     hooks=r"run|call|close|compare(To)?|iterator|hasNext|next|apply|accept|test|get",
+    accessors=r"(get|set|is)[A-Z]\w*",
     file_is_named_for_class=True,
     binders=(
         r"(parameter|variable_declarator|enhanced_for_statement|resource|instanceof_expression)/name:identifier$"

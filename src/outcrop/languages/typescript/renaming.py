@@ -21,7 +21,7 @@ RENAMING = RenameRules(
     hooks=r"render|component(Did|Will)\w+|shouldComponentUpdate|\w+Callback|_(read|write|transform|flush|final|destroy)",
     binders=(
         r"(variable_declarator|type_parameter)/name:\w+$|/(pattern|parameter|alias):identifier$"
-        r"|(formal_parameters|array_pattern|rest_pattern)/identifier$|pair_pattern/value:identifier$"
+        r"|(formal_parameters|array_pattern|rest_pattern|import_clause)/identifier$|pair_pattern/value:identifier$"
         r"|(assignment_pattern|for_in_statement)/left:identifier$"
     ),
     imports=r"/import_statement/|/export_specifier/",
