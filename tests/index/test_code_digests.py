@@ -9,7 +9,8 @@ _SINGLE_MODULES = {"errors", "paging", "version"}
 
 def imported_by(packages):
     source = b"\n".join(layout.sources(*packages)).decode(errors="replace")
-    return set(re.findall(r"(?m)^ *from outcrop(?:\.| import )(\w+)", source)) - _SINGLE_MODULES
+    names = re.findall(r"(?m)^ *from outcrop(?:\.| import )(check\.\w+|\w+)", source)  # Only part of `check` writes.
+    return {name.replace(".", "/") for name in names} - _SINGLE_MODULES
 
 
 def test_the_version_of_the_index_covers_every_package_that_indexing_imports():

@@ -5,7 +5,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from outcrop import OutcropError
+from outcrop import OutcropError, Workspace
 from support import text_of
 
 SHOP = """
@@ -347,3 +347,27 @@ def test_a_kept_answer_follows_a_further_edit(repo):
 def test_a_list_of_the_review_needs_a_change(shop):
     with pytest.raises(OutcropError, match="about a change"):
         shop.workspace.impact("rate", only="broken")
+
+
+def test_a_kept_finding_gives_way_to_a_generated_module(repo):
+    repo.write({f"app/m{number}.py": "x = 1\n" for number in range(5)} | {"app/__init__.py": ""})
+    repo.write({".gitignore": "*.so\n", "app/fast.py": "def f(): ...\n", "app/user.py": "from app.fast import f\n"})
+    repo.commit()
+    repo.write({f"app/m{number}.py": "x = 2\n" for number in range(5)})
+    (repo.root / "app/fast.py").unlink()
+
+    def failing():
+        with Workspace.open(repo.root) as workspace:
+            return [each.path for each in workspace.impact().broken if each.fails]
+
+    assert failing() == failing() == ["app/user.py"]
+    repo.write({"app/fast.so": b"\0"})
+    assert failing() == []
+
+
+def test_a_validator_runs_for_the_tests_of_its_class_and_a_new_plain_method_does_not(repo):
+    model = "from pydantic import BaseModel, field_validator\nclass User(BaseModel):\n    name: str\n"
+    repo.write({"user.py": model, "test_user.py": "from user import User\ndef test_user(): User(name='a')\n"})
+    repo.commit()
+    more = "    @field_validator('name')\n    def trim(cls, name): return name\n    def greet(self): ...\n"
+    assert [each.names for each in repo.write({"user.py": model + more}).impact().untested] == [["User.greet"]]

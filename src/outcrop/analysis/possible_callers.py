@@ -111,11 +111,14 @@ class Guesser:
             keys = reach.users(self._graph, frontier) | self._guesses(frontier)
 
     def likely_users(self, nodes: list[NodeSummary]) -> set[int]:
-        """Return what may run these nodes, by all guesses but two: that of a class's users and that of a registry."""
+        """Return what may run these nodes, by the guesses that do not hold for nearly any method or route."""
         self._names_tried.clear()
         methods = [node for node in nodes if node.kind == "method" and not is_constructor(node)]
         routes = [node for node in nodes if node.kind == "route" and not node.in_tests]
+        # A validator or another hook runs when its class is used. A handler's route speaks for it.
+        hooks = [method for method in methods if method.entry and not self._routes.handled_by([method])]
         return {
+            *(hook.parent_key for hook in hooks),
             *chain.from_iterable(map(self._strings.tests_requesting, routes)),
             *self._possible_callers([*methods, *self._outermost_functions(nodes)]),
             *(method.parent_key for method in methods if self._extends_outside(method)),

@@ -53,8 +53,8 @@ def find_renames(view: IndexView, changes: Changes) -> list[Pair]:
 class _Matcher:
     def __init__(self, view: IndexView, changes: Changes, added: list[Node]) -> None:
         self._before = changes.before
-        self._old = {node.key: node for node in changes.gone if node.kind not in ("route", "key", "section")}
-        self._new = {node.key: node for node in added if node.kind not in ("route", "key", "section")}
+        self._old = {node.key: node for node in changes.gone if _can_be_renamed(node)}
+        self._new = {node.key: node for node in added if _can_be_renamed(node)}
         symbols = [node for node in (*self._old.values(), *self._new.values()) if node.qualified]
         self._members = _grouped(symbols, lambda node: node.parent_key)
         self._view = view
@@ -173,6 +173,11 @@ class _Matcher:
             name = node.name.encode(errors="replace")
             self._tokens[node.key] = [token for token in re.findall(rb"[\w\x80-\xff]+|\S", text) if token != name]
         return self._tokens[node.key]
+
+
+def _can_be_renamed(node: Node) -> bool:
+    """A variable that is set many times, as in a style sheet, has only a number to be known by."""
+    return node.kind not in ("route", "key", "section") and not (node.kind == "variable" and "#" in node.qualified)
 
 
 def _within(member: Node, owner: Node) -> str:

@@ -7,14 +7,22 @@ reported only if the earlier version did not have it, and fails only if nothing 
 A language takes part by its `BreakRules`, and by the `languages.details` that its walk fills in.
 """
 
+import os
+from contextlib import suppress
+from hashlib import blake2b
+
 from outcrop.analysis.findings import Finding, Since
 from outcrop.documents.drift.report import contents_digest
 from outcrop.errors import OutcropError
+from outcrop.files.paths import folders_above, locate
 from outcrop.git.repository import GitFailure
+from outcrop.graph import file_queries
 from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
 
 KIND = "broken_use"
+_WORTH_KEEPING = 4
+"""From so many edited files on, the findings are kept for the next command: a branch is reviewed, then checked."""
 
 
 def broken_uses(view: IndexView, since: str | None) -> list[Finding]:
@@ -39,11 +47,27 @@ def _findings(view: IndexView, since: str | None, base: str) -> list[Finding]:
     state = f"{base} {contents_digest(view)}"
     if not Cache.of(view).latest("has edited code", state, bool, lambda: bool(_edited_code(view, since)[1])):
         return []
-    from outcrop.check.broken.judge import faults_of_change  # It imports the resolver.
-
     difference, paths = _edited_code(view, since)
     difference.require(paths)
-    return [Finding(KIND, *fault) for fault in faults_of_change(view, difference, paths)]
+
+    def judged() -> list[Finding]:
+        from outcrop.check.broken.judge import faults_of_change  # It imports the resolver.
+
+        return [Finding(KIND, *fault) for fault in faults_of_change(view, difference, paths)]
+
+    if len(paths) < _WORTH_KEEPING:
+        return judged()
+    return Cache.of(view).latest(KIND, f"{state} {_folders_digest(view)}", list[Finding], judged)
+
+
+def _folders_digest(view: IndexView) -> str:
+    """A file that is not indexed can stand in for a module. When one comes or goes, its folder's time changes."""
+    folders = {folder for path in file_queries.workspace_file_ids(view.graph) for folder in folders_above(path)}
+    times = []
+    for folder in sorted(folders):
+        with suppress(OSError):
+            times.append(os.stat(locate(view.root, folder)).st_mtime_ns)
+    return blake2b(repr(times).encode()).hexdigest()
 
 
 def _edited_code(view: IndexView, since: str | None) -> tuple[Since, list[str]]:
