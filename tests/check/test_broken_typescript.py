@@ -69,6 +69,12 @@ BREAKS = {
         --- src/index.ts
         export * from "./cart" // broken
         """,
+    "relative_import_in_a_moved_file": """
+        --- cart.ts
+        export function total() {}
+        --- [[pay ~ till/pay]].ts
+        import { total } from "./cart" // broken
+        """,
     "workspace_package": """
         --- package.json
         { "workspaces": ["packages/*"] }
@@ -331,6 +337,8 @@ HARMLESS = {
         declare function lock(): { release(): void }
         [[ ~ import { rate } from "./cart"]]
         [[ ~ wait()]]
+        interface Open { (cart: Cart): void; (cart: Cart, all: boolean): void }
+        [[ ~ const open: Open = (first) => first.anything]]
         [[ ~ type Total = typeof Cart.prototype.total]]
         [[ ~ function pay() { using cart = lock(); cart.release() }]]
         [[ ~ const size = (id: `a${string}` & { brand: 1 }) => id.length]]

@@ -55,6 +55,8 @@ class ExactEvaluator(Evaluator):
                 return self._with_declarations(term)
             case Op.TYPE_VARIABLE:  # Its bound stands in where a type argument is not known.
                 return (TypeVariable(term.name, (*self.opened(term.subject), NARROWER)),)
+            case Op.PARAMETER if self._is_overloaded(term.subject):  # A function for all overloads may take anything.
+                return merged([super().evaluate(position), (NARROWER,)])
             case Op.NARROWED if self._is_test_unknown(term):
                 return merged([self.opened(term.subject), (NARROWER,)])
             case Op.EXCLUDED if self._is_test_unknown(term):
@@ -65,6 +67,10 @@ class ExactEvaluator(Evaluator):
         """Beside a module there may be a file that declares its types. That there is none hides nothing."""
         module, *others = map(self.evaluate, union.arguments)
         return merged([module, *[values for values in others if values != (OPAQUE,)]])
+
+    def _is_overloaded(self, position: int) -> bool:
+        language = self._source.language
+        return sum(1 for each in self.opened(position) for _ in self._context.signatures(each, language)) > 1
 
     def _is_test_unknown(self, narrowing: Term) -> bool:
         tested = narrowing.arguments[0]

@@ -16,11 +16,15 @@ ERROR_MEMBERS = frozenset(("captureStackTrace", "cause", "message", "name", "sta
 
 _OF_PLATFORMS = re.compile(
     r"""
-    (Abort|Animation|Async|Audio|Big|CSS|Canvas|Clipboard|Crypto|DOM|File|Float|Gamepad|GPU|HTML|IDB|Image|Int|Media
-      |Message|Mutation|Performance|Property|Readable|Readonly|RTC|Request|Resize|Response|SVG|Service|Shared|Speech
-      |Storage|Text|Touch|Transform|Typed|Uint|Video|Weak|Web|Worker|Writable|XML)([A-Z\d]\w*)?
+    (Abort|Animation|Audio|CSS|Canvas|Clipboard|Crypto|DOM|FileSystem|Gamepad|GPU|HTML|IDB|Media|Performance|Readable
+      |RTC|ServiceWorker|Speech|SVG|Touch|Video|Weak|Web|Writable|XML)([A-Z]\w*)?
+    | (Big)?(Float|Int|Uint)\d+\w*Array | ArrayBuffer\w+ | Async(Function|Iterator\w+) | File(List|Reader)
+    | FormData\w+ | Image(Bitmap|Data)? | Message(Channel|Port) | Mutation(Callback|Record) | Shared(ArrayBuffer|Worker)
+    | (Typed)?Property(Descriptor|DescriptorMap|Key) | Storage | Text | Transformer | Response(Init|Type)
+    | Request(Cache|Credentials|Destination|Info|Init|Mode|Priority|Redirect)
     | \w*(Event|EventInit|EventMap|Observer|Stream|Decorator|DecoratorContext|Disposable|DisposableStack)
-    | (Eval|Reference|Suppressed|URI)Error | Error(Options|Constructor) | (Body|Headers)Init | \w*Parameters?(Type)?
+    | (Eval|Reference|Suppressed|URI)Error | Error(Options|Constructor) | (Body|Headers)Init
+    | (Constructor)?Parameters | OmitThisParameter | ThisParameterType
     | Atomics | Attr | BroadcastChannel | BufferSource | Cache | Capitalize | Comment | Console | DocumentFragment
     | EventListener | EventSource | FinalizationRegistry | History | Infinity | Iterator\w+ | JSX | Location | Lock
     | Lowercase | NaN | Navigator | Node | NodeJS | NodeList | NoInfer | Notification | Option | Permissions | Plugin
