@@ -283,6 +283,7 @@ HARMLESS = {
         import type { Outside } from "outside"
         const loose: any = new Cart()
         loose.total()
+        [[ ~ export const spread: { a?: 1 } = { ...loose, b: 2 }]]
         [[ ~ export const both = (cart: Cart, till: Till) => (cart as any).cart ?? till.cart]]
         [[ ~ declare function wrap<T>(value: T): T; export const wrapped: { a?: 1 } = wrap({ a: 1, b: 2 })]]
         ;(new Cart() as any).total()

@@ -42,6 +42,8 @@ def _fault(change: Change, code: Code, site: Site, gap: Gap) -> Fault | None:
             olds = filter(None, map(change.past.code, change.before))
             was = _first_meaning([(old, each) for old in olds for each in old.sites_by_token.get(site.token, ())])
     if gap.step.op == Op.MODULE:
+        if type(was) is Module and not _is_gone(change, was) and code.path in change.added:
+            was = None  # It is the import that has moved.
         found = _absence_of_module(change, code, site, gap.step.name, was)
     elif code.rules.libraries:
         found = libraries.absence_of_name(change, code, site, gap, was)

@@ -26,6 +26,9 @@ def mark_lenient(walker: TypeScriptWalker, nodes: Nodes, details: Details) -> No
     _guard_expected_failures(walker, nodes, details)
     for key in _unchecked_keys(walker, nodes):
         details.unchecked.add(_place(walker, key))
+    for spread in nodes["spread_element"]:  # With a spread of `any`, the whole literal is `any`.
+        if spread.parent and spread.parent.type == "object":
+            details.doubtful.update(_place(walker, key) for key in _keys_of(walker, spread.parent))
     for attribute in nodes["jsx_attribute"]:  # Any component takes `key`, and `data-id`.
         details.doubtful.add(_place(walker, attribute.child(0)))
     if walker.is_javascript:

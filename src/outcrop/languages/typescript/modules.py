@@ -67,11 +67,11 @@ def is_missing_module(project: Project, origin: str, specifier: str) -> bool:
     """Only a relative path, or an alias that is no package's name, is sure to be ours. A build may yet make it."""
     if _MAY_BE_BUILT(specifier):
         return False
-    targets = missing_paths(project, origin, specifier)
+    targets = _missing_paths(project, origin, specifier)
     return bool(targets) and not any(target.startswith("../") or _MAY_BE_BUILT(target) for target in targets)
 
 
-def missing_paths(project: Project, origin: str, specifier: str) -> list[str]:
+def _missing_paths(project: Project, origin: str, specifier: str) -> list[str]:
     """Return where a module of ours would have to be, without its suffix."""
     suffix = posixpath.splitext(specifier)[1]
     if suffix and suffix not in _SUFFIXES and not _PART_OF_A_NAME(suffix):
