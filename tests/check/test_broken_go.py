@@ -281,3 +281,31 @@ import . "example.com/other"
 func dotted() { Anything() }
 """
     check_change(repo, MODULE, after)
+
+
+def test_standard_interfaces_and_function_types_are_judged(repo):
+    before = """
+--- mux.go
+package shop
+import "net/http"
+type Mux struct{}
+func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {}
+func (m *Mux) Error() string { return "" }
+func New() *Mux { return nil }
+func Use(step func(int) int) {}
+func double(n int) int { return n }
+func show(text string) {}
+--- use.go
+package shop
+import ("fmt"; "net/http")
+func use() error {
+	http.ListenAndServe("", New()) // !! broken
+	Use(double) // !! broken
+	show(fmt.Sprint(1)) // !! broken
+	fmt.Println(New(), double)
+	return New() // !! broken
+}
+"""
+    after = before.partition("--- use.go")[0].replace("ServeHTTP", "Serve").replace("Error()", "Error(long bool)")
+    after = after.replace("(n int)", "(n, m int)").replace("(text string)", "(text, more string)")
+    check_change(repo, MODULE + before, after)

@@ -260,3 +260,30 @@ fn pay(cart: &Cart, state: State) {
 }
 """
     check_change(repo, CRATE, after)
+
+
+def test_an_implementation_of_a_standard_trait_has_what_that_requires(repo):
+    after = """
+--- src/lib.rs
+use std::fmt;
+pub struct Cart;
+impl fmt::Display for Cart { fn show(&self, out: &mut fmt::Formatter) -> fmt::Result { todo!() } } // !! broken
+impl Default for Cart { fn default(size: u32) -> Self { Cart } } // !! broken
+impl Clone for Cart { fn clone(&self) -> Self { Cart } }
+impl Drop for Cart { other::dropping!(); }
+impl other::Display for Cart {}
+"""
+    check_change(repo, CRATE, after)
+
+
+def test_a_macro_of_the_file_that_runs_its_arguments_is_looked_into(repo):
+    before = """
+--- src/lib.rs
+mod cart;
+macro_rules! case { ($name:ident, $value:expr) => { fn $name() { $value; } } }
+macro_rules! off { ($value:expr) => {} }
+case!(first, cart::open()); // !! broken
+off!(cart::open());
+--- src/cart.rs
+"""
+    check_change(repo, CRATE + before + OPEN, f"--- src/cart.rs\n{CART}")

@@ -7,7 +7,7 @@ module of its own, and give it a line in `languages.LISTED`.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
@@ -252,6 +252,10 @@ class Language(ABC):
     def lacks_class(self, package: str, name: str, paths: Sequence[str], read: Callable[[str], str]) -> bool:
         """Return whether nothing in the build, whose files are among `paths`, could add this class to a package."""
         return False
+
+    def required_methods(self, name: str) -> Mapping[str, int]:
+        """Return the methods that a standard interface requires, each with the number of its parameters."""
+        return {}
 
     def is_missing_module(self, project: Project, origin: str, specifier: str) -> bool:
         """Return whether an import for which `find_module` finds nothing could only name a file of ours."""

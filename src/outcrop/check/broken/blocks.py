@@ -1,12 +1,13 @@
-"""Blocks that implement a trait of ours, as Rust's `impl` does, and lack a member, add one or declare one otherwise."""
+"""Blocks that implement a trait, as Rust's `impl` does, and lack a member, add one or declare one otherwise."""
 
 from collections.abc import Iterator
 
 from outcrop.check.broken import wording
 from outcrop.check.broken.change import Change
-from outcrop.check.broken.version import Code, Fault, Version
+from outcrop.check.broken.version import Code, Fault, Version, slot_of
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import Declared, Instance
+from outcrop.languages.language import External
 
 _Misfit = tuple[int, str, str]
 """The slot of a block, the name of a member, and what is wrong with it."""
@@ -22,39 +23,62 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
 
 
 def _misfits(change: Change, code: Code) -> Iterator[tuple[_Misfit, Fault]]:
-    version = code.version
     for slot, line in code.details.blocks.items():
         block = code.source.symbol(slot)
-        trait = _trait_of(code, block)
-        if trait is None or version.traits(trait).is_open or version.traits(trait).is_conditional:
+        traits = [value for term in block.definition.bases for value in code.evaluate(term)]
+        if len(traits) != 1:
             continue
-        title = f"The implementation of `{trait.definition.name}`"
-        given, wanted = _members(version, block), _members(version, trait)
-        is_complete = not (version.traits(block).is_open or version.traits(block).may_be_extended)
-        for name, declarations in wanted.items():
-            traits = [version.traits(each) for each in declarations]
-            is_required = all(each.is_abstract and not each.is_conditional for each in traits)
-            if name not in given and is_required and is_complete:
-                message = f"{title} lacks `{name}`. {_declared(version, declarations[0])}"
-                yield (slot, name, "lacking"), Fault(code.path, line, message)
-        for name, members in given.items():
-            own = members[0]
-            outline = version.outline(own)
-            if outline is None or len(members) > 1:
-                continue
-            if name not in wanted and not version.traits(trait).may_be_extended:
-                message = f"{title} has `{name}`, which that does not declare.{_what_became_of(change, trait, name)}"
-                yield (slot, name, "extra"), Fault(code.path, outline.line, message)
-            elif name in wanted and all(_differ(version, own, each) for each in wanted[name]):
-                message = f"{title} has `{outline.signature}`. {_declared(version, wanted[name][0])}"
-                yield (slot, name, "unlike"), Fault(code.path, outline.line, message)
+        if type(traits[0]) is Instance and traits[0].symbol.node:
+            yield from _against_ours(change, code, block, line, traits[0].symbol)
+        elif type(traits[0]) is Instance:
+            yield from _against_standard(code, block, line, traits[0].symbol.definition.name)
+        elif type(traits[0]) is External:
+            yield from _against_standard(code, block, line, traits[0].name)
 
 
-def _trait_of(code: Code, block: Symbol) -> Symbol | None:
-    values = [value for term in block.definition.bases for value in code.evaluate(term)]
-    if len(values) == 1 and type(values[0]) is Instance and values[0].symbol.node:
-        return values[0].symbol if values[0].symbol.definition.kind == "interface" else None
-    return None
+def _against_standard(code: Code, block: Symbol, line: int, trait: str) -> Iterator[tuple[_Misfit, Fault]]:
+    version = code.version
+    title = f"The implementation of `{trait.rpartition('.')[2]}`"
+    given = _members(version, block)
+    for name, count in code.language.required_methods(trait).items():
+        if name not in given and _is_complete(version, block):
+            yield (slot_of(block), name, "lacking"), Fault(code.path, line, f"{title} lacks `{name}`.")
+        for method in given.get(name, ()):
+            signatures, outline = version.traits(method).signatures, version.outline(method)
+            if signatures and outline and len(signatures[0].parameters) != count:
+                message = f"{title} has `{outline.signature}`, where the trait's parameters beside `self` are {count}."
+                yield (slot_of(block), name, "unlike"), Fault(code.path, outline.line, message)
+
+
+def _against_ours(
+    change: Change, code: Code, block: Symbol, line: int, trait: Symbol
+) -> Iterator[tuple[_Misfit, Fault]]:
+    version = code.version
+    if trait.definition.kind != "interface" or version.traits(trait).is_open or version.traits(trait).is_conditional:
+        return
+    title = f"The implementation of `{trait.definition.name}`"
+    given, wanted = _members(version, block), _members(version, trait)
+    for name, declarations in wanted.items():
+        traits = [version.traits(each) for each in declarations]
+        is_required = all(each.is_abstract and not each.is_conditional for each in traits)
+        if name not in given and is_required and _is_complete(version, block):
+            message = f"{title} lacks `{name}`. {_declared(version, declarations[0])}"
+            yield (slot_of(block), name, "lacking"), Fault(code.path, line, message)
+    for name, members in given.items():
+        own = members[0]
+        outline = version.outline(own)
+        if outline is None or len(members) > 1:
+            continue
+        if name not in wanted and not version.traits(trait).may_be_extended:
+            message = f"{title} has `{name}`, which that does not declare.{_what_became_of(change, trait, name)}"
+            yield (slot_of(block), name, "extra"), Fault(code.path, outline.line, message)
+        elif name in wanted and all(_differ(version, own, each) for each in wanted[name]):
+            message = f"{title} has `{outline.signature}`. {_declared(version, wanted[name][0])}"
+            yield (slot_of(block), name, "unlike"), Fault(code.path, outline.line, message)
+
+
+def _is_complete(version: Version, block: Symbol) -> bool:
+    return not (version.traits(block).is_open or version.traits(block).may_be_extended)
 
 
 def _members(version: Version, owner: Symbol) -> dict[str, list[Symbol]]:

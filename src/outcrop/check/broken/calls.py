@@ -27,6 +27,7 @@ from outcrop.graph.resolver.values import (
     TypeVariable,
     Values,
     instances,
+    is_outside,
     symbol_of,
 )
 from outcrop.languages.details import Parameter, Passed, Signature
@@ -122,7 +123,7 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
         return None
     if not change.is_edited(code.path) and _takes_as_much(ways, _ways(*earlier[0])):
         return None
-    problem = _problem(code, site, ways)
+    problem = _problem(code, site, ways, _results_before(earlier))
     if not problem or code.details.is_guarded(site.line, "arguments"):
         return None
     if code.rules.needs_exact_types and not _is_confirmed(change, code, site):
@@ -215,13 +216,13 @@ def _signatures(ways: list[_Way]) -> list[Signature]:
     return [way.signature for way in ways]
 
 
-def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
+def _problem(code: Code, site: Site, ways: list[_Way], outside_results: int = 0) -> str:
     """A line may have several calls of one name. Unless they all call the same, it is not known which is which."""
     if not ways:
         return ""
     problems = []
     for passed in code.details.calls.get((site.line, site.token), ()):
-        each = [misfit(way.signature, _with_results(code, site, passed)) for way in ways]
+        each = [misfit(way.signature, _with_results(code, site, passed, outside_results)) for way in ways]
         problems.append(each[0] if all(each) else "")
     if not any(problems):
         return ""
@@ -232,8 +233,16 @@ def _problem(code: Code, site: Site, ways: list[_Way]) -> str:
     return ""
 
 
-def _with_results(code: Code, site: Site, passed: Passed) -> Passed:
-    """Count the arguments of `f(g())`, if `g` is ours."""
+def _results_before(earlier: list[tuple[Code, Site]]) -> int:
+    """In a line `f(g())` that was right, `g` gave as many results as `f` took. Return that number, or 0."""
+    if len(earlier) != 1 or earlier[0][0].rules.implementing != "method_sets":
+        return 0
+    signatures = _signatures(_ways(*earlier[0]))
+    return len(signatures[0].parameters) if len(signatures) == 1 and not signatures[0].more_positions else 0
+
+
+def _with_results(code: Code, site: Site, passed: Passed, outside_results: int) -> Passed:
+    """Count the arguments of `f(g())`. If `g` is not ours, it has `outside_results`, which is 0 if not known."""
     if not passed.results_of:
         return passed
     counts: set[int] = set()
@@ -241,7 +250,7 @@ def _with_results(code: Code, site: Site, passed: Passed) -> Passed:
         if inner.line == site.line and inner.kind == EdgeKind.CALLS:
             functions = [each for each in _callees(code, inner) if each.definition.kind in _FUNCTIONS]
             if not functions:
-                return passed
+                return Passed(outside_results) if outside_results and is_outside(code.evaluate(inner.term)) else passed
             for function in functions:
                 counts.update(map(result_count, code.context.signatures(Declared(function), code.language)))
     return Passed(counts.pop()) if len(counts) == 1 else passed

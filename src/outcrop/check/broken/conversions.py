@@ -3,32 +3,35 @@
     var store Store = &Disk{}
 
 Nothing else says that `Disk` implements `Store`, so this line is what breaks when one of the two changes.
+A function that is passed where another shape of function is wanted is judged here too.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from outcrop.check.broken import unread_files
-from outcrop.check.broken.absence import Absence, absence
+from outcrop.check.broken.absence import Absence, absence, is_closed
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap
 from outcrop.check.broken.signatures import result_count
 from outcrop.check.broken.version import Code, Fault, Version
 from outcrop.graph.resolver.classes import lineage
-from outcrop.graph.resolver.members import inherited
+from outcrop.graph.resolver.members import inherited, own_member
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.signatures import first_signature, parameter_types, returns, value_parameters
-from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Values, instances
+from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Value, Values, instances
 from outcrop.languages.details import Conversion
 from outcrop.languages.facts import EXTENSION, SLOT_BITS, SPREAD, EdgeKind, Op, Term
 from outcrop.languages.language import External
 
 _USES = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES)
+_USED_AS_TYPES = ("interface", "function", "method")
 _Misfit = tuple[str, str, str]
 """The names of a type, of an interface, and of the method that is at fault."""
 
 
 def files_to_judge(change: Change) -> set[int]:
-    """Return the files that can get at a type which has lost a method, or at an interface which has changed."""
+    """Return the files that can get at a type which has lost a method, or at a changed interface or function."""
     graph = change.view.graph
     keys: set[int] = set()
     heirs = set(_changed_types(change))
@@ -55,7 +58,7 @@ def _changed_types(change: Change) -> Iterator[int]:
                 methods = [old.source.symbol(old.terms[term].number) for term in (definition.members or {}).values()]
                 if new is None or any(each.node in change.reshaped for each in methods):
                     yield from (each.symbol.node for each in instances(old.evaluate(definition.value)))
-            elif symbol.node in change.reshaped and (definition.kind == "interface" or definition.bases):
+            elif symbol.node in change.reshaped and (definition.kind in _USED_AS_TYPES or definition.bases):
                 yield symbol.node
 
 
@@ -69,63 +72,103 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
 
 
 def _misfits(change: Change, code: Code) -> Iterator[tuple[_Misfit, Fault]]:
-    version = code.version
     for conversion in code.details.conversions:
-        types = _types(code, conversion)
-        if types is None:
+        values, targets = code.opened(conversion.value), code.opened(conversion.target)
+        if len(values) != 1 or len(targets) != 1 or _is_out_of_step(code, conversion):
             continue
-        given, interface = types
-        for wanted in _methods(version, interface):
-            problem = _problem(change, code, given, wanted)
+        value, target = values[0], targets[0]
+        if type(value) is Declared and value.symbol.node:
+            problem = _function_problem(code, conversion, value.symbol, target)
             if problem:
-                name = interface.definition.name if interface.node else interface.definition.name.replace("_", ".")
-                message = f"`{given.definition.name}` is used as `{name}`, and {problem}"
-                misfit = given.definition.name, name, wanted.definition.name
-                yield misfit, Fault(code.path, conversion.line, message)
-                break
+                yield (value.symbol.definition.name, "", ""), Fault(code.path, conversion.line, problem)
+        elif type(value) is Instance and value.symbol.node and value != target:
+            if conversion.is_assertion and value.symbol.definition.kind == "interface":
+                continue
+            given, interface = value.symbol.definition.name, _name_of(target)
+            for method, problem in islice(_problems(change, code, value.symbol, target), 1):
+                message = f"`{given}` is used as `{interface}`, and {problem}"
+                yield (given, interface, method), Fault(code.path, conversion.line, message)
 
 
-def _types(code: Code, conversion: Conversion) -> tuple[Symbol, Symbol] | None:
-    """Return a type of ours and the interface that it is used as."""
-    targets = code.opened(conversion.target)
-    if len(targets) != 1 or type(targets[0]) is not Instance or targets[0].symbol.definition.kind != "interface":
-        return None
-    values = code.opened(conversion.value)
-    if len(values) != 1 or type(values[0]) is not Instance or not values[0].symbol.node:
-        return None
-    given, interface = values[0].symbol, targets[0].symbol
-    if given is interface or (conversion.is_assertion and given.definition.kind == "interface"):
-        return None
+def _is_out_of_step(code: Code, conversion: Conversion) -> bool:
+    """In `Disk.Save(disk, key)`, each argument is one place further on than its parameter."""
     target = code.terms[conversion.target]
-    callee = code.terms[target.subject]
-    if target.op == Op.PARAMETER and callee.op == Op.MEMBER and ClassOf in map(type, code.opened(callee.subject)):
-        return None  # In `Disk.Save(disk, key)`, each argument is one place further on.
-    return given, interface
+    return target.op == Op.PARAMETER and _is_through_a_type(code, target.subject)
 
 
-def _methods(version: Version, interface: Symbol) -> Iterator[Symbol]:
-    for each in lineage(version.context, Instance(interface)):
-        if type(each) is Instance and each.symbol.definition.kind == "interface":
-            for name in each.symbol.definition.members or ():
-                for value in inherited(version.context, each.symbol, name):
-                    if type(value) is Declared:
-                        yield value.symbol
+def _is_through_a_type(code: Code, term: int) -> bool:
+    step = code.terms[term]
+    return step.op == Op.MEMBER and ClassOf in map(type, code.opened(step.subject))
 
 
-def _problem(change: Change, code: Code, given: Symbol, wanted: Symbol) -> str:
+def _name_of(target: Value) -> str:
+    if type(target) is Instance:
+        name = target.symbol.definition.name
+        return name if target.symbol.node else name.replace("_", ".")
+    return target.name.rpartition("/")[2] if type(target) is External else ""
+
+
+def _function_problem(code: Code, conversion: Conversion, function: Symbol, target: Value) -> str:
+    """Judge a function that is passed or assigned, by the numbers of its parameters and results."""
+    if type(target) not in (Closure, Instance) or _is_through_a_type(code, conversion.value):
+        return ""
+    if code.terms[conversion.value].op not in (Op.NAME, Op.SYMBOL, Op.MEMBER):
+        return ""
+    own = first_signature(code.context, Declared(function), code.language)
+    wanted = first_signature(code.context, target, code.language)
+    if own is None or wanted is None or not wanted.source.id or _shape(own) == _shape(wanted):
+        return ""
+    parameters, results = _shape(wanted)
+    return (
+        f"`{function.definition.name}` is used as a function of {len(parameters)} parameters and {results} results. "
+        f"It is `{code.version.signature_of(function)}`, in {function.source.path}."
+    )
+
+
+def _problems(change: Change, code: Code, given: Symbol, target: Value) -> Iterator[tuple[str, str]]:
+    """Yield each method of an interface that a type lacks or has otherwise, with what to say of it."""
     version = code.version
-    name = wanted.definition.name
-    declared = f" The interface has `{version.signature_of(wanted)}`." if wanted.node else ""
-    found = [value.symbol for value in inherited(version.context, given, name) if type(value) is Declared]
-    if not found:
-        is_sure = absence(code, Instance(given), name) == Absence.SURE
-        gap = Gap(Term(Op.MEMBER, name=name), (Instance(given),))
-        is_new = change.past.counterpart(given) is None
-        if is_sure and not unread_files.may_supply(change, code, gap, is_new=is_new):
-            return f"has no method `{name}`.{declared}"
-    elif wanted.node and all(each.node and _differ(version, each, wanted) for each in found):
-        return f"its method is `{version.signature_of(found[0])}`.{declared}"
-    return ""
+    if type(target) is Instance and target.symbol.definition.kind != "interface":
+        return
+    for name, wanted in _methods(code, target):
+        declared = f" The interface has `{version.signature_of(wanted)}`." if type(wanted) is Symbol else ""
+        found = [value.symbol for value in inherited(version.context, given, name) if type(value) is Declared]
+        if not found and _lacks(change, code, given, name):
+            yield name, f"has no method `{name}`.{declared}"
+        elif found and not any(_may_fit(code, given, each, wanted) for each in found):
+            yield name, f"its method is `{version.signature_of(found[0])}`.{declared}"
+
+
+def _methods(code: Code, interface: Value) -> Iterator[tuple[str, Symbol | int]]:
+    """Yield each method's name with its declaration, or for a standard one with the number of its parameters."""
+    for each in lineage(code.context, interface):
+        if type(each) is External:
+            yield from code.language.required_methods(each.name).items()
+        elif type(each) is Instance and not each.symbol.node:
+            yield from code.language.required_methods(each.symbol.definition.name).items()
+        elif type(each) is Instance and each.symbol.definition.kind == "interface":
+            for name in each.symbol.definition.members or ():
+                declared = inherited(code.context, each.symbol, name)
+                yield from ((name, value.symbol) for value in declared if type(value) is Declared)
+
+
+def _lacks(change: Change, code: Code, given: Symbol, name: str) -> bool:
+    if absence(code, Instance(given), name) != Absence.SURE:
+        return False
+    gap = Gap(Term(Op.MEMBER, name=name), (Instance(given),))
+    return not unread_files.may_supply(change, code, gap, is_new=change.past.counterpart(given) is None)
+
+
+def _may_fit(code: Code, owner: Symbol, method: Symbol, wanted: Symbol | int) -> bool:
+    version = code.version
+    # A method that is promoted may be hidden by one of a type from outside that is embedded nearer.
+    is_promoted = own_member(code.context, owner, method.definition.name, static=False) is None
+    if not method.node or (is_promoted and not is_closed(version, owner)):
+        return True
+    if isinstance(wanted, Symbol):
+        return not _differ(version, method, wanted)
+    signatures = version.traits(method).signatures
+    return not signatures or len(signatures[0].parameters) == wanted
 
 
 def _differ(version: Version, method: Symbol, wanted: Symbol) -> bool:

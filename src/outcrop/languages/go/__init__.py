@@ -16,7 +16,7 @@ from outcrop.languages.facts import Facts
 from outcrop.languages.fingerprints import VERSION, Normaliser
 from outcrop.languages.go import constraints, modules
 from outcrop.languages.go.renaming import RENAMING
-from outcrop.languages.go.standard import FUNCTIONS, MEMBERS, PREDECLARED_TYPES, SKETCHED
+from outcrop.languages.go.standard import FUNCTIONS, INTERFACES, MEMBERS, PREDECLARED_TYPES, SKETCHED
 from outcrop.languages.go.usage import USAGE
 from outcrop.languages.language import Language, Package, Project
 from outcrop.languages.plugin import Plugins
@@ -72,6 +72,9 @@ class Go(Language):
 
     def outside_members(self, name: str) -> frozenset[str] | None:
         return frozenset(MEMBERS[name]) if name in MEMBERS else None
+
+    def required_methods(self, name: str) -> dict[str, int]:
+        return INTERFACES.get(name, {})
 
     def passes_wildcard(self, name: str) -> bool:
         return name[:1].isupper()

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, first, labelled
+from outcrop.languages.expressions import UNKNOWN, Expr, call, derived, first, labelled, member, module
 from outcrop.languages.facts import SPREAD, TYPE_ARGUMENT, EdgeKind, Op
 from outcrop.languages.go.expressions import visit_all, walk_selector
 from outcrop.languages.go.modules import has_host
 from outcrop.languages.go.names import local, package_level
-from outcrop.languages.go.standard import PREDECLARED_TYPES
+from outcrop.languages.go.standard import PREDECLARED_TYPES, TAKE_INTERFACES
 from outcrop.languages.go.types import element_of, type_name
 from outcrop.languages.go.walker import GoWalker
 from outcrop.languages.syntax import handles
@@ -48,9 +48,19 @@ def _convert_arguments(
         if is_append and position:
             walker.convert(argument, value, element_of(values[0]))
         elif not is_append:
-            walker.convert(argument, value, derived(Op.PARAMETER, callee, position))
+            walker.convert(argument, value, _parameter(callee, position))
     if len(values) == 1:  # It may be a conversion, as `Store(disk)` is.
         walker.convert(function, values[0], instance_of(callee))
+
+
+def _parameter(callee: Expr, position: int) -> Expr:
+    """Return the type of a parameter. Those of the standard library are in no file."""
+    if callee.op == Op.MEMBER and callee.subject and callee.subject.op == Op.MODULE:
+        listed = TAKE_INTERFACES.get(f"{callee.subject.name}.{callee.name}", ())
+        if position < len(listed) and listed[position]:
+            package, _, name = listed[position].rpartition(".")
+            return instance_of(member(module(package), name))
+    return derived(Op.PARAMETER, callee, position)
 
 
 def _callee(walker: GoWalker, function: Node) -> Expr:

@@ -32,6 +32,7 @@ from outcrop.languages.rust.standard import (
     SHAPED_LIKE,
     STANDARD_ALIASES,
     provided_by,
+    required_by,
 )
 from outcrop.languages.rust.usage import USAGE
 
@@ -50,6 +51,7 @@ class Rust(Language):
     BREAKS = BreakRules(root_members=OF_ANY_TYPE, facts_have_signatures=False, implementing="blocks")
 
     outside_members = staticmethod(provided_by)
+    required_methods = staticmethod(required_by)
     is_built = staticmethod(modules.is_built)
     declaring_file = staticmethod(modules.declaring_file)
     config_problem = staticmethod(cargo.config_problem)

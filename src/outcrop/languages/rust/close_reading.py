@@ -14,6 +14,7 @@ from outcrop.languages.rust.walker import RustWalker
 
 _HOLDS_ITEMS = ("source_file", "declaration_list")
 _BARE_VARIABLE = re.compile(r"(?<![\w.:])[a-z_]\w*\b(?!\s*(\(|::|!))")
+_BARE_NAME = re.compile(r"(?<![\w.:])\w+\b(?!\s*::)")
 _UNSURE_INSIDE = re.compile(rf"#\[|\b(?!(if|while|{'|'.join(PLAIN_MACROS)})\b)\w+!\s*[({{\[]").search
 """An attribute or another kind of macro. What is in a macro's arguments is not looked at more closely."""
 _NAMES_A_TRAIT = ("trait_bounds", "dynamic_type", "abstract_type", "bounded_type", "qualified_type")
@@ -192,21 +193,45 @@ class _Reader:
         name = self._walker.text(last_token(node.child_by_field_name("macro")))
         text = self._walker.text(node)
         if name in PLAIN_MACROS:
-            # A pattern in `matches!` and a named argument of `format!` look like uses, and `Some(..)` like a call.
-            for line, code in enumerate(text.split("\n"), node.start_point[0] + 1):
-                details.unjudged.update((line, each[0]) for each in _BARE_VARIABLE.finditer(code))
-                if ".." in text:
-                    for made in re.findall(r"\b[A-Z]\w*", code):
-                        details.calls.pop((line, made), None)
-            if _UNSURE_INSIDE(text, text.find("!")):
-                details.guard(node)
+            self._read_arguments(node, text)
             return
         details.generators.add(_words(text) | {ANY_NAME} if is_item else _words(text))
-        self._distrust(node)
+        if self._runs_its_arguments(name):
+            self._read_arguments(node, text, are_sure=False)
+        else:
+            self._distrust(node)
         if name == "include":
             details.of(owner).is_open = True
         elif is_item:
             details.of(owner).may_be_extended = True
+
+    def _read_arguments(self, macro: Node, text: str, *, are_sure: bool = True) -> None:
+        """A pattern in `matches!` and a named argument of `format!` look like uses, and `Some(..)` like a call."""
+        details = self._details
+        for line, code in enumerate(text.split("\n"), macro.start_point[0] + 1):
+            details.unjudged.update((line, each[0]) for each in _BARE_VARIABLE.finditer(code))
+            if not are_sure:  # A name that stands alone may be one that the macro defines.
+                details.unjudged.update((line, each[0]) for each in _BARE_NAME.finditer(code))
+                details.doubtful.update((line, word) for word in _words(code))
+            if ".." in text:
+                for made in re.findall(r"\b[A-Z]\w*", code):
+                    details.calls.pop((line, made), None)
+        if _UNSURE_INSIDE(text, text.find("!")):
+            details.guard(macro)
+
+    def _runs_its_arguments(self, name: str) -> bool:
+        """Return whether the file defines a macro that takes expressions, and puts all of them into plain code."""
+        definitions = [each.outline for (_, own), each in self._drafts.items() if own == name]
+        if len(definitions) != 1 or definitions[0].kind != "macro":
+            return False
+        lines = self._walker.source.split(b"\n")[definitions[0].start_line - 1 : definitions[0].end_line]
+        text = b"\n".join(lines).decode(errors="replace")
+        fragments = re.findall(r"(\$\w+)\s*:\s*(\w+)", text)
+        if "cfg" in text or "use " in text or not {kind for _, kind in fragments} <= {"expr", "ident", "literal"}:
+            return False
+        expressions = [variable for variable, kind in fragments if kind == "expr"]
+        uses = re.findall(r"\$\w+\b(?!\s*:\s*expr)", re.sub(r"stringify!\([^)]*\)", "", text))
+        return bool(expressions) and all(uses.count(each) >= expressions.count(each) for each in expressions)
 
     def _distrust(self, node: Node) -> None:
         """What a macro is given may come out as anything."""

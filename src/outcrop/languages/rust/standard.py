@@ -70,3 +70,49 @@ def provided_by(name: str) -> frozenset[str] | None:
     if last in _PROVIDED:
         return frozenset(_PROVIDED[last].split())
     return frozenset() if _PROVIDE_NOTHING(last) else None
+
+
+_BINARY = ("Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr")
+_FORMATS = ("Binary", "Debug", "Display", "LowerExp", "LowerHex", "Octal", "Pointer", "UpperExp", "UpperHex")
+_REQUIRED = {
+    **{name: {name.lower(): 1} for name in _BINARY},
+    **{f"{name}Assign": {f"{name.lower()}_assign": 1} for name in _BINARY},
+    **{name: {"fmt": 1} for name in _FORMATS},
+    "AsMut": {"as_mut": 0},
+    "AsRef": {"as_ref": 0},
+    "Borrow": {"borrow": 0},
+    "BorrowMut": {"borrow_mut": 0},
+    "Clone": {"clone": 0},
+    "Default": {"default": 0},
+    "Deref": {"deref": 0},
+    "DerefMut": {"deref_mut": 0},
+    "DoubleEndedIterator": {"next_back": 0},
+    "Drop": {"drop": 0},
+    "Extend": {"extend": 1},
+    "From": {"from": 1},
+    "FromIterator": {"from_iter": 1},
+    "FromStr": {"from_str": 1},
+    "Hash": {"hash": 1},
+    "Index": {"index": 1},
+    "IndexMut": {"index_mut": 1},
+    "Into": {"into": 0},
+    "IntoIterator": {"into_iter": 0},
+    "Iterator": {"next": 0},
+    "Neg": {"neg": 0},
+    "Not": {"not": 0},
+    "Ord": {"cmp": 1},
+    "PartialEq": {"eq": 1},
+    "PartialOrd": {"partial_cmp": 1},
+    "TryFrom": {"try_from": 1},
+    "fmt.Write": {"write_str": 1},
+    "io.Read": {"read": 1},
+    "io.Write": {"write": 1, "flush": 0},
+}
+
+
+def required_by(name: str) -> dict[str, int]:
+    """Return the methods that a standard trait requires, each with the number of its parameters beside `self`."""
+    parts = name.split(".")
+    if len(parts) > 1 and parts[0] not in ("std", "core", "alloc"):
+        return {}
+    return _REQUIRED.get(".".join(parts[-2:])) or _REQUIRED.get(parts[-1], {})
