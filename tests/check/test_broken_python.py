@@ -233,6 +233,7 @@ def test_what_may_be_supplied_unseen_is_no_finding(repo):
         def handle(session): ...
         def wrapped(session): ...
         wrapped = library.inject(wrapped)
+        proxy: Animal = library.Proxy()  # type: ignore
         def tag(thing):
             thing.label = "x"
         """,
@@ -243,7 +244,7 @@ def test_what_may_be_supplied_unseen_is_no_finding(repo):
         lazy.anything, star.array
         kinds.Dynamic().a, kinds.Filled().a, kinds.Outside(1).a, kinds.Unknown(1).a
         kinds.Decorated(1).a, kinds.Made(1).a, kinds.Slotted().size
-        kinds.handle(), kinds.wrapped()
+        kinds.handle(), kinds.wrapped(), kinds.proxy.target
         class TidyMixin:
             def tidy(self):
                 return self.request

@@ -23,7 +23,9 @@ def warnings(change: Change) -> Iterator[Fault]:
     for old, outline in list(_removed(change))[:_MOST_NAMES]:
         is_unique = not any(node.name == outline.name for node in change.view.graph.named(outline.name))
         places = dict(_strings(change, old, outline, is_unique=is_unique))
-        if is_unique and outline.kind in _CALLED:
+        # Where imports say what a name is, an unresolved `x.total()` is a method's, and no module's function.
+        may_be_open = outline.parent or not old.rules.is_dynamic
+        if is_unique and outline.kind in _CALLED and may_be_open:
             places.update(_open_calls(change, old, outline.name))
         for (path, line), what in list(places.items())[:_MOST_PLACES]:
             message = wording.gone(change, old.source.symbol(outline.slot))

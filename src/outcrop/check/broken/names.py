@@ -106,6 +106,8 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return Absence.UNSURE
     if code.rules.whole_packages and unread_files.may_supply(change, code, gap, is_new=was is None):
         return Absence.UNSURE
+    if was is None and code.rules.is_dynamic and _has_excused_type(code, gap):
+        return Absence.UNSURE
     return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, was=was) else found
 
 
@@ -113,6 +115,18 @@ def _is_keyed(code: Code, gap: Gap) -> bool:
     """Return whether a name in a literal is a key of a map, and no field."""
     mark = code.rules.keyed_member
     return bool(mark) and any(type(each) is Declared for each in code.context.member(gap.holders, mark, code.language))
+
+
+def _has_excused_type(code: Code, gap: Gap) -> bool:
+    """A variable whose declaration is excused from checking, as a proxy's is, holds something else than it says."""
+    for symbol in map(symbol_of, code.evaluate(gap.step.subject)):
+        home = code.version.code(symbol.source.path) if symbol and symbol.definition.holds else None
+        outline = code.version.outline(symbol) if symbol else None
+        if home and outline:
+            lines = range(outline.start_line, outline.end_line + 1)
+            if any(home.details.is_guarded(line, "names") for line in lines):
+                return True
+    return False
 
 
 def _is_guarded(code: Code, site: Site) -> bool:
