@@ -298,6 +298,18 @@ HARMLESS = {
           extra.total()
         }
         """,
+    "types_that_are_not_written": """
+        --- pay.ts
+        export class Cart {}
+        interface Empty {}
+        let late
+        export function open() { late = new Cart() }
+        [[ ~ export const read = () => late.anything]]
+        [[ ~ export function pay(cart) { return (cart ?? new Cart()).anything }]]
+        [[ ~ export class Till { cart = null; pay() { this.cart = new Cart(); return () => this.cart.anything } }]]
+        [[ ~ export const empty: Empty = { id: 1 }]]
+        [[ ~ export const rows = [{}, {}, {}, {}, {}, {}, {}, {}, { id: 1 }].map((row) => row.id)]]
+        """,
     "index_signatures_and_mapped_types": """
         --- cart.ts
         export interface Bag { [[size: number; ~ ]] [key: string]: unknown }
@@ -338,6 +350,8 @@ HARMLESS = {
         declare function lock(): { release(): void }
         [[ ~ import { rate } from "./cart"]]
         [[ ~ wait()]]
+        enum State { Open = "open" }
+        [[ ~ const shout = (state: State) => state.toUpperCase()]]
         interface Open { (cart: Cart): void; (cart: Cart, all: boolean): void }
         [[ ~ const open: Open = (first) => first.anything]]
         [[ ~ type Total = typeof Cart.prototype.total]]

@@ -103,9 +103,14 @@ def _absence(code: Code, holder: Value, name: str) -> Absence:
         return Absence.UNSURE
     if type(holder) is ClassOf and name in code.rules.class_members:
         return Absence.PRESENT
+    definition = instance.symbol.definition
+    if holder is instance and definition.statics and not definition.members and not definition.bases:
+        return Absence.UNSURE  # The value of an enum has the members of a string or a number.
     classes = [each.symbol for each in lineage(version.context, instance) if type(each) is Instance]
     if is_augmented(code, [each.definition.name for each in classes]):
         return Absence.UNSURE
+    if definition.kind == "interface" and not definition.members and not definition.bases:
+        return min(absence(code, holder, name), Absence.IF_LOST)  # Any object fits it.
     return absence(code, holder, name)
 
 

@@ -11,10 +11,10 @@ from outcrop.languages.facts import CALL_MEMBER, COMPLETE, NO_MEMBERS, OPTIONAL,
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.definitions import (
     declare,
-    documented_type,
     introduce,
     overloaded,
     owner_beyond_fields,
+    unwritten_type,
 )
 from outcrop.languages.typescript.fields import define_field
 from outcrop.languages.typescript.functions import define_method, walk_function
@@ -202,7 +202,7 @@ def _walk_field(walker: TypeScriptWalker, node: Node, token: Node) -> Draft:
     right = node.child_by_field_name("value")
     draft = define_field(walker, key_of(walker, token), token, node)
     walker.enter(draft, walker.frame.scope)
-    declared = walker.visit(annotation) if annotation else documented_type(walker, node)
+    declared = walker.visit(annotation) if annotation else unwritten_type(walker, node, right)
     is_constant = right is not None and right.type == "string" and has_keyword(walker, node, "readonly")
     constant = right if is_constant else None
     draft.value.declared.append(with_plain(walker, declared, annotation or constant))

@@ -96,6 +96,14 @@ def documented_type(walker: TypeScriptWalker, statement: Node) -> Expr:
     )
 
 
+def unwritten_type(walker: TypeScriptWalker, statement: Node, value: Node | None) -> Expr:
+    """Return the type of a variable or a field that has no annotation. With no telling value either, it is `any`."""
+    documented = documented_type(walker, statement)
+    if walker.details and documented is UNKNOWN and (value is None or value.type in ("null", "undefined")):
+        return walker.any_type
+    return documented
+
+
 def read_type(walker: TypeScriptWalker, name: str) -> Expr:
     return walker.frame.scope.lookup(name) if name.isidentifier() else UNKNOWN
 

@@ -70,7 +70,10 @@ def walk_array(walker: TypeScriptWalker, node: Node) -> Expr:
     ]
     if 1 < len(items) <= _SAMPLE and all(child.type != "spread_element" for child in nodes):
         return Expr(Op.TUPLE, None, "Array", tuple(items))
-    return builtin("Array", union(items[:_SAMPLE]))
+    sample = items[:_SAMPLE]
+    if walker.details and len(items) > _SAMPLE:
+        sample.append(walker.any_type)
+    return builtin("Array", union(sample))
 
 
 @handles("spread_element")

@@ -105,7 +105,7 @@ def _bind_parameters(
             value = first(declared, derived(Op.PARAMETER, expected, position), fallback)
         if value is UNKNOWN and draft and walker.clues and pattern.type == "identifier":
             value = walker.clues.parameter(draft, name, position)
-        unpack(walker, pattern, value, frame.scope)
+        unpack(walker, pattern, walker.any_type if value is UNKNOWN else value, frame.scope)
         if declared is not UNKNOWN and pattern.type == "identifier":
             frame.scope.declared[name] = declared
         if is_marked and frame.receiver_class and any(part.type in _PROPERTY_MARKS for part in parameter.children):

@@ -7,7 +7,7 @@ from outcrop.languages.expressions import UNKNOWN, first
 from outcrop.languages.scopes import Scope
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.classes import define_class
-from outcrop.languages.typescript.definitions import declare, define_variable, documented_type, introduce, is_top_level
+from outcrop.languages.typescript.definitions import declare, define_variable, introduce, is_top_level, unwritten_type
 from outcrop.languages.typescript.functions import walk_function
 from outcrop.languages.typescript.nodes import EXPORTS, TRANSPARENT, function_in, names_in, statement_around
 from outcrop.languages.typescript.patterns import unpack
@@ -37,7 +37,7 @@ def _walk_declarator(walker: TypeScriptWalker, node: Node, whole: Node, scope: S
     elif is_top_level(walker, scope) and not _is_required(walker, right):
         declare_top_level(walker, token, statement_around(whole), annotation, right, scope)
     else:
-        declared = walker.visit(annotation) if annotation else documented_type(walker, whole)
+        declared = walker.visit(annotation) if annotation else unwritten_type(walker, whole, right)
         if name and declared is not UNKNOWN:
             scope.declared[name] = declared
         unpack(walker, token, first(declared, walker.visit_expecting(right, declared)), scope)
@@ -62,7 +62,7 @@ def declare_top_level(
     """A destructuring's first name owns the code on its right."""
     variables = [define_variable(walker, walker.text(token), token, whole) for token in names_in(pattern)]
     walker.enter(variables[0] if variables else walker.frame.owner, walker.frame.scope)
-    declared = walker.visit(annotation) if annotation else documented_type(walker, whole)
+    declared = walker.visit(annotation) if annotation else unwritten_type(walker, whole, right)
     for variable in variables:
         introduce(walker, variable.outline.name, variable, scope)
     if right and right.type == "assignment_expression" and walker.text(right.child(0)) in EXPORTS and variables:
