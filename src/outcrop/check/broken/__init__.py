@@ -4,6 +4,9 @@
 difference can reach. In each of them three judges look for faults: `names`, `calls` and `overrides`. A fault is
 reported only if the earlier version did not have it, and fails only if nothing that cannot be seen could mend it.
 
+Where a type implements an interface in a block, as in Rust, `blocks` and `literals` take the place of `overrides`.
+Where it does so just by having the methods, as in Go, `conversions` does.
+
 A language takes part by its `BreakRules`, and by the `languages.details` that its walk fills in.
 """
 

@@ -42,7 +42,9 @@ def _faults(code: Code) -> Iterator[Fault]:
         if made is None or not made.node or made.definition.kind not in _WITH_FIELDS:
             continue
         signatures = version.traits(made).signatures
-        if not signatures or code.details.is_guarded(listing.line, "arguments"):
+        if not signatures or version.traits(made).is_conditional:
+            continue
+        if code.details.is_guarded(listing.line, "arguments"):
             continue
         for line, problem in _problems(listing, signatures[0]):
             if not code.details.is_guarded(line, "arguments"):

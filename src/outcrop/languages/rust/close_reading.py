@@ -48,6 +48,7 @@ class _Reader:
         self._walker = walker
         self._details = details
         self._drafts = {(each.outline.line, each.outline.name): each for each in walker.builder.drafts.values()}
+        self._macros = [each.outline for each in self._drafts.values() if each.outline.kind == "macro"]
         # Tests may then use a stand-in for the item that the resolver takes a name to mean.
         self._has_stand_ins = b"not(test)" in walker.source
         self.has_glob = False
@@ -221,8 +222,8 @@ class _Reader:
 
     def _runs_its_arguments(self, name: str) -> bool:
         """Return whether the file defines a macro that takes expressions, and puts all of them into plain code."""
-        definitions = [each.outline for (_, own), each in self._drafts.items() if own == name]
-        if len(definitions) != 1 or definitions[0].kind != "macro":
+        definitions = [each for each in self._macros if each.name == name]
+        if len(definitions) != 1:
             return False
         lines = self._walker.source.split(b"\n")[definitions[0].start_line - 1 : definitions[0].end_line]
         text = b"\n".join(lines).decode(errors="replace")
@@ -236,8 +237,9 @@ class _Reader:
     def _distrust(self, node: Node) -> None:
         """What a macro is given may come out as anything."""
         self._details.guard(node)
+        first, last = node.start_point[0] + 1, node.end_point[0] + 1
         for (line, _), draft in self._drafts.items():
-            if node.start_point[0] < line <= node.end_point[0] + 1 and draft.outline.slot:
+            if first <= line <= last and draft.outline.slot:
                 traits = self._details.of(draft)
                 traits.signatures = []
                 traits.is_open = True
