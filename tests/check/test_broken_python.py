@@ -499,3 +499,24 @@ def test_new_code_of_many_right_kinds_is_no_finding(repo):
                 kind.other()
         """,
     )
+
+
+def test_a_test_may_use_the_members_of_its_own_double(repo):
+    check_change(
+        repo,
+        """
+        --- shop.py
+        class Bank: ...
+        class Till:
+            def __init__(self, bank: Bank):
+                self.bank = bank
+        """,
+        """
+        --- test_till.py
+        from shop import Till
+        class FakeBank:
+            def fail_next(self): ...
+        Till(FakeBank()).bank.fail_next()
+        Till(FakeBank()).bank.fail_all()  # !! broken
+        """,
+    )

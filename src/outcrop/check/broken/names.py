@@ -106,7 +106,7 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         return Absence.UNSURE
     if code.rules.whole_packages and unread_files.may_supply(change, code, gap, is_new=was is None):
         return Absence.UNSURE
-    if was is None and code.rules.is_dynamic and _has_excused_type(code, gap):
+    if was is None and code.rules.is_dynamic and (_has_excused_type(code, gap) or _may_be_a_double(code, gap)):
         return Absence.UNSURE
     return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, was=was) else found
 
@@ -127,6 +127,15 @@ def _has_excused_type(code: Code, gap: Gap) -> bool:
             if any(home.details.is_guarded(line, "names") for line in lines):
                 return True
     return False
+
+
+def _may_be_a_double(code: Code, gap: Gap) -> bool:
+    """A test may have put an object of its own in the place of the declared one."""
+    is_test = code.language.is_test_file
+    if not is_test(code.path) or all(type(holder) is Module for holder in gap.holders):
+        return False
+    nodes = code.version.view.graph.named(gap.step.name)
+    return any(node.kind in ("method", "field") and is_test(node.path) for node in nodes)
 
 
 def _is_guarded(code: Code, site: Site) -> bool:
