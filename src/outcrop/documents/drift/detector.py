@@ -70,7 +70,7 @@ class Detector:
 
     def drift_in(self, file: File) -> Iterator[Drift]:
         for passage in DocumentIndex.of(self._view).passages(file):
-            suspects = [each for each in passage.mentions if not each.is_past and self._changed_files(each, 0)]
+            suspects = [each for each in passage.mentions if self._is_suspect(each)]
             if not suspects or is_about_the_past(passage):
                 continue
             time = self._history.last_edit(file, passage)
@@ -80,6 +80,16 @@ class Detector:
                 if drift and (drift.target not in found or _weight(drift) > _weight(found[drift.target])):
                     found[drift.target] = drift
             yield from (each for each in found.values() if not any(_holds(other, each) for other in found.values()))
+
+    def _is_suspect(self, mention: Mention) -> bool:
+        """Nearly no mention is. Where the change is only uncommitted, its words tell that quickly."""
+        if mention.is_past:
+            return False
+        if len(self._timeline.commits) == 1 and "::" not in mention.path:
+            words = self._timeline.words
+            if words.isdisjoint(mention.parts) and mention.owner not in words and not mention.has_any(words):
+                return False
+        return bool(self._changed_files(mention, 0))
 
     def _changed_files(self, mention: Mention, time: int) -> set[str]:
         """Return the files in which what a mention meant may have changed since."""
