@@ -213,7 +213,7 @@ OPEN = "pub fn open() {}\n"
         "#[derive(Getters)]\n" + CART + OPEN,
         "#[other::accessors]\n" + CART + OPEN,
         CART + OPEN + "impl other::Totals for Cart {}",
-        CART + OPEN + "impl std::ops::Deref for Cart { type Target = other::Cart; }",
+        CART + OPEN + "impl std::ops::Deref for Cart { type Target = a::B; fn deref(&self) -> &a::B { todo!() } }",
         CART + OPEN + "pub trait Totals { fn total(&self) {} }\nimpl<T: Sized> Totals for T {}",
         CART + TOTAL + "#[other::inject]\npub fn open(injected: u32) {}",
     ],
