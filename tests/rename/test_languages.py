@@ -417,7 +417,8 @@ def test_a_java_class_is_renamed_in_imports_and_qualified_names(repo):
         --- b/B.java
         package b;
         import a.X.«Cart|Basket»;
-        class B { java.util.List<«Cart|Basket»> f(a.X.«Cart|Basket» c) { Object o = «Cart|Basket».class; return null; } }
+        class B { void f(a.X.«Cart|Basket»[] c, List<«Cart|Basket»> all) {
+            Object o = «Cart|Basket».class; } }
     ''')  # fmt: skip
 
 

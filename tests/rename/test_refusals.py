@@ -50,6 +50,7 @@ RUST = """
     --- lib.rs
     struct Cart;
     impl Default for Cart { fn default() -> Self { Cart } }
+    impl Cart { fn write_fmt(&self) {} }
 """
 JAVA = """
     --- Job.java
@@ -83,6 +84,7 @@ JAVA = """
         (GO, "Total", "Other", "name_collides"),
         (GO, "Rate.String", "Text", "external_contract"),
         (RUST, "Cart.default", "empty", "external_contract"),
+        (RUST, "Cart.write_fmt", "print", "external_contract"),
         (JAVA, "Job.execute", "start", "external_contract"),
         (JAVA, "Job.count", "more", "name_collides"),
         ("\n--- a.lua\nfunction total() end\n", "total", "sum", "not_renamable"),

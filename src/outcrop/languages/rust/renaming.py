@@ -19,7 +19,7 @@ RENAMING = RenameRules(
         " for if impl in let loop macro match mod move mut override priv pub ref return self static struct super"
         " trait true try type typeof unsafe unsized use virtual where while yield"
     ),
-    called_by_name="main",
+    called_by_name="main|write_fmt",  # `write!` calls the second.
     binders=(
         r"/(pattern|alias):identifier$|(closure_parameters|_pattern)/identifier$"
         r"|type_parameters?/(name:)?type_identifier$"
