@@ -22,6 +22,7 @@ from outcrop.git.repository import GitFailure
 from outcrop.graph import file_queries
 from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
+from outcrop.paging import first_few
 
 KIND = "broken_use"
 _WORTH_KEEPING = 4
@@ -37,7 +38,11 @@ def broken_uses(view: IndexView, since: str | None) -> list[Finding]:
 
     try:
         base = base_of(view.git, since)
-        return view.remembered(KIND, lambda: _findings(view, since, base), base) if base else []
+        if base is None:
+            return []
+        if view.git.is_partial():  # A fetch can change the answer, though no file changes.
+            return _findings(view, since, base)
+        return view.remembered(KIND, lambda: _findings(view, since, base), base)
     except (GitFailure, OutcropError) as error:
         if since:
             raise
@@ -51,7 +56,12 @@ def _findings(view: IndexView, since: str | None, base: str) -> list[Finding]:
     if not Cache.of(view).latest("has edited code", state, bool, lambda: bool(_edited_code(view, since)[1])):
         return []
     difference, paths = _edited_code(view, since)
-    difference.require(paths)
+    if lacking := [path for path in paths if path in difference.unfetched]:
+        view.notices.append(
+            f"What the change to {first_few(lacking, 1)} broke is not known: this partial clone lacks the earlier "
+            f"version. `{difference.unfetched[lacking[0]]}` brings it."
+        )
+        paths = [path for path in paths if path not in difference.unfetched]
 
     def judged() -> list[Finding]:
         from outcrop.check.broken.judge import faults_of_change  # It imports the resolver.
