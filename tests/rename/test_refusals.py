@@ -108,3 +108,11 @@ def test_a_name_that_a_string_may_be_put_together_into_is_unsure(repo):
     )
     (unsure,) = repo.write({"a.py": source}).rename("on_name", "at_name").unsure
     assert unsure.line == 2
+
+
+def test_a_method_that_a_trait_gives_to_a_librarys_type_is_unsure(repo):
+    source = (
+        "trait Say { fn say(&self); }\nimpl Say for dyn lib::Talk {\n    fn say(&self) { lib::Talk::say(self) }\n}\n"
+    )
+    unsure = repo.write({"lib.rs": source}).rename("Say.say", "tell").unsure
+    assert [each.line for each in unsure] == [3]

@@ -146,6 +146,8 @@ class Outside:
             return ""
         if heir := self._outside_base(node):
             return f"a base of {heir.name} from outside the workspace may go by its name"
+        if self._extends_a_library(node):
+            return "it is given to a library's type, which may have its own of that name"
         is_uncalled_accessor = re.fullmatch(self._rules.accessors, node.name) and not self._is_called()
         if is_uncalled_accessor or self._rules.is_open_to_outside(CodeSymbol(code, node)):
             return "a library may go by its name"
@@ -181,6 +183,12 @@ class Outside:
         # A base that is worked out, as by a call, has no name. Where all classes have a root, that is counted too.
         language = language_for(owner.path)
         return bool(language and not language.ROOT_CLASS and self._code.has_outside_base(owner))
+
+    def _extends_a_library(self, node: Node) -> bool:
+        if not is_file_key(node.parent_key) or not self._rules.says_it_overrides(CodeSymbol(self._code, node)):
+            return False
+        owners = self._graph.named(_holder_of(node).rpartition(".")[2])
+        return not any(owner.kind in ("class", "interface") for owner in owners)
 
     def _overrides_ours(self, node: Node) -> bool:
         return bool(self._graph.overridden_by([node.key]))
