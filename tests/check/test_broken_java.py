@@ -1,7 +1,7 @@
 """What `check` says that an edit broke in Java, and what it must keep quiet about."""
 
 import pytest
-from check.support import broken
+from check.support import broken, check_change
 
 SHOP = """
     --- shop/Cart.java
@@ -226,3 +226,27 @@ def test_a_class_may_give_way_to_a_librarys(shop):
     shop.replace("app/Main.java", "import shop.State;", "import org.library.State;")
     shop.replace("shop/Till.java", "class Till", "import org.library.*; class Till")
     assert broken(shop) == set()
+
+
+def test_a_class_with_no_package_belongs_to_its_own_program(repo):
+    before = """
+--- sketches/All.java
+class Stack {} class System {}
+--- game/src/main/java/Queue.java
+class Queue { void join() {} }
+--- game/src/test/java/QueueTest.java
+import java.util.*;
+class QueueTest { void run(Queue line) { line.join(); } } // !! broken
+--- quiz/src/Score.java
+class Score {}
+--- quiz/test/ScoreTest.java
+class ScoreTest { Score score; } // !! broken
+"""
+    after = """
+--- tool/Main.java
+import java.util.*;
+class Main { void run(Stack<String> names) { System.out.println(names.pop()); } }
+--- game/src/main/java/Queue.java
+class Queue {}
+"""
+    check_change(repo, before, after, ["quiz/src/Score.java"])

@@ -4,8 +4,9 @@ This module has the language's rules, and is cheap to import. `extractor` turns 
 `walker` and the handlers in the modules beside it; `plugin` has the events that frameworks hear of; and `prelude.java`
 sketches the standard library's generic types.
 
-Of two classes with one full name, the nearer to the caller is meant. Overloads are chosen by the number and types of
-the arguments, with boxing, varargs and the shape of a lambda. A method reference is a reference, not a call.
+Of two classes with one full name, the nearer to the caller is meant. A class with no package is seen only from its own
+folder, and from its tests. Overloads are chosen by the number and types of the arguments, with boxing, varargs and the
+shape of a lambda. A method reference is a reference, not a call.
 
 Unknown: overloads that differ only in a library's types, members that an annotation processor makes, and the common
 base of a ternary's two classes. Where a class inherits from a library, an overload of its own can take a call that was
@@ -15,9 +16,10 @@ meant for the library's, if no argument is known not to fit it.
 from collections.abc import Callable, Sequence
 
 from outcrop.languages.facts import Facts
-from outcrop.languages.java.packages import JvmLanguage
+from outcrop.languages.java.packages import DEFAULT_PACKAGE, JvmLanguage, default_package
 from outcrop.languages.java.renaming import RENAMING
 from outcrop.languages.java.standard import ARRAY, PRIMITIVES, SKETCHED
+from outcrop.languages.language import Found, Project
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.rules import BreakRules, LibraryRules
 from outcrop.languages.usage import UsageRules
@@ -48,6 +50,11 @@ class Java(JvmLanguage):
         from outcrop.languages.java.extractor import extract
 
         return extract(self.grammar(), source, shown, plugins)
+
+    def find_module(self, project: Project, origin: str, specifier: str) -> Found:
+        if specifier in DEFAULT_PACKAGE:
+            return default_package(origin, specifier)
+        return super().find_module(project, origin, specifier)
 
     def is_primitive(self, name: str) -> bool:
         return name in PRIMITIVES

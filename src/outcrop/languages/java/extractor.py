@@ -6,6 +6,7 @@ from tree_sitter import Language as Grammar
 
 from outcrop.languages.facts import Facts
 from outcrop.languages.java import annotations, calls, classes, expressions, imports, members, statements, types
+from outcrop.languages.java.packages import DEFAULT_PACKAGE
 from outcrop.languages.java.walker import JavaWalker
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.syntax import Syntax, handlers_in
@@ -24,7 +25,8 @@ def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins) -> 
     walker.visit_children(root)
     # A free name is looked for in the file's own package, then in its wildcard imports, and last in `java.lang`.
     file = walker.builder.file
-    file.bases = [types.package(walker, walker.package_name), *file.bases, types.package(walker, "java.lang")]
+    own = [walker.package_name] if walker.package_name else DEFAULT_PACKAGE
+    file.bases = [*[types.package(walker, each) for each in own], *file.bases, types.package(walker, "java.lang")]
     if walker.details:
         from outcrop.languages.java.close_reading import read_closely
 

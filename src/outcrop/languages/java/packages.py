@@ -6,12 +6,30 @@ from functools import reduce
 
 from outcrop.languages.expressions import derived, first, member, module
 from outcrop.languages.facts import CALLED, Op
-from outcrop.languages.language import Language, Project
+from outcrop.languages.language import Language, Package, Project
 from outcrop.languages.rules import MemberRules, NameRules, PackageRules
 from outcrop.languages.specifiers import Import, named
 
 _ROOTS = frozenset(("android", "androidx", "com", "io", "jakarta", "java", "javax", "kotlinx", "net", "org"))
 _UP_TO_A_CLASS = re.compile(r"([a-z]\w*\.)+[A-Z][\w$]*").match
+
+_SOURCE_SET = re.compile(r"((?:.*/)?src/)\w+/(java|kotlin|scala)/").match
+_TESTS = re.compile(r"(.*/)?tests?/").fullmatch
+
+DEFAULT_PACKAGE = ("./", "../")
+"""The specifiers for the two halves of a file's unnamed package: its folder, and the rest of its program."""
+
+
+def default_package(origin: str, specifier: str) -> Package | None:
+    """Each program has an unnamed package of its own, and only the layout of the folders says what one program is."""
+    if specifier == DEFAULT_PACKAGE[0]:
+        return Package(folder=origin, near=origin)
+    if in_source_set := _SOURCE_SET(origin):  # As in `src/test/java/`.
+        return Package(folder=in_source_set[1], deep=True, near=origin)
+    if in_tests := _TESTS(origin):
+        above = in_tests[1] or ""
+        return Package(folder=above if above.endswith("src/") else f"{above}src/", near=origin)
+    return None
 
 
 class JvmLanguage(Language):
