@@ -309,3 +309,23 @@ func use() error {
     after = before.partition("--- use.go")[0].replace("ServeHTTP", "Serve").replace("Error()", "Error(long bool)")
     after = after.replace("(n int)", "(n, m int)").replace("(text string)", "(text, more string)")
     check_change(repo, MODULE + before, after)
+
+
+def test_what_is_given_to_a_router_is_judged_like_any_argument(repo):
+    before = """
+--- mux.go
+package shop
+type Mux struct{}
+func (m *Mux) Use(steps ...func(int) int) {}
+func Logged(next int) int { return next }
+func Timed(next int) int { return next }
+--- use.go
+package shop
+import _ "github.com/go-chi/chi/v5"
+func use(r *Mux) {
+	r.Use(Logged) // !! broken
+	r.Use(Timed) // !! broken
+}
+"""
+    after = before.partition("--- use.go")[0].replace("Logged(next", "Logged(level, next").replace("Timed", "Clocked")
+    check_change(repo, MODULE + before, after)

@@ -13,6 +13,7 @@ from outcrop.languages import routes
 from outcrop.languages.builder import Draft
 from outcrop.languages.expressions import UNKNOWN, Expr, call
 from outcrop.languages.facts import Op
+from outcrop.languages.go.calls import walk_arguments
 from outcrop.languages.go.names import enter_with_locals, local
 from outcrop.languages.go.plugin import GoPlugin
 from outcrop.languages.go.types import function_type
@@ -55,7 +56,13 @@ class Routers(GoPlugin):
         verbs = _VERBS if self._framework else _SURE_VERBS
         if callee.name in verbs and self._register(node, callee, arguments):
             return UNKNOWN
-        if self._framework and (callee.name in _SAME_ROUTER or (callee.name in _GROUPING and arguments)):
+        if self._framework and callee.name in _SAME_ROUTER:
+            self._last_group_at = node.start_byte
+            walk_arguments(self.walker, node, callee)
+            router = call(callee)
+            self._prefixes[router] = routes.joined(self._prefixes.get(callee.subject, ""), "")
+            return router
+        if self._framework and callee.name in _GROUPING and arguments:
             self._last_group_at = node.start_byte
             return self._group(callee, callee.subject, arguments)
         return None
@@ -94,13 +101,12 @@ class Routers(GoPlugin):
         return value in self._prefixes
 
     def _group(self, callee: Expr, router: Expr, arguments: list[Node]) -> Expr:
-        is_grouping = callee.name in _GROUPING
-        has_path = is_grouping and arguments[0].type != "func_literal"
+        has_path = arguments[0].type != "func_literal"
         prefix = routes.joined(self._prefixes.get(router, ""), self._path(arguments[0]) if has_path else "")
         group = call(callee)
         self._prefixes[group] = prefix
         for argument in arguments:
-            if is_grouping and argument.type == "func_literal":
+            if argument.type == "func_literal":
                 self._walk_with_group(argument, prefix)
                 continue
             value = self.walker.visit(argument)

@@ -30,12 +30,19 @@ def walk_call(walker: GoWalker, node: Node) -> Expr:
         taken = plugin.on_call(node, callee, arguments)
         if taken is not None:
             return taken
-    values = visit_all(walker, arguments)
-    if walker.details:
-        _convert_arguments(walker, function, callee, walker.code_children(parts[-1]), values)
+    values = walk_arguments(walker, node, callee)
     for plugin in walker.plugins:
         plugin.after_call(node, callee, values)
     return _result(callee, values)
+
+
+def walk_arguments(walker: GoWalker, node: Node, callee: Expr) -> list[Expr]:
+    """Return the values of a call's arguments, each of which is used as the type of its parameter."""
+    parts = node.named_children
+    values = visit_all(walker, parts[-1].named_children)
+    if walker.details:
+        _convert_arguments(walker, parts[0], callee, walker.code_children(parts[-1]), values)
+    return values
 
 
 def _convert_arguments(
