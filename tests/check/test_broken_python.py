@@ -1,6 +1,7 @@
 """What `check` says of a change to Python code."""
 
-from check.support import check_change
+import pytest
+from check.support import broken, check_change, check_edit
 
 from outcrop import Workspace
 
@@ -520,3 +521,84 @@ def test_a_test_may_use_the_members_of_its_own_double(repo):
         Till(FakeBank()).bank.fail_all()  # !! broken
         """,
     )
+
+
+def test_new_code_may_know_more_of_a_value_than_its_type_says(repo):
+    check_change(
+        repo,
+        "--- lib.py\ndef send(): ...\n",
+        """
+        --- main.py
+        import enum, lib
+        class Order:
+            def pay(self): ...
+        class Cart:
+            def __init__(self, notify=None):
+                self.last = Cart()
+                if notify:
+                    self.notify = notify
+            def notify(self): ...
+            def keep(self, thing):
+                self.last = thing
+            def finish(self):
+                self.notify(1), self.last.pay()
+        class Factory:
+            def __new__(cls):
+                return Order()
+        class Size(enum.Enum):
+            SMALL = 1, 2
+            def __init__(self, width, height): ...
+        def by_guard(cart: Cart, other: Cart, is_order):
+            if not is_order(cart):
+                return other.pay()  # !! broken
+            cart.pay()
+        def by_type(cart: Cart):
+            return type(cart) is Order and cart.pay()
+        def by_member(cart: Cart):
+            ship = getattr(cart, "ship", None)
+            return ship and cart.ship()
+        lib.send = print
+        lib.send(1), Factory().pay(), Size((1, 2))
+        """,
+    )
+
+
+FILLED = """
+    --- shop/__init__.py
+    from .kinds import *
+    globals().update(SETTINGS)
+    --- shop/kinds.py
+    VERBS = ["get"]
+    def tax(): ...
+    class Reply:
+        def __init__(self):
+            for verb in VERBS:
+                setattr(self, verb, print)
+        def head(self): ...
+    class Saved:
+        def __setstate__(self, state):
+            self.__dict__.update(state)
+        @property
+        def age(self): ...
+    --- main.py
+    import shop
+    shop.tax()  # breaks: function
+    shop.Reply().head()  # breaks: method
+    shop.Saved().age  # breaks: restored
+    """
+
+
+@pytest.mark.parametrize(("name", "old"), [("function", "def tax"), ("method", "def head"), ("restored", "def age")])
+def test_code_that_fills_a_class_or_module_does_not_excuse_a_lost_definition(repo, name, old):
+    check_edit(repo, FILLED, name, "shop/kinds.py", old, "def other")
+
+
+@pytest.mark.parametrize(
+    "edit", [('["get"]', '["get", "head"]'), ("in VERBS", "in dir(Session)")], ids=["listed", "other loop"]
+)
+def test_a_change_may_leave_a_method_to_the_code_that_fills_its_class(repo, edit):
+    repo.write(FILLED)
+    repo.commit()
+    kinds = (repo.root / "shop/kinds.py").read_text()
+    repo.write({"shop/kinds.py": kinds.replace("def head", "def other").replace(*edit)})
+    assert broken(repo) == set()

@@ -64,6 +64,8 @@ class Traits(Struct):
     """Whether a class or module may have members that cannot be seen."""
     may_be_extended: bool = False
     """Whether a macro may add members to it, and leaves those that are written as they are."""
+    is_filled: bool = False
+    """Whether code gives it members by names that are worked out at run time, as `setattr` does."""
     is_conditional: bool = False
     """Whether another build may declare it otherwise."""
     more_members: set[str] = set()
@@ -134,7 +136,10 @@ class Details(Struct):
     blocks: dict[int, int] = {}
     """The line of each extension that implements an interface, by its slot."""
     generators: set[frozenset[str]] = set()
-    """The words of each macro that the file defines or uses, and that may define things. See `ANY_NAME`."""
+    """The words of each macro that the file defines or uses, and that may define things. See `ANY_NAME`.
+
+    In a dynamic language, those of each piece of code that fills a class or a module.
+    """
     sees_other_extensions: bool = False
     """Whether an import may give types more methods, as one of a library's trait does."""
 

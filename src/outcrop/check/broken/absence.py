@@ -21,9 +21,11 @@ class Absence(IntEnum):
 
     PRESENT = 0
     UNSURE = 1
-    IF_LOST = 2
+    UNLESS_FILLED = 2
+    """It is absent, unless the code that fills its holder at run time makes it."""
+    IF_LOST = 3
     """It is absent if it was ours before. A name that is new may be from elsewhere."""
-    SURE = 3
+    SURE = 4
 
 
 def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False) -> Absence:
@@ -176,6 +178,8 @@ def _by_traits(version: Version, symbol: Symbol, name: str) -> Absence:
         return Absence.PRESENT
     if traits.is_open:
         return Absence.UNSURE
+    if traits.is_filled:
+        return Absence.UNLESS_FILLED
     return Absence.IF_LOST if traits.may_be_extended or traits.is_conditional else Absence.SURE
 
 

@@ -103,6 +103,8 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
     if gap.is_bare:
         answers.append(from_module(code.version, code.source.symbol(0), name))
     found = min(answers)
+    if found == Absence.UNLESS_FILLED and (not _is_gone(change, was) or unseen.may_be_filled_in(change, was)):
+        return Absence.UNSURE
     if found <= Absence.UNSURE or (found == Absence.IF_LOST and was is None):
         return found
     if (site.line, site.token) in code.details.doubtful and not _is_gone(change, was):

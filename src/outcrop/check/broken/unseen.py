@@ -91,6 +91,22 @@ def may_be_supplied(change: Change, code: Code, gap: Gap, *, was: Value | None) 
     return any(assignment.search(line) for path in paths for _, line in change.lines_with(name, path))
 
 
+def may_be_filled_in(change: Change, was: Value | None) -> bool:
+    """Return whether `setattr` and its like may make what a change has removed.
+
+    They may make any value. A function or a class that had to be written out beside them is made only if the change
+    sees to it: by more code of that kind, or by putting the name in a string.
+    """
+    lost = symbol_of(was) if was else None
+    if lost is None or lost.definition.holds or change.new_generators:
+        return True
+    quoted = re.compile(rb"""["']%b["']""" % re.escape(lost.definition.name.encode()))
+    return any(
+        len(quoted.findall(change.now.data(path))) > len(quoted.findall(change.difference.stored.get(path, b"")))
+        for path in change.paths
+    )
+
+
 def _missed(code: Code, name: str, search: Callable[[Project], object]) -> list[str]:
     """Return the paths with a name in them at which a search would have been content to find a file."""
     watched = _Watched(code.version.project)

@@ -1,7 +1,8 @@
 """The details of a Python file: one pass over its tree, for `check` alone.
 
-`call_shapes` reads what functions take and calls pass, and `guards` where an error is expected. This module finds what
-else makes a judgement unsafe: members that are made at run time, and names whose value the walk may have wrong.
+`call_shapes` reads what functions take and calls pass, and `guards` where an error is expected or a value is tested.
+This module finds what else makes a judgement unsafe: members that are made at run time, and names whose value the walk
+may have wrong.
 """
 
 import re
@@ -18,12 +19,15 @@ from outcrop.languages.python.walker import PythonWalker
 _MAKES_GLOBALS = re.compile(rb"\bmodules(\[|\.get\()__name__|\b__path__\s*[+]?=[^=]|\bglobal_enum\b")
 _ONLY_READING = ("get", "items", "keys", "values", "copy")
 _HOOKS = ("__getattr__", "__getattribute__")
+_COPYING = ("__setstate__", "__copy__", "__deepcopy__")
+"""These fill an object with the members that another of its class has."""
 _OWN = ("self", "cls", "type(self)", "self.__class__")
 _MANGLED = re.compile(r"_[^\W_]\w*__\w*[^\W_]").fullmatch
 _PLAIN_CLASS_DECORATORS = frozenset(
     ("dataclass", "final", "runtime_checkable", "total_ordering", "unique", "deprecated", "type_check_only")
 )
 _STANDARD = ("abc", "contextlib", "dataclasses", "enum", "functools", "typing", "typing_extensions", "warnings")
+_LONGEST_CHAIN = 12
 _DEFINITIONS = ("function_definition", "class_definition")
 _ASSIGNING = ("assignment", "augmented_assignment", "for_statement", "for_in_clause", "named_expression")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target", "tuple")
@@ -32,21 +36,28 @@ _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_patter
 class _Block:
     """The file, a class or a function, with what is found in its own code."""
 
-    def __init__(self, node: Node, traits: Traits, outer: "_Block | None") -> None:
+    def __init__(self, node: Node, name: str, traits: Traits, outer: "_Block | None") -> None:
         self.node = node
+        self.name = name
         self.traits = traits
         self.outer = outer
         self.assigned: Counter[str] = Counter()
         self.defined: list[tuple[str, Traits]] = []
         self.attributes: list[Node] = []
-        self.altered: set[str] = set()
-        """The names of the objects that it may give any member."""
+        self.unsure: set[str] = set()
+        """The values, as they are written, that it may give any member or find to be of another class."""
+        self.fills = False
+        """Whether it gives a class or the module members whose names are worked out at run time."""
 
-    def alter(self, name: str) -> None:
-        self.altered.add(name)
-        if name in _OWN:
+    def alter(self, target: str) -> None:
+        """Note that it may give an object any member."""
+        self.unsure.add(target)
+        if target in _OWN and self.name not in _COPYING:
             for owner in self.classes():
-                owner.traits.is_open = True
+                self.fill(owner.traits)
+
+    def fill(self, holder: Traits) -> None:
+        self.fills = holder.is_filled = True
 
     def classes(self) -> Iterator["_Block"]:
         """Yield the classes that it is, or is in, from the inside out."""
@@ -70,11 +81,13 @@ class _Reader:
         self._blocks: list[_Block] = []
         self._probed: set[str] = set()
         """The members that the file tests for."""
+        self._stored: Counter[str] = Counter()
+        """How often it assigns each attribute, of whatever object."""
 
     def read(self, root: Node) -> None:
         source = self._walker.source
         self._file.is_open = "__getattr__" in self._walker.module.names or bool(_MAKES_GLOBALS.search(source))
-        self._blocks.append(_Block(root, self._file, None))
+        self._blocks.append(_Block(root, "", self._file, None))
         for block in self._blocks:
             self._read_block(block)
         for block in self._blocks:
@@ -115,14 +128,16 @@ class _Reader:
         name = walker.text(token)
         listed = node.child(node.child_count - 1)
         self._details.add_call(token, name, call_shapes.passed(walker, listed))
-        if name in ("hasattr", "setattr", "__setattr__", "globals", "locals", "vars", "exec"):
+        block.unsure.update(guards.tested(walker, node, name))
+        if name in ("hasattr", "getattr", "setattr", "__setattr__", "globals", "locals", "vars", "exec"):
             self._reflect(node, name, walker.code_children(listed), block)
 
     def _reflect(self, call: Node, name: str, arguments: list[Node], block: _Block) -> None:
         """Follow a call that looks for members by name, or may make them."""
         texts = [self._walker.text(each) for each in arguments]
-        if name == "hasattr":
-            self._probed.update(text.strip("\"'") for text in texts[1:])
+        if name in ("hasattr", "getattr"):
+            if name == "hasattr" or len(texts) == 3:
+                self._probed.update(text.strip("\"'") for text in texts[1:2])
         elif name.endswith("__") and len(texts) == 2:  # As in `super().__setattr__(name, value)`.
             block.alter("self")
         elif "setattr" in name and len(texts) > 1:
@@ -134,10 +149,10 @@ class _Reader:
         elif name == "vars" and texts:
             if self._may_be_written(call):
                 block.alter(texts[0])
-        elif name == "globals":
-            self._file.is_open |= self._may_be_written(call)
-        elif block.node.type != "function_definition":
-            block.traits.is_open |= self._may_be_written(call)
+        elif name == "globals" and self._may_be_written(call):
+            block.fill(self._file)
+        elif block.node.type != "function_definition" and self._may_be_written(call):
+            block.fill(block.traits)
 
     def _may_be_written(self, namespace: Node) -> bool:
         """Return whether a dictionary of members is put to any use but reading."""
@@ -157,11 +172,14 @@ class _Reader:
             if name == "__slots__" and target.parent:
                 block.traits.more_members.update(re.findall(r"\w+", self._walker.text(target.parent)))
         elif target.type == "attribute":
-            if last_name(self._walker, target) == "__class__":
-                block.alter(self._walker.text(target.child(0)))
+            name, holder = last_name(self._walker, target), self._walker.text(target.child(0))
+            self._stored[name] += 1
+            if name == "__class__":
+                block.unsure.add(holder)
             # In a class, any object may be one of its own: `copy.size = 1`, or `self` in a closure.
             for owner in block.classes():
-                owner.traits.more_members.add(last_name(self._walker, target))
+                owner.traits.more_members.add(name)
+                owner.traits.is_open |= name == "__class__" and holder in _OWN
         elif target.type in _PATTERNS:
             for part in target.named_children:
                 self._assign(part, block)
@@ -171,7 +189,7 @@ class _Reader:
         name = self._walker.text(token)
         draft = self._drafts.get((token.start_point[0] + 1, name)) if token else None
         traits = self._details.of(draft) if draft else Traits()
-        self._blocks.append(_Block(node, traits, outer))
+        self._blocks.append(_Block(node, name, traits, outer))
         outer.defined.append((name, traits))
         above = node.parent.named_children if node.parent and node.parent.type == "decorated_definition" else []
         decorators = {self._mark(each.child(1)): each.child(1) for each in above if each.type == "decorator"}
@@ -204,25 +222,30 @@ class _Reader:
         traits.is_open = not is_plain
         bases = {walker.text(each).partition("[")[0].rpartition(".")[2] for each in header}
         traits.is_abstract = traits.enforces_abstract = bool(metaclasses or bases & {"ABC", "Protocol"})
-        if not is_plain:
+        if not is_plain or any(base.endswith(("Enum", "Flag")) for base in bases):  # `Colour(1)` finds a member.
             traits.signatures = []
         elif "dataclass" in decorators or "NamedTuple" in bases:
             traits.signatures = call_shapes.of_record(walker, node, decorators.get("dataclass"))
 
     def _weigh(self, block: _Block) -> None:
         """Draw what follows from all of a block."""
+        if block.fills:
+            self._details.generators.add(frozenset(re.findall(r"\w+", self._walker.text(block.node))))
         for name, traits in block.defined:
             if name in block.assigned:  # As in `load = cached(load)`.
                 traits.signatures = []
                 traits.is_open = True
-            if name == "__new__":
+            if name in block.traits.more_members:  # Something is assigned over it, as in `self.load = load`.
+                traits.signatures = []
+            if name == "__new__":  # It may make an object of any class.
                 block.traits.signatures = []
+                block.traits.may_be_extended = True
         names = {*block.assigned, *[name for name, _ in block.defined]}
         if block.node.type == "class_definition" and not names.isdisjoint(_HOOKS):
             block.traits.is_open = True
         owner = next(block.classes(), None)
-        is_mixin = owner is not None and "mixin" in self._walker.text(owner.node.child_by_field_name("name")).lower()
-        unsure = {name for name, count in block.assigned.items() if count > 1} | block.altered
+        is_mixin = owner is not None and "mixin" in owner.name.lower()
+        unsure = {name for name, count in block.assigned.items() if count > 1} | block.unsure
         unsure.update(self._loose_parameters(block))
         if is_mixin:
             unsure.update(("self", "cls", "super"))
@@ -231,7 +254,7 @@ class _Reader:
             name = self._walker.text(token)
             if name in self._probed or _MANGLED(name):
                 self._details.guard(token, "names")
-            elif unsure and self._root_of(attribute) in unsure:
+            elif name in self._stored or self._is_unsure(attribute.child(0), unsure):
                 self._details.doubtful.add((token.start_point[0] + 1, name))
 
     def _loose_parameters(self, block: _Block) -> Iterator[str]:
@@ -241,7 +264,14 @@ class _Reader:
             if parameter.type == "default_parameter" or name in block.assigned:
                 yield name
 
-    def _root_of(self, node: Node) -> str:
-        while node.type in ("attribute", "call", "subscript"):
-            node = node.child(0)
-        return self._walker.text(node) if node.type == "identifier" else ""
+    def _is_unsure(self, value: Node, unsure: set[str]) -> bool:
+        """`cart.owner.home` is unsure if it, `cart.owner` or `cart` is listed, or if a field is assigned twice."""
+        for _ in range(_LONGEST_CHAIN):
+            if value.type == "attribute" and self._stored[last_name(self._walker, value)] > 1:
+                return True
+            if self._walker.text(value) in unsure:
+                return True
+            if value.type not in ("attribute", "call", "subscript"):
+                return False
+            value = value.child(0)
+        return True

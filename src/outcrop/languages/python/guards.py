@@ -15,6 +15,8 @@ _OF_ALL = frozenset(("Exception", "BaseException"))
 _EXPECTING = re.compile(r"(?i)raises|suppress").search
 _EXCUSE = re.compile(r"(type|pyright|ty|pyrefly): *ignore|pylint: *disable|noqa:.*F82").search
 _NOT_TO_PASS = re.compile(r"@[\w.]*\b(xfail|expectedFailure|skip)\b").match
+_OF_A_TEST = ("not_operator", "boolean_operator", "comparison_operator", "parenthesized_expression")
+_TESTING = ("if_statement", "elif_clause", "while_statement", "if_clause", "conditional_expression", "assert_statement")
 IMPORTS = ("import_statement", "import_from_statement")
 
 
@@ -28,6 +30,16 @@ def note(walker: PythonWalker, node: Node, details: Details) -> None:
             details.guard(node)
         case "decorator" if node.parent and _NOT_TO_PASS(walker.text(node)):
             details.guard(node.parent)
+
+
+def tested(walker: PythonWalker, call: Node, name: str) -> list[str]:
+    """Return the value that a call in a condition may show to be of another class, as `is_order(thing)` does."""
+    user = call.parent
+    while user and user.type in _OF_A_TEST:
+        user = user.parent
+    if user is None or name == "len" or (user.type not in _TESTING and user == call.parent):
+        return []
+    return [walker.text(each) for each in walker.code_children(call.child_by_field_name("arguments"))[:1]]
 
 
 def _note_try(walker: PythonWalker, node: Node, details: Details) -> None:
