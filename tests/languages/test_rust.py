@@ -340,3 +340,26 @@ def test_a_boxed_closure_is_called_and_a_nameless_export_brings_its_trait(repo):
             all.price();                           // -> src/lib.rs::cash.Vec.price
         }
     """)
+
+
+def test_a_method_that_hands_itself_on_by_a_path_does_not_call_itself(repo):
+    repo.write({"Cargo.toml": CARGO})
+    repo.check("""
+        --- src/lib.rs
+        use std::fmt;
+        pub trait Ours { fn write_str(&mut self, s: &str); }
+        pub trait Pen { fn write_str(&mut self, s: &str); }
+        impl Ours for dyn fmt::Write {
+            fn write_str(&mut self, s: &str) { fmt::Write::write_str(self, s); }    // -> none
+        }
+        impl Ours for other::Client {
+            fn write_str(&mut self, s: &str) { other::Client::write_str(self, s); } // -> none
+        }
+        impl Ours for String {
+            fn write_str(&mut self, s: &str) { String::write_str(self, s); }        // -> none
+        }
+        impl Ours for dyn Pen {
+            fn write_str(&mut self, s: &str) { Pen::write_str(self, s); }           // -> Pen.write_str
+        }
+        fn write(out: &mut dyn fmt::Write) { fmt::Write::write_str(out, ""); }      // -> none
+    """)

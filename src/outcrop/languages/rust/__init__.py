@@ -26,11 +26,11 @@ from outcrop.languages.rust import cargo, modules
 from outcrop.languages.rust.renaming import RENAMING
 from outcrop.languages.rust.standard import (
     ALWAYS_IN_SCOPE,
-    METHOD_OF_A_NUMBER,
     OF_ANY_TYPE,
     PRIMITIVES,
     SHAPED_LIKE,
     STANDARD_ALIASES,
+    is_standard_method,
     provided_by,
     required_by,
 )
@@ -82,7 +82,7 @@ class Rust(Language):
         return [Package(folder=home, deep=True) for home in homes]
 
     def is_builtin(self, name: str) -> bool:
-        return name in self.BUILTINS or name.endswith("!") or bool(METHOD_OF_A_NUMBER(name))
+        return name in self.BUILTINS or name.endswith("!") or is_standard_method(name)
 
     def is_missing_module(self, project: Project, origin: str, specifier: str) -> bool:
         return specifier.startswith("mod ")

@@ -14,7 +14,7 @@ from outcrop.languages.rust.modules import STANDARD
 from outcrop.languages.rust.ownership import UNSURE
 from outcrop.languages.rust.paths import PATHS, last_token, path_value
 from outcrop.languages.rust.patterns import LOCAL, element_of, ownership_of, unwrapped
-from outcrop.languages.rust.standard import PRIMITIVES
+from outcrop.languages.rust.standard import ALWAYS_IN_SCOPE, PRIMITIVES, SHAPED_LIKE
 from outcrop.languages.rust.types import primitive, types_in
 from outcrop.languages.rust.walker import RustWalker
 from outcrop.languages.syntax import handles
@@ -174,6 +174,8 @@ def _associated_call(
         receiver = UNKNOWN
         if arguments and _IS_VARIABLE_OR_FIELD(walker.text(arguments[0])):
             receiver = walker.quietly(arguments[0])
+        if _hands_on_self(walker, outer, name, arguments):
+            callee = _declared_by(callee.subject or UNKNOWN, outer, name)
         made = derived(Op.CLASS_OF, expected)
         callee = first(own_member(receiver, f"{outer}.{name}"), own_member(made, f"{outer}::{name}"), callee)
     result = invoke(walker, callee, token, arguments, overloaded=True, name=name, extra=extra)
@@ -184,6 +186,21 @@ def _associated_call(
     if name in ("from", "try_from") and len(arguments) == 1 and result.subject:
         result.subject.number = SURELY
     return first(result, named_type, expected) if name in ("from", "default") else result
+
+
+def _hands_on_self(walker: RustWalker, outer: str, name: str, arguments: list[Node]) -> bool:
+    """In `fn send(&self)` of `impl Ours for Client`, `Client::send(self)` is not that function again."""
+    if not walker.trait or outer == walker.trait or name != walker.frame.owner.outline.name:
+        return False
+    return bool(arguments) and walker.text(arguments[0]).lstrip("&*") == "self"
+
+
+def _declared_by(owner: Expr, written: str, name: str) -> Expr:
+    """Return a type's own method, or any of its name if the type or trait is ours."""
+    if written in ALWAYS_IN_SCOPE.split() or written in SHAPED_LIKE:  # The prelude's sketch would pass for ours.
+        return member(owner, f"::{name}")
+    of_ours = Expr(Op.PROVIDED, member(owner, name), "", (derived(Op.INSIDE, owner),))
+    return first(own_member(owner, f"::{name}"), of_ours)
 
 
 def visit_collect(walker: RustWalker, node: Node | None, written: Node | None) -> Expr | None:

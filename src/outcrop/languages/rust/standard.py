@@ -10,7 +10,7 @@ ALWAYS_IN_SCOPE = """
     FromIterator Future Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String
     Sync ToOwned ToString TryFrom TryInto Unpin Vec drop
 """
-METHOD_OF_A_NUMBER = re.compile(
+_METHOD_OF_A_NUMBER = re.compile(
     r"([iuf]\d+|[iu]size|char)\.((wrapping|checked|saturating|overflowing|leading|trailing|count|rotate)_\w+"
     r"|(to|from)_(bits|[lbn]e\w*|ascii\w+|digit)|is_(nan|sign\w+|ascii\w*|\w*finite)|pow[if]?|abs|sqrt|min|max|signum)"
 ).fullmatch
@@ -116,3 +116,9 @@ def required_by(name: str) -> dict[str, int]:
     if len(parts) > 1 and parts[0] not in ("std", "core", "alloc"):
         return {}
     return _REQUIRED.get(".".join(parts[-2:])) or _REQUIRED.get(parts[-1], {})
+
+
+def is_standard_method(name: str) -> bool:
+    """Return whether a type or trait is known to have a method itself, as `std.fmt.Write.write_str` says."""
+    owner, _, method = name.rpartition(".")
+    return bool(owner) and (method in required_by(owner) or bool(_METHOD_OF_A_NUMBER(name)))
