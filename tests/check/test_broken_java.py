@@ -250,3 +250,42 @@ class Main { void run(Stack<String> names) { System.out.println(names.pop()); } 
 class Queue {}
 """
     check_change(repo, before, after, ["quiz/src/Score.java"])
+
+
+def test_a_class_must_have_what_its_interfaces_require(repo):
+    before = """
+--- Plugin.java
+class Parser { static class Builder {} }
+class Printer { static class Builder {} }
+interface Parses { void extend(Parser.Builder builder); }
+interface Prints { void extend(Printer.Builder builder); }
+class Plugin implements Parses, Prints { // !! broken
+    public void extend(Parser.Builder builder) {}
+    public void extend(Printer.Builder builder) {} // goes
+}
+--- Base.java
+abstract class Base implements Parses, Runnable, java.util.function.Supplier<String> {
+    public void extend(Parser.Builder builder) {} // goes
+    public void run() {} // goes
+    public String get() { return ""; }
+}
+--- Heirs.java
+class Heir extends Base { public void run() {} } // !! broken
+class Idle extends Base { public void extend(Parser.Builder builder) {} } // !! broken
+"""
+    after = "\n".join(line for line in before.split("\n") if "// goes" not in line)
+    fine = """
+--- Fine.java
+import java.util.*;
+interface Tags { void tag(String[] names); }
+class Tagger implements Tags { @Override public void tag(String... names) {} }
+enum Size implements Comparable<Size> { SMALL }
+record Fixed(String get) implements java.util.function.Supplier<String> {}
+class Pipe extends java.io.InputStream implements java.io.Closeable { public int read() { return 0; } }
+class Worker extends Thread implements Runnable {}
+class Names extends ArrayList<String> implements Iterable<String> {}
+interface Idles extends Runnable { default void run() {} }
+class Idler implements Idles {}
+class Made { Object all = new Thread() {}; }
+"""
+    check_change(repo, before, after + fine)

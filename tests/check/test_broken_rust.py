@@ -287,3 +287,17 @@ off!(cart::open());
 --- src/cart.rs
 """
     check_change(repo, CRATE + before + OPEN, f"--- src/cart.rs\n{CART}")
+
+
+def test_a_glob_does_not_give_back_what_its_module_only_imports(repo):
+    before = """
+--- src/parse.rs
+use crate::Id; // !! broken
+--- src/lib.rs
+mod parse;
+pub use crate::parse::*;
+fn first(id: Id) {} // !! broken
+pub struct Id;
+"""
+    after = before[before.index("--- src/lib.rs") :].replace("pub struct Id;", "pub mod ids { pub struct Id; }")
+    check_change(repo, CRATE + before, after)

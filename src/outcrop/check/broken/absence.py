@@ -74,6 +74,8 @@ def _heirs_may_supply(version: Version, instance: Instance, name: str, is_lost: 
 def from_module(version: Version, module: Symbol, name: str, seen: tuple[Symbol, ...] = ()) -> Absence:
     """A module also has what its wildcards give it."""
     if (term := version.project.member(module, name)) is not None:
+        if _leads_back(version, module, term, name, seen):
+            return Absence.SURE
         return _through_import(version, module, term, seen)
     found = _by_traits(version, module, name)
     if module.definition.value:  # It stands for some other value.
@@ -85,6 +87,15 @@ def from_module(version: Version, module: Symbol, name: str, seen: tuple[Symbol,
         for origin in origins:
             found = min(found, _from_wildcard(version, origin, name, (*seen, module)))
     return found
+
+
+def _leads_back(version: Version, module: Symbol, term: int, name: str, seen: tuple[Symbol, ...]) -> bool:
+    """`pub use parse::*` does not give the crate a name that `parse` has only by `use crate::Name`."""
+    step = module.source.terms[term]
+    if not seen or step.op != Op.MEMBER or step.name != name:
+        return False
+    askers = [(Module(each.source.path),) for each in seen if each is each.source.symbol(0)]
+    return version.context.value_of(module.source, step.subject) in askers
 
 
 def _through_import(version: Version, module: Symbol, term: int, seen: tuple[Symbol, ...]) -> Absence:
@@ -111,7 +122,7 @@ def _from_wildcard(version: Version, origin: Value, name: str, seen: tuple[Symbo
     if type(origin) is Declared and origin.symbol.definition.kind == "module":
         return Absence.SURE if origin.symbol in seen else from_module(version, origin.symbol, name, seen)
     if type(origin) is ClassOf and seen[-1].source.language.MEMBERS.extensions == "blocks":
-        return Absence.SURE if _is_ours(origin.of) else Absence.UNSURE  # It gives only the variants of an enum.
+        return Absence.SURE if is_ours(origin.of) else Absence.UNSURE  # It gives only the variants of an enum.
     source = version.project.source(origin.path) if type(origin) is Module else None
     if source is None:
         return Absence.UNSURE
@@ -126,11 +137,11 @@ def may_have_unseen(version: Version, symbol: Symbol, name: str) -> bool:
     rules = symbol.source.language.BREAKS
     if (rules and name in rules.root_members) or not is_closed(version, symbol):
         return True
-    outside = [each for each in lineage(version.context, Instance(symbol)) if not _is_ours(each)]
+    outside = [each for each in lineage(version.context, Instance(symbol)) if not is_ours(each)]
     return any(_from_outside(each, name, symbol) < Absence.SURE for each in outside)
 
 
-def _is_ours(base: Value) -> bool:
+def is_ours(base: Value) -> bool:
     return type(base) is Instance and bool(base.symbol.node)
 
 
@@ -158,11 +169,14 @@ def _from_classes(version: Version, classes: Iterable[Value], name: str, heir: S
 
 def outside_members(base: Value, heir: Symbol) -> frozenset[str] | None:
     """Return all the members of a base that is not ours, if they are known."""
+    name = outside_name(base)
+    return heir.source.language.outside_members(name) if name else None
+
+
+def outside_name(base: Value) -> str:
     if type(base) is External:
-        return heir.source.language.outside_members(base.name)
-    if type(base) is Instance:
-        return heir.source.language.outside_members(base.symbol.definition.name)
-    return None
+        return base.name
+    return base.symbol.definition.name if type(base) is Instance else ""
 
 
 def _from_outside(base: Value, name: str, heir: Symbol) -> Absence:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from outcrop.check.broken import wording
-from outcrop.check.broken.absence import is_closed, may_have_unseen
+from outcrop.check.broken.absence import is_closed, is_ours, may_have_unseen, outside_name
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.signatures import misfit, signatures_of
 from outcrop.check.broken.version import Code, Fault, Version
@@ -11,7 +11,8 @@ from outcrop.graph.resolver.classes import lineage, parts
 from outcrop.graph.resolver.members import inherited, own_member
 from outcrop.graph.resolver.overrides import overrides
 from outcrop.graph.resolver.project import Symbol
-from outcrop.graph.resolver.values import Declared, Instance, Values
+from outcrop.graph.resolver.signatures import first_signature, parameter_types
+from outcrop.graph.resolver.values import Declared, Instance, Values, instances, symbol_of
 from outcrop.languages.details import Passed, Signature
 from outcrop.languages.facts import CALL_MEMBER, CALLED, EdgeKind, Outline
 
@@ -24,7 +25,7 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
         symbol = code.source.symbol(outline.slot)
         fault = None
         if outline.kind == "class" and (symbol.node in change.reshaped or code.path in change.added):
-            fault = _unimplemented(change, code, outline)
+            fault = _unimplemented(change, code, outline) or _lacks_standard(change, code, outline)
         elif outline.kind == "method" and outline.slot in now:
             fault = _left_behind(change, code, outline, now[outline.slot], before.get(outline.slot, []))
         elif outline.kind == "method" and (outline.slot in before or change.is_edited(code.path)):
@@ -87,10 +88,10 @@ def _may_override_unseen(code: Code, owner: Symbol, name: str) -> bool:
 
 def _has_overload_as_long(code: Code, owner: Symbol, method: Symbol) -> bool:
     """Return whether a base has a namesake with as many parameters, whose types may only seem to differ."""
-    counts = {len(each.parameters) for each in signatures_of(code.version, method)}
+    counts = _parameter_counts(code.version, method)
     for value in inherited(code.context, owner, method.definition.name + CALLED, bases_only=True):
         if type(value) is Declared and value.symbol.node:
-            others = {len(each.parameters) for each in signatures_of(code.version, value.symbol)}
+            others = _parameter_counts(code.version, value.symbol)
             if not counts or not others or counts & others:
                 return True
     return False
@@ -157,6 +158,40 @@ def _unimplemented(change: Change, code: Code, outline: Outline) -> Fault | None
     )
 
 
+def _lacks_standard(change: Change, code: Code, outline: Outline) -> Fault | None:
+    """Judge a class by the standard interfaces that it implements, such as `Runnable`."""
+    symbol = code.source.symbol(outline.slot)
+    lacking = _required_by_standard(change.now, symbol)
+    earlier = change.past.counterpart(symbol)
+    if not lacking or (earlier and _required_by_standard(change.past, earlier)):
+        return None
+    return Fault(code.path, outline.line, f"`{change.now.name_of(symbol)}` does not implement `{lacking[0]}`.")
+
+
+def _required_by_standard(version: Version, symbol: Symbol) -> list[str]:
+    """Return the methods that such interfaces require, and that neither the class nor any other base may have."""
+    language = symbol.source.language
+    line = lineage(version.context, Instance(symbol))
+    outside = [each for each in line if not is_ours(each)]
+    required = {name: language.required_methods(name) for name in map(outside_name, outside)}
+    if not any(required.values()) or version.traits(symbol).is_abstract or not is_closed(version, symbol):
+        return []
+    ours = [each.symbol for each in instances(line) if each.symbol.node]
+    given = {name for base in required for name in language.outside_members(base) or () if name not in required[base]}
+    given.update(name for each in ours for name in version.traits(each).more_members)
+    return [
+        f"{base.rpartition('.')[2]}.{name}"
+        for base, methods in required.items()
+        for name, count in methods.items()
+        if name not in given and not any(_may_take(version, each, name, count) for each in ours)
+    ]
+
+
+def _may_take(version: Version, owner: Symbol, name: str, count: int) -> bool:
+    methods = filter(None, map(symbol_of, own_member(version.context, owner, name + CALLED, static=False) or ()))
+    return any(count in (_parameter_counts(version, each) or {count}) for each in methods)
+
+
 def abstract_members(version: Version, symbol: Symbol) -> list[Symbol]:
     """Return the abstract members of a class's bases that nothing implements, if that can be told."""
     if not symbol.definition.bases and not parts(version.context, symbol):
@@ -185,7 +220,6 @@ def abstract_members(version: Version, symbol: Symbol) -> list[Symbol]:
 
 
 def _implements(version: Version, owner: Symbol, name: str, wanted: Symbol) -> bool:
-    """Among overloads, only the number of parameters is compared."""
     if name.removesuffix(CALLED) in version.traits(owner).more_members:
         return True
     values = own_member(version.context, owner, name, static=True)
@@ -200,7 +234,25 @@ def _implements(version: Version, owner: Symbol, name: str, wanted: Symbol) -> b
             continue
         if not owner.source.language.MEMBERS.has_overloads:
             return True
-        counts = [{len(each.parameters) for each in signatures_of(version, one)} for one in (value.symbol, wanted)]
-        if not all(counts) or counts[0] & counts[1]:
+        counts = [_parameter_counts(version, each) for each in (value.symbol, wanted)]
+        if (not all(counts) or counts[0] & counts[1]) and not _take_other_classes(version, value.symbol, wanted):
+            return True
+    return False
+
+
+def _parameter_counts(version: Version, method: Symbol) -> set[int]:
+    """`String... names` implements `String[] names`, so it may count as one."""
+    return {len(each.parameters) + rest for each in signatures_of(version, method) for rest in (0, each.more_positions)}
+
+
+def _take_other_classes(version: Version, method: Symbol, other: Symbol) -> bool:
+    """Return whether two methods have, in one place, parameters of two classes of ours with different names."""
+    context = version.context
+    types = [first_signature(context, Declared(each), each.source.language) for each in (method, other)]
+    if types[0] is None or types[1] is None:
+        return False
+    for one, two in zip(parameter_types(context, types[0]), parameter_types(context, types[1]), strict=False):
+        classes = [each.symbol for each in (*one, *two) if type(each) is Instance and each.symbol.node]
+        if len(one) == len(two) == 1 and len({version.name_of(each) for each in classes}) == 2:
             return True
     return False

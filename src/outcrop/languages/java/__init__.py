@@ -67,6 +67,11 @@ class Java(JvmLanguage):
 
         return known_members(name)
 
+    def required_methods(self, name: str) -> dict[str, int]:
+        from outcrop.languages.java.known_members import required_by
+
+        return required_by(name)
+
     def lacks_class(self, package: str, name: str, paths: Sequence[str], read: Callable[[str], str]) -> bool:
         from outcrop.languages.java.builds import lacks_class
 

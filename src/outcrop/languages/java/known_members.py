@@ -34,15 +34,62 @@ _OWN_MEMBERS = {
     "Iterable": "forEach iterator spliterator",
     "Iterator": "forEachRemaining hasNext next remove",
     "Runnable": "run",
+    "Callable": "call",
+    "Supplier": "get",
+    "Flushable": "flush",
+    "Appendable": "append",
+    "CharSequence": "charAt chars codePoints compare getChars isEmpty length subSequence",
+    "Predicate": "and isEqual negate not or test",
+    "Function": "andThen apply compose identity",
+    "BiFunction": "andThen apply",
+    "Comparator": """
+        compare comparing comparingDouble comparingInt comparingLong max min naturalOrder nullsFirst nullsLast
+        reverseOrder reversed thenComparing thenComparingDouble thenComparingInt thenComparingLong
+    """,
+    "Reader": """
+        close lock mark markSupported nullReader of read readAllAsString readAllLines ready reset skip transferTo
+    """,
+    "Writer": "append close flush lock nullWriter write",
+    "InputStream": """
+        available close mark markSupported nullInputStream read readAllBytes readNBytes reset skip skipNBytes transferTo
+    """,
+    "OutputStream": "close flush nullOutputStream write",
+    **dict.fromkeys(("Consumer", "BiConsumer"), "accept andThen"),
     **dict.fromkeys(("Cloneable", "Serializable"), ""),
     **dict.fromkeys(("AutoCloseable", "Closeable"), "close"),
     **dict.fromkeys(("Throwable", "Error", "Exception", "RuntimeException", "IOException"), _THROWABLE),
     **dict.fromkeys(("IllegalArgumentException", "IllegalStateException"), _THROWABLE),
 }
+_REQUIRED = {
+    "Runnable": {"run": 0},
+    "Callable": {"call": 0},
+    "Comparable": {"compareTo": 1},
+    "Comparator": {"compare": 2},
+    "Iterable": {"iterator": 0},
+    "Iterator": {"hasNext": 0, "next": 0},
+    "AutoCloseable": {"close": 0},
+    "Closeable": {"close": 0},
+    "Supplier": {"get": 0},
+    "Consumer": {"accept": 1},
+    "BiConsumer": {"accept": 2},
+    "Predicate": {"test": 1},
+    "Function": {"apply": 1},
+    "BiFunction": {"apply": 2},
+}
+_PACKAGES = ("java.lang", "java.io", "java.util", "java.util.concurrent", "java.util.function")
 
 
 def known_members(name: str) -> frozenset[str] | None:
-    """`name` may be in full, or be the last part alone."""
-    package, _, last = name.rpartition(".")
-    words = _OWN_MEMBERS.get(last if package in ("java.lang", "java.io", "java.util") else name)
+    words = _OWN_MEMBERS.get(_as_listed(name))
     return None if words is None else frozenset(words.split())
+
+
+def required_by(name: str) -> dict[str, int]:
+    """Return the abstract methods of a standard interface, each with the number of its parameters."""
+    return _REQUIRED.get(_as_listed(name), {})
+
+
+def _as_listed(name: str) -> str:
+    """A name may be in full, or be the last part alone."""
+    package, _, last = name.rpartition(".")
+    return last if package in _PACKAGES else name
