@@ -1,7 +1,7 @@
 """What `check` says that an edit broke in C#, and what it must keep quiet about."""
 
 import pytest
-from check.support import broken
+from check.support import broken, check_change
 
 SHOP = """
     --- Shop/Cart.cs
@@ -145,3 +145,33 @@ def test_a_changed_extension_method_breaks_its_calls(shop, old, new, lines):
     shop.commit()
     shop.replace("Shop/Text.cs", old, new)
     assert broken(shop) == lines
+
+
+def test_a_class_of_another_program_is_not_the_one_that_is_meant(repo):
+    before = r"""
+--- core/Core.csproj
+<Project />
+--- core/Timer.cs
+public class Timer { public void Start() {} }
+--- web/Web.csproj
+<Project><ItemGroup><ProjectReference Include="..\core\Core.csproj" /></ItemGroup></Project>
+--- app/App.csproj
+<Project><ItemGroup><ProjectReference Include="../web/Web.csproj" /></ItemGroup></Project>
+--- app/App.cs
+class App { void Run(Timer timer) { timer.Start(); } } // !! broken
+--- tool/Tool.csproj
+<Project />
+--- tool/Tool.cs
+using System.Timers;
+class Tool { void Run(Timer timer) { timer.Start(); } } // !! warning
+--- sketch/Console.cs
+class Console {}
+"""
+    after = """
+--- core/Timer.cs
+public class Timer { public void Begin() {} }
+--- script/Script.cs
+using System;
+class Script { void Run() { Console.WriteLine(); } }
+"""
+    check_change(repo, before, after)

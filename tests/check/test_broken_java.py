@@ -289,3 +289,24 @@ class Idler implements Idles {}
 class Made { Object all = new Thread() {}; }
 """
     check_change(repo, before, after + fine)
+
+
+def test_an_overload_of_what_every_object_has_is_missed(repo):
+    before = """
+--- Till.java
+@interface Tag {}
+class Till {
+    void show(Price price, Tag tag) {
+        price.toString(2); // !! broken
+        price.toString(2, 3);
+        price.toString();
+    }
+}
+--- Price.java
+class Price {
+    String toString(int digits) { return ""; }
+    String toString(int digits, int width) { return ""; }
+}
+"""
+    after = before.replace('String toString(int digits) { return ""; }', "")
+    check_change(repo, before, after.replace("price.toString();", "price.toString(); tag.annotationType();"))

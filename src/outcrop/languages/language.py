@@ -269,6 +269,10 @@ class Language(ABC):
         """Return whether the usual build compiles a file, against the files of ours that its imports name."""
         return True
 
+    def may_use(self, project: Project, path: str, other: str, *, has_package: bool) -> bool:
+        """Return whether a build can show one file what another defines. `has_package` is said of the other."""
+        return True
+
     def declaring_file(self, project: Project, path: str) -> str:
         """Return the file that declares this one to be a part of itself, if one must."""
         return ""

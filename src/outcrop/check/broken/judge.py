@@ -4,8 +4,18 @@ import sys
 from collections.abc import Iterator
 
 from outcrop.analysis.findings import Since
-from outcrop.check.broken import blocks, calls, conversions, extension_calls, literals, mentions, names, overrides
-from outcrop.check.broken.builds import is_built
+from outcrop.check.broken import (
+    blocks,
+    calls,
+    conversions,
+    extension_calls,
+    literals,
+    mentions,
+    names,
+    overrides,
+    root_overloads,
+)
+from outcrop.check.broken.builds import is_built, lines_across_programs
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.version import Code, Fault
 from outcrop.index.view import IndexView
@@ -33,9 +43,10 @@ def _faults(change: Change, code: Code) -> Iterator[Fault]:
     change.past.project.memo.start_file()
     change.exact.project.memo.start_file()
     try:
-        judges = (names, calls, extension_calls, *_JUDGES_OF_TYPES[code.rules.implementing])
+        judges = (names, calls, extension_calls, root_overloads, *_JUDGES_OF_TYPES[code.rules.implementing])
         faults = [fault for judge in judges for fault in judge.faults(change, code)]
         if faults and is_built(code):
-            yield from faults
+            mistaken = lines_across_programs(change, code, {fault.line for fault in faults})
+            yield from (fault for fault in faults if fault.line not in mistaken)
     except RecursionError:  # What is too much for the resolver is unknown, and no more.
         return

@@ -1,7 +1,7 @@
 """C#: the rules for finding names across files. `extractor.py` reads one file.
 
 A namespace is whatever files say that they are in it. Project files add usings and tell namesakes apart: the one in the
-same or the nearest project is meant. Project references are not read.
+same or the nearest project is meant. Project references are read only by `check`.
 
 Structs, records, enums and delegates are classes. Constants, events, enum members and a record's parameters are fields.
 Properties, indexers and operators are methods, and using one is a reference, or a write if a property is assigned. Each
@@ -83,6 +83,9 @@ class CSharp(Language):
 
     def implied_wildcards(self, project: Project, origin: str) -> Sequence[str]:
         return project.remembered(projects.usings, origin)
+
+    def may_use(self, project: Project, path: str, other: str, *, has_package: bool) -> bool:
+        return projects.may_use(project, path, other, has_namespace=has_package)
 
     def imports_in(self, text: str) -> Iterator[Import]:
         for path in named(re.sub(r"global::|\w+\s*=", " ", text).strip(), "global|using|static"):

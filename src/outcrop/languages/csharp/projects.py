@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from outcrop.files.paths import folder_of, folders_above
+from outcrop.files.paths import folder_of, folders_above, name_of
 from outcrop.languages.language import External, Found, Language, Package, Project
 
 USED, GLOBAL = "using ", "global using"
@@ -31,6 +31,26 @@ def _items(project: Project, path: str, tag: str) -> list[ElementTree.Element]:
         return _parsed(project.config(path) or "").findall(f".//{{*}}{tag}")
     except ElementTree.ParseError:
         return []
+
+
+def may_use(project: Project, path: str, other: str, *, has_namespace: bool) -> bool:
+    """Return whether a file is compiled with another, or against it."""
+    own, theirs = project_file(project, path), project_file(project, other)
+    if own and theirs:
+        return name_of(theirs) in project.remembered(_referred_to, own)
+    # Loose files with no namespace are programs of their own, but Unity compiles all of `Assets` together.
+    return has_namespace or folder_of(path) == folder_of(other) or "/Assets/" in f"/{other}"
+
+
+def _referred_to(project: Project, start: str) -> tuple[str, ...]:
+    """Return the names of a project's file and of those that it refers to, directly or not."""
+    found = [start]
+    for each in found:
+        for build in _build_files(project, folder_of(each)):
+            for item in _items(project, build, "ProjectReference"):
+                name = name_of(item.get("Include", "").replace("\\", "/"))
+                found += [path for path in project.files_named(name) if path not in found]
+    return tuple(map(name_of, found))
 
 
 def roots(project: Project, origin: str) -> tuple[str, ...]:

@@ -40,6 +40,8 @@ def _read_class(walker: JavaWalker, details: Details, draft: Draft, node: Node) 
     if node.type == "enum_declaration":  # Its constants may implement its methods, each in a body of its own.
         constants = walker.code_children(node.child_by_field_name("body"))
         traits.is_abstract = any(each.child_by_field_name("body") for each in constants)
+    elif node.type == "annotation_type_declaration":
+        traits.more_members.add("annotationType")
     elif node.type == "record_declaration":
         body = walker.code_children(node.child_by_field_name("body"))
         constructors = [each for each in body if each.type == "constructor_declaration"]
