@@ -170,6 +170,62 @@ BREAKS = {
           }
         }
         """,
+    "argument_that_goes_to_another_sort_of_parameter": """
+        --- ids.ts
+        export type Id = string
+        export interface Cart { size: number }
+        --- cart.ts
+        import type { Cart, Id } from "./ids"
+        export function send([[to: Id, ~ ]] tries = 1) {}
+        export function save([[cart: Cart, ~ ]] id?: Id, force?: boolean) {}
+        export class Till { constructor([[ ~ open: boolean,]] rows: string[] = []) {} }
+        --- pay.ts
+        import { send, save, Till } from "./cart"
+        import type { Cart, Id } from "./ids"
+        export function pay(cart: Cart, id: Id, loose: any, untyped) {
+          send("ann") // broken
+          send(id) // broken
+          save(cart) // broken
+          new Till([]) // broken
+          send(loose)
+          send(untyped)
+          send(id as any)
+          send(id + loose.more as never)
+          save({ ...loose })
+          save(undefined!)
+        }
+        """,
+    "calls_of_a_value_that_holds_a_function": """
+        --- cart.ts
+        export function add([[ ~ count: number]]) {}
+        export interface Api { add: typeof add }
+        export const plus = add
+        export const loose: (...all: any[]) => void = add
+        export const bound = add.bind(null, 1)
+        --- pay.ts
+        import { type Api, plus, loose, bound } from "./cart"
+        declare const api: Api
+        api.add() // broken
+        plus() // broken
+        loose()
+        bound()
+        """,
+    "calls_through_a_function_type": """
+        --- hooks.ts
+        export type Hook = (id: string[[ ~ , count: number]]) => void
+        export type Other = (id: string) => void
+        export interface Options { hooks: Hook[]; last?: Hook }
+        --- pay.ts
+        import type { Hook, Options, Other } from "./hooks"
+        export function pay(options: Options, first: Hook, other: Other, loose: Hook | any, both: Hook & Other) {
+          first("a") // broken
+          options.last?.("a") // broken
+          for (const hook of options.hooks) hook("a") // broken
+          other("a")
+          loose("a")
+          both("a")
+        }
+        """,
     "overloads": """
         --- cart.ts
         export function find(id: string): void
@@ -255,6 +311,57 @@ HARMLESS = {
         pair(...(both as [number, number] & any))
         tag`${1}`
         [[ ~ one.call(null, 1); one.apply(null, [1]); one.bind(null, 1)()]]
+        """,
+    "parameters_that_may_be_void": """
+        --- types.ts
+        export type Nothing = void
+        export type Maybe = string | Nothing
+        export type Or<T> = T | string
+        export interface Events { close: void }
+        --- cart.ts
+        import type { Events, Maybe as Perhaps, Nothing, Or } from "./types"
+        import type * as types from "./types"
+        export function a([[ ~ value: Nothing]]) {}
+        export function b([[ ~ value: Perhaps]]) {}
+        export function c([[ ~ value: types.Nothing]]) {}
+        export function d([[ ~ value: Or<void>]]) {}
+        export function e([[ ~ value: Events["close"] ]]) {}
+        export type Listener<T> = ([[ ~ value: T]]) => void
+        --- pay.ts
+        import { a, b, c, d, e, type Listener } from "./cart"
+        declare const listen: Listener<void>
+        a(); b(); c(); d(); e(); listen()
+        """,
+    "values_named_like_predefined_types": """
+        --- patterns.ts
+        [[export const bigint = 1, string = 2, symbol = 3, never = 4, unknown = 5, object = 6 ~ export {}]]
+        export let big: bigint
+        export type All = [bigint, string, symbol, never, unknown, object, bigint[], Set<bigint>]
+        export const isBig = (value: unknown): value is bigint => true
+        """,
+    "parameters_of_another_type_that_still_fit": """
+        --- cart.ts
+        export interface Cart { size: number }
+        export enum State { Open }
+        export function a(value: [[string ~ { length: number }]]) {}
+        export function b(value: [[State ~ number]]) {}
+        export function c(value: [[Cart | boolean ~ boolean]]) {}
+        export function d(value: [[unknown ~ string]]) {}
+        export function e(value: [[string ~ number]]) {}
+        export function f(value: [[{ length: number } ~ string]]) {}
+        --- pay.ts
+        import { a, b, c, d, e, f, type Cart, State } from "./cart"
+        export function pay(state: State, either: Cart | boolean, some: {}, id: [[string ~ number]]) {
+          a("a")
+          b(state)
+          if (either === true) c(either)
+          if (typeof some === "string") d(some)
+          e(id)
+          e(
+            [["1" ~ 1]],
+          )
+          f("a")
+        }
         """,
     "counts_in_javascript": """
         --- cart.js

@@ -24,11 +24,30 @@ ANY_NAME = "!"
 """It is among the words of a macro that may define names which do not stand in it."""
 
 
+Sort = Literal["text", "number", "truth", "object", "shape", "nothing", "void", "unknown"]
+"""An `object` is no plain value. A `shape` is a type with members, which a plain value may happen to have too."""
+
+
+class WrittenType(Struct, frozen=True):
+    """The choices of a type. `string | Id` has the sort `text`, and those of whatever `Id` means in its file."""
+
+    sorts: frozenset[Sort] = frozenset()
+    names: frozenset[str] = frozenset()
+
+
+class Argument(Struct, frozen=True):
+    line: int
+    sort: Sort
+    """It is known if the argument is a literal."""
+    term: int
+
+
 class Parameter(Struct, frozen=True):
     name: str = ""
     is_required: bool = True
     by_position: bool = True
     by_keyword: bool = False
+    type: WrittenType | None = None
 
 
 class Signature(Struct, frozen=True):
@@ -60,6 +79,8 @@ class Traits(Struct):
 
     signatures: list[Signature] | None = None
     """The ways to call it. If empty, calls are not judged; if None, its facts say, or its constructors."""
+    type: WrittenType | None = None
+    """What it stands for as a type."""
     is_open: bool = False
     """Whether a class or module may have members that cannot be seen."""
     may_be_extended: bool = False
@@ -116,6 +137,8 @@ class Listing(Struct):
 class Details(Struct):
     calls: dict[tuple[int, str], list[Passed]] = {}
     """By the line and the token of their sites. A call that is not here is not judged."""
+    arguments: dict[tuple[int, str], list[Argument]] = {}
+    """Likewise, the arguments before any spread, where a language compares their sorts."""
     traits: dict[int, Traits] = {}
     """By slot."""
     guards: list[Guard] = []

@@ -10,10 +10,12 @@ from outcrop.check.broken.argument_types import fits_no_overload
 from outcrop.check.broken.change import Change
 from outcrop.check.broken.constructors import constructors
 from outcrop.check.broken.exact_types import is_augmented
+from outcrop.check.broken.function_types import held_callees
 from outcrop.check.broken.gaps import naming_term
 from outcrop.check.broken.libraries import is_extension
 from outcrop.check.broken.overrides import abstract_members
 from outcrop.check.broken.signatures import as_written, misfit, result_count, signatures_of
+from outcrop.check.broken.sorts import no_longer_fits
 from outcrop.check.broken.version import Code, Fault
 from outcrop.graph.resolver.classes import bases
 from outcrop.graph.resolver.exact import OPAQUE
@@ -57,6 +59,7 @@ def faults(change: Change, code: Code) -> Iterator[Fault]:
         if earlier and _is_as_before(change, code, site, callees, earlier[0]):
             continue
         fault = _fault(change, code, site, earlier) or _fault_of_types(change, code, site, earlier)
+        fault = fault or _fault_of_sorts(change, code, site, earlier)
         if fault := fault or _makes_the_abstract(change, code, site, earlier):
             yield fault
     if code.rules.libraries:
@@ -101,7 +104,7 @@ def _callees(code: Code, site: Site) -> list[Symbol]:
             continue  # It is only presumed of a base from outside, which `_may_have_more_overloads` looks at.
         symbol = symbol_of(value) if type(value) in (Declared, ClassOf) else None
         if symbol is None or not symbol.node or symbol.definition.holds:
-            return []
+            return held_callees(code, site) if code.rules.needs_exact_types else []
         symbols.append(symbol)
     return symbols
 
@@ -146,8 +149,12 @@ def _fault(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Sit
     if callee.definition.kind == "class":
         now = as_written(name, ways[0].signature)
         before = as_written(name, was[0].signature) if was else now
-    declared = f"It is `{now}`" if before == now else f"It was `{before}` and is now `{now}`"
+    declared = _declared(before, now)
     return Fault(code.path, site.line, f"The call of `{name}` {problem}. {declared}, in {callee.source.path}.")
+
+
+def _declared(before: str, now: str) -> str:
+    return f"It is `{now}`" if before == now else f"It was `{before}` and is now `{now}`"
 
 
 def _makes_the_abstract(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
@@ -172,13 +179,17 @@ def _abstract_in(code: Code, site: Site) -> list[Symbol]:
 def _is_confirmed(change: Change, code: Code, site: Site) -> bool:
     """The callee may be reached through a type that is not known, or get overloads from another declaration."""
     for own, each in change.exact.sites_like(code, site):
-        ways = _ways(own, each)
-        owners = [symbol for value in _receivers(own, each) if (symbol := symbol_of(value))]
-        interfaces = [owner for owner in owners if owner.definition.kind == "interface"]
-        may_have_more = any(change.exact.traits(owner).is_open for owner in interfaces)
-        if _problem(own, each, ways) and not may_have_more and OPAQUE not in _receivers(own, each):
-            return not is_augmented(own, [owner.definition.name for owner in owners])
+        if _problem(own, each, _ways(own, each)) and _has_no_more_overloads(change, own, each):
+            return True
     return False
+
+
+def _has_no_more_overloads(change: Change, exact: Code, site: Site) -> bool:
+    receivers = _receivers(exact, site)
+    owners = [symbol for value in receivers if (symbol := symbol_of(value))]
+    if any(owner.definition.kind == "interface" and change.exact.traits(owner).is_open for owner in owners):
+        return False
+    return OPAQUE not in receivers and not is_augmented(exact, [owner.definition.name for owner in owners])
 
 
 def _fault_of_types(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
@@ -199,6 +210,31 @@ def _fault_of_types(change: Change, code: Code, site: Site, earlier: list[tuple[
                 now = change.now.signature_of(ways[0].definition)
                 message = f"No `{name}` takes arguments of these types. The call was of `{before}`"
                 return Fault(code.path, site.line, f"{message}; there is `{now}`, in {ways[0].definition.source.path}.")
+    return None
+
+
+def _fault_of_sorts(change: Change, code: Code, site: Site, earlier: list[tuple[Code, Site]]) -> Fault | None:
+    """Judge a call that is written as it was, and has an argument which now goes to another sort of parameter."""
+    place = site.line, site.token
+    if not code.rules.needs_exact_types or len(earlier) != 1:
+        return None
+    ways, was = _ways(code, site), _ways(*earlier[0])
+    if len(ways) != 1 or len(was) != 1 or _signatures(ways) == _signatures(was):
+        return None
+    if len(code.details.calls.get(place, ())) != 1 or code.details.is_guarded(site.line, "arguments"):
+        return None
+    old, new = was[0].signature.parameters, ways[0].signature.parameters
+    for own, each in change.exact.sites_like(code, site):
+        if _signatures(_ways(own, each)) != _signatures(ways) or not _has_no_more_overloads(change, own, each):
+            continue
+        for argument, before, now in zip(own.details.arguments.get(place, ()), old, new, strict=False):
+            if not code.details.is_guarded(argument.line, "arguments") and no_longer_fits(own, argument, before, now):
+                callee = ways[0].definition
+                name = change.now.name_of(_callees(code, site)[0])
+                parameter = f"`{now.name}`" if now.name else "a parameter"
+                problem = f"The call of `{name}` gives {parameter} a value of another type"
+                declared = _declared(change.past.signature_of(was[0].definition), change.now.signature_of(callee))
+                return Fault(code.path, site.line, f"{problem}. {declared}, in {callee.source.path}.")
     return None
 
 
@@ -262,7 +298,7 @@ def _ways(code: Code, site: Site) -> list[_Way]:
     if code.rules.libraries and _may_have_more_overloads(code, site):
         return []
     for callee in _callees(code, site):
-        if callee.definition.kind in _FUNCTIONS:
+        if callee.definition.kind in _FUNCTIONS or callee.definition.holds:
             found = _ways_to_call(code, site, callee)
         else:
             found = [_Way(*each) for each in constructors(code.version, callee)]

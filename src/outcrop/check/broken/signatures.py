@@ -1,5 +1,6 @@
 """What a function takes, and why some arguments do not fit that."""
 
+from outcrop.check.broken.sorts import with_names_followed
 from outcrop.check.broken.version import Version
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.signatures import required_count, value_parameters
@@ -12,7 +13,7 @@ def signatures_of(version: Version, function: Symbol) -> list[Signature]:
     """Return the ways to call a function. With none, they are not known."""
     stated = version.traits(function).signatures
     if stated is not None:
-        return stated
+        return [with_names_followed(version, function, each) for each in stated]
     language = function.source.language
     if language.BREAKS is None or not language.BREAKS.facts_have_signatures:
         return []

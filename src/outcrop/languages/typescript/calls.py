@@ -187,6 +187,9 @@ def _walk_arguments(
         else:
             value = walker.visit(node)
             arguments[position] = labelled(SPREAD, UNKNOWN) if kind == "spread_element" else value
+    if walker.details:
+        walker.arguments.update(zip(nodes, arguments, strict=False))
+        walker.builder.asides += arguments
     # What an operator such as `first()` gives depends on nothing but the stream that it is applied to.
     is_operator = expected.op == Op.EXPECTED and _is_call_of_pipe(expected.subject)
     return call(callee, *arguments, *result) if is_operator else call(callee, *arguments)

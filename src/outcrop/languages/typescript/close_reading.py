@@ -5,28 +5,31 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
-from outcrop.languages.details import Details, Guard, Parameter, Passed, Signature, Traits
+from outcrop.languages.details import Argument, Details, Guard, Parameter, Passed, Signature, Traits, WrittenType
 from outcrop.languages.facts import CALL_MEMBER
 from outcrop.languages.typescript.global_names import FUNCTION_MEMBERS
 from outcrop.languages.typescript.leniency import mark_lenient
 from outcrop.languages.typescript.members import is_computed
-from outcrop.languages.typescript.nodes import TRANSPARENT, function_in, has_keyword, key_of, names_in
+from outcrop.languages.typescript.nodes import TRANSPARENT, function_in, has_keyword, is_ambient, key_of, names_in
 from outcrop.languages.typescript.walker import TypeScriptWalker
+from outcrop.languages.typescript.written_types import sort_of_literal, written_type
 
 _CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 _MEMBERS = ("method_definition", "method_signature", "abstract_method_signature")
 _PROPERTIES = ("public_field_definition", "property_signature")
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
+_NAMED_TYPES = ("interface_declaration", "type_alias_declaration")
+_SHAPE = WrittenType(frozenset(("shape",)))
 _ADDS_MEMBERS = re.compile(
     rb"(assign|extend|defineProperty|defineProperties)\(\s*this\b|\bthis\[|\.prototype\b|Proxy\("
 )
 _TYPES = ("type_annotation", "type_arguments", "type_parameters", "type_alias_declaration", "interface_body")
 _EXPORT = re.compile(rb"\n(export|import|const|function|class|type|interface)\b")
-_ALIAS_OF_VOID = re.compile(r"[=|?:]\s*void\b").search
 _ANY_EXPORTS = re.compile(rb"\bexports\b")
 _PLAIN_EXPORTS = re.compile(rb"\bexports\.\w|(?m:^)module\.exports\s*=(?!\s*exports)")
 
@@ -47,13 +50,22 @@ def read_closely(walker: TypeScriptWalker, root: Node, details: Details) -> None
     for call in (*nodes["call_expression"], *nodes["new_expression"]):
         _read_call(walker, call, details)
     drafts = {(each.outline.line, each.outline.name): each for each in walker.builder.drafts.values()}
-    for kind in (*_CLASSES, *_MEMBERS, *_PROPERTIES, *_FUNCTIONS, "variable_declarator"):
+    for kind in (*_CLASSES, *_MEMBERS, *_PROPERTIES, *_FUNCTIONS, *_NAMED_TYPES, "variable_declarator"):
         for node in nodes[kind]:
             token = node.child_by_field_name("name")
             if token and (defined := drafts.get((token.start_point[0] + 1, key_of(walker, token)))):
                 _read_definition(walker, node, defined, details)
     if walker.parsed.has_error:
         _confine_errors(walker, details)
+
+
+def note_arguments(walker: TypeScriptWalker, details: Details) -> None:
+    """Only once the walk is finished do their values have terms."""
+    for token, nodes in walker.calls.items():
+        details.arguments[token.start_point[0] + 1, walker.text(token)] = [
+            Argument(node.start_point[0] + 1, sort_of_literal(node), walker.arguments[node].position)
+            for node in takewhile(walker.arguments.__contains__, nodes)
+        ]
 
 
 def _confine_errors(walker: TypeScriptWalker, details: Details) -> None:
@@ -156,13 +168,24 @@ def _read_call(walker: TypeScriptWalker, call: Node, details: Details) -> None:
         kinds = [each.type for each in walker.code_children(listed)]
         spreads = kinds.count("spread_element")
         passed = Passed(len(kinds) - spreads, more_positions=spreads > 0)
+        placed = takewhile(lambda each: each.type != "spread_element", walker.code_children(listed))
+        walker.calls[token] = list(placed)
     details.add_call(token, walker.text(token), passed)
 
 
 def _read_definition(walker: TypeScriptWalker, node: Node, draft: Draft, details: Details) -> None:
     traits = details.of(draft)
+    if node.type == "interface_declaration":
+        traits.type = _SHAPE
+        return
+    if node.type == "type_alias_declaration":
+        aliased = node.child_by_field_name("value") or node
+        traits.type = written_type(walker, aliased)
+        traits.signatures = [_signature(walker, aliased)] if aliased.type == "function_type" else []
+        return
     if node.type in _CLASSES:
-        traits.is_abstract = node.type == "abstract_class_declaration" or _is_ambient(node)
+        traits.type = _SHAPE
+        traits.is_abstract = node.type == "abstract_class_declaration" or is_ambient(node)
         clauses = [part.type for each in node.children if each.type == "class_heritage" for part in each.children]
         if "constructor" not in draft.members and "extends_clause" not in clauses:
             traits.signatures = [Signature()]  # What it implements gives it no constructor.
@@ -173,12 +196,6 @@ def _read_definition(walker: TypeScriptWalker, node: Node, draft: Draft, details
     traits.must_override = "override_modifier" in marks
     if draft.outline.kind in ("function", "method"):
         traits.signatures = _signatures(walker, node, draft)
-
-
-def _is_ambient(node: Node | None) -> bool:
-    while node and node.type != "ambient_declaration":
-        node = node.parent
-    return node is not None
 
 
 def _signatures(walker: TypeScriptWalker, node: Node, draft: Draft) -> list[Signature]:
@@ -217,7 +234,6 @@ def _overloads(walker: TypeScriptWalker, node: Node, name: str) -> list[Node]:
 def _signature(walker: TypeScriptWalker, function: Node) -> Signature:
     if lone := function.child_by_field_name("parameter"):
         return Signature((Parameter(walker.text(lone), is_required=False),))
-    may_be_void = _may_be_void(walker, function)
     parameters = []
     has_rest = False
     for node in walker.code_children(function.child_by_field_name("parameters")):
@@ -225,23 +241,15 @@ def _signature(walker: TypeScriptWalker, function: Node) -> Signature:
         if pattern.type == "rest_pattern":
             has_rest = True
         elif pattern.type != "this":
-            written = walker.text(node.child_by_field_name("type")).removeprefix(":")
-            choices = {choice.strip().partition("[")[0].partition("<")[0] for choice in written.split("|")}
-            is_optional = node.type == "optional_parameter" or node.child_by_field_name("value") is not None
-            is_required = not is_optional and may_be_void.isdisjoint(choices)
-            parameters.append(Parameter(walker.text(pattern) if pattern.type == "identifier" else "", is_required))
+            parameters.append(_parameter(walker, node, pattern))
     return Signature(tuple(parameters), more_positions=has_rest)
 
 
-def _may_be_void(walker: TypeScriptWalker, function: Node) -> set[str]:
-    """A parameter of the type `void` may be left out, and so may one whose type is a variable of what is around it."""
-    names = {"void"}
-    for draft in walker.builder.drafts.values():
-        if draft.outline.kind == "type" and _ALIAS_OF_VOID(draft.outline.signature):
-            names.add(draft.outline.name)
-    node = function.parent
-    while node:
-        for parameter in walker.code_children(node.child_by_field_name("type_parameters")):
-            names.add(walker.text(parameter.child_by_field_name("name")))
-        node = node.parent
-    return names
+def _parameter(walker: TypeScriptWalker, node: Node, pattern: Node) -> Parameter:
+    annotation = node.child_by_field_name("type")
+    default = node.child_by_field_name("value")
+    return Parameter(
+        name=walker.text(pattern) if pattern.type == "identifier" else "",
+        is_required=node.type != "optional_parameter" and default is None,
+        type=written_type(walker, annotation) if annotation else WrittenType(frozenset((sort_of_literal(default),))),
+    )

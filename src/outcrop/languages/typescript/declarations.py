@@ -10,7 +10,7 @@ from outcrop.languages.typescript.definitions import declare, define_variable, i
 from outcrop.languages.typescript.exports import export
 from outcrop.languages.typescript.fields import define_field
 from outcrop.languages.typescript.functions import walk_function
-from outcrop.languages.typescript.nodes import key_of, statement_around
+from outcrop.languages.typescript.nodes import is_ambient, key_of, statement_around
 from outcrop.languages.typescript.types import declare_type_parameters, type_name
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
@@ -89,7 +89,7 @@ def _define_namespace(walker: TypeScriptWalker, node: Node, token: Node, names: 
         export(walker, names[1], _define_namespace(walker, node, token, names[1:]).expr)
     elif body := node.child_by_field_name("body"):
         walker.visit_children(body)
-        if _is_ambient(node):
+        if is_ambient(node):
             for name, value in scope.names.items():
                 if name not in draft.statics:
                     export(walker, name, value)
@@ -104,13 +104,6 @@ def _members_of(written: Expr) -> list[Expr]:
     if written.op == Op.UNION:
         return [member for part in written.arguments for member in _members_of(part)]
     return []
-
-
-def _is_ambient(node: Node | None) -> bool:
-    """Return whether this is under `declare`, where a namespace exports all that it has."""
-    while node and node.type != "ambient_declaration":
-        node = node.parent
-    return node is not None
 
 
 @handles("import_alias")

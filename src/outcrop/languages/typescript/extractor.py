@@ -78,7 +78,12 @@ def extract(suffix: str, source: bytes, shown: bytes, plugins: Plugins = ()) -> 
 
 def _facts(walker: TypeScriptWalker) -> Facts:
     walk_module(walker)
-    return walker.finish()
+    facts = walker.finish()
+    if walker.details:
+        from outcrop.languages.typescript.close_reading import note_arguments
+
+        note_arguments(walker, walker.details)
+    return facts
 
 
 def walk_module(walker: TypeScriptWalker) -> None:

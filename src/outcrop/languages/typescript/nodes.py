@@ -76,6 +76,13 @@ def statement_around(node: Node) -> Node:
     return node
 
 
+def is_ambient(node: Node | None) -> bool:
+    """Return whether this is under `declare`, where a namespace exports all that it has."""
+    while node and node.type != "ambient_declaration":
+        node = node.parent
+    return node is not None
+
+
 def names_in(pattern: Node) -> list[Node]:
     """Return the names that a pattern such as `{ id, rows: [head] }` binds."""
     if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):

@@ -17,6 +17,8 @@ from outcrop.languages.typescript.walker import TypeScriptWalker
 
 _PRIMITIVES = {"string": "String", "number": "Number"}
 _WIDEST = ("any", "unknown", "object")
+_READ_AS_NAMES = ("bigint", "intrinsic", "null", "undefined")
+"""Predefined types that the grammar may take for names. No definition can be meant, though a value may share one."""
 _PLAIN = {
     "boolean": "false true",
     "true": "true",
@@ -68,6 +70,8 @@ def plain_value(walker: TypeScriptWalker, node: Node) -> str:
 
 @handles("type_identifier", "nested_type_identifier")
 def walk_named_type(walker: TypeScriptWalker, node: Node) -> Expr:
+    if walker.text(node) in _READ_AS_NAMES:
+        return UNKNOWN
     value = instance(type_name(walker, node))
     return walker.any_type if value is UNKNOWN else value
 

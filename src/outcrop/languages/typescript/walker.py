@@ -40,6 +40,10 @@ class TypeScriptWalker(Walker):
         """A type that may have any member. It evaluates to nothing, but a close reading keeps its place in a union."""
         self.namespaces: dict[Scope, Draft] = {}
         self.exported: list[Expr] = []
+        self.arguments: dict[Node, Expr] = {}
+        """The value of each argument, in a close reading."""
+        self.calls: dict[Node, list[Node]] = {}
+        """Likewise, the arguments of each call before any spread, by the name that it calls."""
         self.member_assignments: list[MemberAssignment] = []
         self.is_javascript = grammar.id_for_node_kind("type_annotation", True) is None
         self.clues = Clues(self.builder) if self.is_javascript else None
