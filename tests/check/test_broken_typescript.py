@@ -210,6 +210,23 @@ BREAKS = {
         loose()
         bound()
         """,
+    "members_of_a_base_that_is_gone": """
+        --- limits.ts
+        [[export interface Limits { most?: number } ~ export {}]]
+        --- options.ts
+        import type { Limits } from "./limits" // broken
+        import type { Outside } from "outside"
+        [[type Own = { tries?: number; signal?: AbortSignal } ~ ]]
+        export interface Options extends Own, Omit<RequestInit, "headers"> {} // broken
+        export interface Page extends Limits { size: number } // broken
+        export interface Wide extends Limits, Outside {} // broken
+        export function open(options: Options) {}
+        --- pay.ts
+        import { open, type Options, type Page, type Wide } from "./options"
+        open({ tries: 1 }) // broken
+        export const most = (page: Page) => page.most // broken
+        export const others = (options: Options, wide: Wide) => [options.signal, wide.most]
+        """,
     "calls_through_a_function_type": """
         --- hooks.ts
         export type Hook = (id: string[[ ~ , count: number]]) => void
@@ -337,6 +354,8 @@ HARMLESS = {
         [[export const bigint = 1, string = 2, symbol = 3, never = 4, unknown = 5, object = 6 ~ export {}]]
         export let big: bigint
         export type All = [bigint, string, symbol, never, unknown, object, bigint[], Set<bigint>]
+        [[const label = "" ~ ]]
+        export type Echo = (label: string) => typeof label
         export const isBig = (value: unknown): value is bigint => true
         """,
     "parameters_of_another_type_that_still_fit": """

@@ -37,7 +37,7 @@ class Change:
         self.now = Version(view, graph, {})
         self.past = Version(view, AsItWas(graph, self.before, self.added), difference.stored)
         self._texts: dict[str, list[str]] = {}
-        self.exact = ExactVersion(view)
+        self.exact = ExactVersion(view, self.past)
 
     def close(self) -> None:
         self.exact.project.close()

@@ -6,14 +6,15 @@ The site is evaluated again by `graph.resolver.exact`, over a close reading of e
 import re
 from collections.abc import Iterator
 
-from outcrop.check.broken.absence import Absence, absence
-from outcrop.check.broken.gaps import naming_term
+from outcrop.check.broken.absence import Absence, absence, outside_members
+from outcrop.check.broken.gaps import gap_in, meaning_of, naming_term
 from outcrop.check.broken.version import Code, Version
 from outcrop.graph import file_queries, node_queries
 from outcrop.graph.catalog import Catalog
 from outcrop.graph.resolver.classes import lineage
 from outcrop.graph.resolver.exact import NARROWER, ExactEvaluator, ExactResolver
 from outcrop.graph.resolver.members import own_member
+from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import (
     ClassOf,
     Declared,
@@ -22,12 +23,14 @@ from outcrop.graph.resolver.values import (
     TypeVariable,
     Value,
     denoted,
+    instances,
     is_record,
+    symbol_of,
 )
 from outcrop.index.extraction import read_closely
 from outcrop.index.view import IndexView
 from outcrop.languages.facts import COMPLETE, Facts, Interface, Op, Site
-from outcrop.languages.language import Module
+from outcrop.languages.language import External, Module
 
 
 class _CloselyRead(Catalog):
@@ -51,8 +54,9 @@ class ExactVersion(Version):
     resolver = ExactResolver
     evaluator = ExactEvaluator
 
-    def __init__(self, view: IndexView) -> None:
+    def __init__(self, view: IndexView, past: Version) -> None:
         super().__init__(view, _CloselyRead(view), {})
+        self.past = past
 
     def sites_like(self, code: Code, site: Site) -> Iterator[tuple[Code, Site]]:
         """Yield the sites of a line that have the same token as one of another version."""
@@ -70,7 +74,9 @@ def absence_of_member(exact: ExactVersion, code: Code, site: Site, name: str, *,
         if step.op != Op.MEMBER or step.name != name:
             continue
         holders = own.opened(step.subject)
-        answer = min(_absence(own, holder, name) for holder in holders)
+        answer = min(
+            max(_absence(own, holder, name), _with_a_lost_base(exact, own, holder, name)) for holder in holders
+        )
         is_doubtful = is_new or answer == Absence.IF_LOST or (site.line, site.token) in code.details.doubtful
         if answer > Absence.UNSURE and is_doubtful and any(_heir_has(exact, holder, name) for holder in holders):
             answer = Absence.UNSURE
@@ -112,6 +118,49 @@ def _absence(code: Code, holder: Value, name: str) -> Absence:
     if definition.kind == "interface" and not definition.members and not definition.bases:
         return min(absence(code, holder, name), Absence.IF_LOST)  # Any object fits it.
     return absence(code, holder, name)
+
+
+def _with_a_lost_base(exact: ExactVersion, code: Code, holder: Value, name: str) -> Absence:
+    """A base that is not known may have any member, but one that the change has taken away gives none."""
+    if type(holder) is not Instance or not holder.symbol.node or _absence(code, holder, name) != Absence.UNSURE:
+        return Absence.PRESENT
+    classes = [each.symbol for each in instances(tuple(lineage(exact.context, holder))) if each.symbol.node]
+    if is_augmented(code, [each.definition.name for each in classes]):
+        return Absence.UNSURE
+    has_lost_one = False
+    for symbol in classes:
+        home = exact.code(symbol.source.path)
+        if home is None or exact.traits(symbol).is_open:
+            return Absence.UNSURE
+        for term in symbol.definition.bases:
+            if _is_lost(exact, home, term):
+                has_lost_one = True
+            elif not all(_adds_no_member(exact, base, classes, name) for base in home.evaluate(term)):
+                return Absence.UNSURE
+    return Absence.IF_LOST if has_lost_one else Absence.UNSURE
+
+
+def _adds_no_member(exact: ExactVersion, base: Value, classes: list[Symbol], name: str) -> bool:
+    if symbol_of(base) in classes:
+        return True
+    if type(base) is External and node_queries.with_any_name(exact.view.graph, [base.name]):
+        return False  # A global declaration of ours may add to it.
+    members = outside_members(base, classes[0])
+    return members is not None and name not in members
+
+
+def _is_lost(exact: ExactVersion, code: Code, term: int) -> bool:
+    """Return whether a term names what was ours, and is surely missing now."""
+    gap, old = gap_in(code, term), exact.past.code(code.path)
+    if gap is None or old is None:
+        return False
+    name = gap.step.name
+    sites = old.sites_by_token.get(name, ())
+    if not any(meaning_of(old, site.term) for site in sites):
+        return False
+    if gap.is_bare:
+        return not gap.holders and not may_be_global(code, name)
+    return bool(gap.holders) and all(_absence(code, each, name) == Absence.SURE for each in gap.holders)
 
 
 def _from_module(code: Code, module: Module, name: str) -> Absence:

@@ -33,9 +33,9 @@ _GLOBALS = frozenset(
     Element Error Event EventTarget Exclude Extract File Float32Array Float64Array FormData Function Generator
     HTMLElement Headers InstanceType Int32Array Intl Iterable IterableIterator Iterator JSON Map Math NonNullable Number
     Object Omit Partial Pick Promise PromiseLike Proxy RangeError ReadableStream Readonly ReadonlyArray ReadonlyMap
-    ReadonlySet Record Reflect RegExp Request Required Response ReturnType Set String Symbol SyntaxError TextDecoder
-    TextEncoder TransformStream TypeError URL URLSearchParams Uint32Array Uint8Array WeakMap WeakRef WeakSet WebSocket
-    Worker WritableStream XMLHttpRequest after afterAll afterEach alert atob before beforeAll beforeEach btoa
+    ReadonlySet Record Reflect RegExp Request RequestInit Required Response ReturnType Set String Symbol SyntaxError
+    TextDecoder TextEncoder TransformStream TypeError URL URLSearchParams Uint32Array Uint8Array WeakMap WeakRef WeakSet
+    WebSocket Worker WritableStream XMLHttpRequest after afterAll afterEach alert atob before beforeAll beforeEach btoa
     cancelAnimationFrame clearImmediate clearInterval clearTimeout console crypto decodeURI decodeURIComponent describe
     document encodeURI encodeURIComponent eval expect fetch isFinite isNaN it jest localStorage location navigator
     parseFloat parseInt performance process queueMicrotask requestAnimationFrame require sessionStorage setImmediate
@@ -103,7 +103,7 @@ class TypeScript(Language):
     def outside_members(self, name: str) -> frozenset[str] | None:
         if name == NO_MEMBERS:
             return frozenset()
-        return global_names.ERROR_MEMBERS if name in ("Error", "RangeError", "SyntaxError", "TypeError") else None
+        return global_names.MEMBERS_OF_BASES.get(name)
 
     def has_implicit_exports(self, path: str) -> bool:
         return path.endswith((".d.ts", ".d.mts", ".d.cts", ".vue", ".svelte"))

@@ -12,7 +12,19 @@ OBJECT_MEMBERS = frozenset(
     """.split()  # noqa: SIM905
 )
 FUNCTION_MEMBERS = frozenset(("apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"))
-ERROR_MEMBERS = frozenset(("captureStackTrace", "cause", "message", "name", "stack", "stackTraceLimit"))
+_ERROR_MEMBERS = frozenset(("captureStackTrace", "cause", "message", "name", "stack", "stackTraceLimit"))
+_REQUEST_OPTIONS = frozenset(
+    """
+    agent attributionReporting body browsingTopics cache cf client credentials decompress dispatcher duplex
+    encodeResponseBody fetcher headers integrity keepalive method mode next priority proxy redirect referrer
+    referrerPolicy s3 signal tls unix verbose window
+    """.split()  # noqa: SIM905
+)
+MEMBERS_OF_BASES = {
+    **dict.fromkeys(("Error", "RangeError", "SyntaxError", "TypeError"), _ERROR_MEMBERS),
+    "RequestInit": _REQUEST_OPTIONS,
+}
+"""The members of standard types that are often extended, with what the common runtimes add to them."""
 
 _OF_PLATFORMS = re.compile(
     r"""

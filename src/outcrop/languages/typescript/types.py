@@ -195,6 +195,8 @@ def walk_function_type(walker: TypeScriptWalker, node: Node) -> Expr:
             declared = walker.visit_field(parameter, "type")
             if pattern and pattern.type != "this":
                 required += add_parameter(walker, parameters, parameter, declared)
+                if f"typeof {walker.text(pattern)}" in walker.text(node):  # The types after it may ask for its type.
+                    walker.bind(walker.text(pattern), declared)
         written = node.child_by_field_name("return_type") or node.child_by_field_name("type")
         returns = with_plain(walker, walker.visit(written), written)
     return walker.function_value(returns, parameters, required)
