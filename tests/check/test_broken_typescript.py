@@ -343,11 +343,12 @@ HARMLESS = {
         export function c([[ ~ value: types.Nothing]]) {}
         export function d([[ ~ value: Or<void>]]) {}
         export function e([[ ~ value: Events["close"] ]]) {}
+        export function f([[ ~ value: ReturnType<typeof a>]]) {}
         export type Listener<T> = ([[ ~ value: T]]) => void
         --- pay.ts
-        import { a, b, c, d, e, type Listener } from "./cart"
+        import { a, b, c, d, e, f, type Listener } from "./cart"
         declare const listen: Listener<void>
-        a(); b(); c(); d(); e(); listen()
+        a(); b(); c(); d(); e(); f(); listen()
         """,
     "values_named_like_predefined_types": """
         --- patterns.ts

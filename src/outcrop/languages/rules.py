@@ -11,6 +11,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from outcrop.languages.details import Sort
+
 
 class NameRules(Struct, frozen=True, kw_only=True):
     """What a name in a file can mean."""
@@ -157,6 +159,8 @@ class BreakRules(Struct, frozen=True, kw_only=True):
     """Whether a class with no constructor takes no arguments."""
     whole_packages: bool = False
     """Whether a package of ours has only the names that its files share. If not, only a name that it had is missed."""
+    standard_sorts: Mapping[str, Sort] = {}
+    """The sorts of the prelude's classes, where the arguments of a call are compared by sort."""
     checks_argument_types: bool = False
     """Whether the resolver knows every conversion, so that an argument which it finds not to fit does not."""
     libraries: LibraryRules | None = None

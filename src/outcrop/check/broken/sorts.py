@@ -14,7 +14,6 @@ from outcrop.languages.details import Argument, Parameter, Signature, Sort, Writ
 from outcrop.languages.facts import COMPLETE, EdgeKind
 
 _DEEPEST_ALIAS = 8
-_OF_SCALARS: dict[str, Sort] = {"text": "text", "number": "number"}
 
 
 def with_names_followed(version: Version, function: Symbol, signature: Signature) -> Signature:
@@ -79,7 +78,4 @@ def _sort_of_value(exact: Code, value: Value) -> Sort:
         return "unknown"
     if value.symbol.node:
         return "shape" if exact.version.traits(value.symbol).type else "unknown"
-    scalar = exact.language.SHAPES.scalars.get(value.symbol.definition.name)
-    if scalar:
-        return _OF_SCALARS[scalar]
-    return "object" if value.symbol.definition.name in ("Array", "Map", "Promise", "Set") else "unknown"
+    return exact.rules.standard_sorts.get(value.symbol.definition.name, "unknown")

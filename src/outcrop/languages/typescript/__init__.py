@@ -66,6 +66,7 @@ class TypeScript(Language):
         root_members=global_names.OBJECT_MEMBERS,
         class_members=global_names.FUNCTION_MEMBERS,
         needs_exact_types=True,
+        standard_sorts={"String": "text", "Number": "number", "Array": "object", "Map": "object", "Set": "object"},
         augmentation=r"(declare\s+)?module\s*[\"']",
         has_default_constructors=True,
         override_arity="requires_no_more",

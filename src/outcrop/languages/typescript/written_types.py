@@ -30,6 +30,7 @@ _TYPES: dict[str, Sort] = {
     "object_type": "shape",
     "template_literal_type": "text",
 }
+_EXTRACTING = ("Awaited", "Exclude", "Extract", "NoInfer", "ReturnType")
 _OF_CHOICES = ("type_annotation", "union_type", "parenthesized_type", "literal_type", "readonly_type")
 
 
@@ -38,6 +39,7 @@ def sort_of_literal(node: Node | None) -> Sort:
 
 
 def written_type(walker: TypeScriptWalker, node: Node) -> WrittenType:
+    """`node` is the annotation of a parameter, or what an alias stands for."""
     sorts: set[Sort] = set()
     names = set()
     choices = [node]
@@ -49,15 +51,12 @@ def written_type(walker: TypeScriptWalker, node: Node) -> WrittenType:
         elif choice.type == "conditional_type":  # Only that it may be `void` is of use.
             sorts.add("unknown")
             choices += walker.code_children(choice)[2:]
-        elif choice.type == "generic_type":  # What an alias makes of its arguments is not followed.
-            arguments = walker.code_children(choice.child_by_field_name("type_arguments"))
+        elif choice.type == "lookup_type" or walker.text(choice) in _EXTRACTING:  # It may come to anything.
+            sorts.update(("unknown", "void"))
+        elif choice.type == "generic_type":
             choices.append(choice.child(0))
-            if any(walker.text(each) == "void" for each in arguments):
-                sorts.add("unknown")
         elif choice.type == "nested_type_identifier":
             names.add(walker.text(choice.child_by_field_name("name")))
-        elif choice.type == "lookup_type":  # `Events["close"]` may be any member's type.
-            sorts.update(("unknown", "void"))
         elif choice.type != "type_identifier":
             sorts.add(sort_of_literal(choice))
         elif declarer := _declarer_of_variable(walker, choice):
