@@ -82,6 +82,7 @@ def shop(repo):
         ("Cart", "Cart empty", "Cart none", {"empty();"}),
         ("Cart", "add(Item item) ", "add(Item item, int count) ", {"cart.add(item);"}),
         ("Cart", "add(Item item) ", "add(String name) ", {"cart.add(item);"}),
+        ("Cart", "add(Item item) ", "add(long price) ", {"cart.add(item);"}),
         ("Cart", "String owner", "int owner", {'var cart = new Cart("me");'}),
         ("Cart", "String first,", "String first, String second,", {'cart.tag("a");'}),
         ("Cart", "String owner", "", {'var cart = new Cart("me");'}),
@@ -310,3 +311,13 @@ class Price {
 """
     after = before.replace('String toString(int digits) { return ""; }', "")
     check_change(repo, before, after.replace("price.toString();", "price.toString(); tag.annotationType();"))
+
+
+def test_a_standard_class_does_not_pass_for_a_string(repo):
+    before = """
+--- Main.java
+class Main { void run(java.io.Reader input) { Json.read(input); } } // !! broken
+--- Json.java
+class Json { static void read(String text) {} static void read(java.io.Reader input) {} }
+"""
+    check_change(repo, before, "--- Json.java\nclass Json { static void read(String text) {} }")

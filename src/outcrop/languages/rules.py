@@ -130,6 +130,8 @@ class LibraryRules(Struct, frozen=True, kw_only=True):
     """The outermost packages of the standard library. What a project declares there only stands in for that."""
     knows_bare_calls: bool = False
     """Whether a file shows all its wildcards, so that a function which none of them has does not exist."""
+    final_classes: tuple[str, ...] = ()
+    """Standard classes that have no subclass, and to which nothing else converts."""
     root_arguments: tuple[tuple[str, int], ...] = ()
     """Methods that every object has, each with the most arguments that it takes. A call with more needs one of ours."""
     has_macros: bool = False

@@ -34,11 +34,25 @@ def _may_fit(code: Code, overload: Value, terms: tuple[int, ...]) -> bool:
     for position, given in enumerate(types):
         parameter = parameter_for(signature, "", position)
         wanted = type_in(code.context, signature, parameter.subject) if parameter else ()
+        if _can_never_be(code, given, wanted):
+            return False
         # A class can have a base that it does not name, as each record and each enum has.
         if is_outside(wanted) and any(each.symbol.node for each in instances(given)):
             types[position] = ()
     arguments = Arguments([""] * len(terms), tuple(range(len(terms))), types.__getitem__, code.source)
     return bool(applicable(code.context, (overload,), arguments))
+
+
+def _can_never_be(code: Code, given: Values, wanted: Values) -> bool:
+    """No class of ours is a number or a `String`, and nor is a `Reader`, though its bases are not known."""
+    if not given or len(wanted) != 1 or type(wanted[0]) is not Instance or wanted[0].symbol.node:
+        return False
+    name = wanted[0].symbol.definition.name
+    is_final = code.rules.libraries is not None and name in code.rules.libraries.final_classes
+    if type(given[0]) is External:
+        return is_final and given[0].name.rpartition(".")[2] != name
+    is_ours = any(each.symbol.node for each in instances(given))
+    return is_ours and (is_final or code.language.is_primitive(name))
 
 
 def _sure_type(code: Code, term: int) -> Values:

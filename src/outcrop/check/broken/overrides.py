@@ -176,7 +176,7 @@ def _required_by_standard(version: Version, symbol: Symbol) -> list[str]:
     required = {name: language.required_methods(name) for name in map(outside_name, outside)}
     if not any(required.values()) or version.traits(symbol).is_abstract or not is_closed(version, symbol):
         return []
-    ours = [each.symbol for each in instances(line) if each.symbol.node]
+    ours = [each.symbol for each in instances(tuple(line)) if each.symbol.node]
     given = {name for base in required for name in language.outside_members(base) or () if name not in required[base]}
     given.update(name for each in ours for name in version.traits(each).more_members)
     return [

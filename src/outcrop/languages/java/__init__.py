@@ -36,6 +36,7 @@ class Java(JvmLanguage):
             build_files=("pom.xml", ".gradle", ".gradle.kts", ".versions.toml", "build.xml", "BUILD", ".bazel", ".jar"),
             standard_roots=("java", "javax"),
             knows_bare_calls=True,
+            final_classes=("String",),
             root_arguments=(("toString", 0), ("hashCode", 0), ("clone", 0), ("notify", 0), ("equals", 1)),
         ),
     )
