@@ -318,6 +318,20 @@ def test_a_standard_class_does_not_pass_for_a_string(repo):
 --- Main.java
 class Main { void run(java.io.Reader input) { Json.read(input); } } // !! broken
 --- Json.java
-class Json { static void read(String text) {} static void read(java.io.Reader input) {} }
+class Json implements java.io.Serializable { static void read(String text) {} static void read(java.io.Reader in) {} }
 """
-    check_change(repo, before, "--- Json.java\nclass Json { static void read(String text) {} }")
+    check_change(repo, before, before.replace("static void read(java.io.Reader in) {}", ""))
+
+
+def test_a_base_from_outside_may_have_the_overload_that_is_gone(repo):
+    before = """
+--- Page.java
+class Page extends org.library.Base {
+    void add(String text) {}
+    void add(int number) {}
+    void fill(Page other) { add("a"); this.add("b"); other.add("c"); }
+    class Part { void fill() { add("d"); } }
+}
+class Cover extends Page { void open() { add("e"); super.add("f"); } }
+"""
+    check_change(repo, before, before.replace("void add(String text) {}", ""))

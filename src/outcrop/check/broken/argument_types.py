@@ -20,7 +20,8 @@ def fits_no_overload(code: Code, site: Site) -> bool:
     call = code.terms[site.term]
     if call.op != Op.OVERLOAD or any(code.terms[each].op == Op.LABELLED for each in call.arguments):
         return False
-    overloads = code.evaluate(call.subject)
+    # One that is only presumed of a base from outside is not there, then.
+    overloads = tuple(each for each in code.evaluate(call.subject) if type(each) is not External)
     if overloads and type(overloads[0]) is ClassOf and type(overloads[0].of) is Instance:
         overloads = constructors(code.context, overloads[0].of, CONSTRUCTOR)
     return bool(overloads) and not any(_may_fit(code, each, call.arguments) for each in overloads)
