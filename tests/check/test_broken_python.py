@@ -602,3 +602,62 @@ def test_a_change_may_leave_a_method_to_the_code_that_fills_its_class(repo, edit
     kinds = (repo.root / "shop/kinds.py").read_text()
     repo.write({"shop/kinds.py": kinds.replace("def head", "def other").replace(*edit)})
     assert broken(repo) == set()
+
+
+def test_a_special_method_is_missed_where_the_syntax_calls_it(repo):
+    found = check_change(
+        repo,
+        """
+        --- lib.py
+        class Cart:
+            def __call__(self, item): ...
+            def __enter__(self): ...
+            def __exit__(self, *error): ...
+            def __iter__(self): ...
+            def __len__(self): ...
+            def __getitem__(self, key): ...
+            def __setitem__(self, key, value): ...
+        class Rows:
+            def __call__(self, item): ...
+            def __iter__(self): ...
+            def __getitem__(self, index): ...
+        class Lines(list):
+            def __len__(self): ...
+        --- make.py
+        from lib import Cart
+        def new() -> Cart: ...
+        --- far.py
+        from make import new
+        with new() as cart: ...  # !! broken
+        --- main.py
+        import pytest
+        from lib import Cart, Lines, Rows
+        def run(cart: Cart, rows: Rows, lines: Lines, hook: Cart):
+            cart(1)  # !! broken
+            for item in cart: ...  # !! broken
+            [item for item in cart]  # !! broken
+            len(cart)  # !! broken
+            print(cart[0])  # !! broken
+            cart[0] = cart["a"] = 1
+            cart[0], cart[1] = 1, 2
+            rows(1)  # !! broken
+            rows(1, 2), len(lines)
+            for row in rows: ...
+            if callable(hook):
+                hook(1)
+            with pytest.raises(TypeError):
+                len(cart)
+        """,
+        """
+        --- lib.py
+        class Cart:
+            def __enter__(self): ...
+            def __setitem__(self, key, value): ...
+        class Rows:
+            def __call__(self, item, count): ...
+            def __getitem__(self, index): ...
+        class Lines(list): ...
+        """,
+    )
+    assert found["far.py", 2] == "`Cart.__exit__` is gone from lib.py. It was `def __exit__(self, *error)`."
+    assert found["main.py", 11].startswith("The implied call lacks `count`. `Rows.__call__` was")

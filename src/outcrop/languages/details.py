@@ -121,6 +121,17 @@ class Conversion(Struct, frozen=True):
     """Whether the code only asks if the value is of that type."""
 
 
+class ImpliedCall(Struct, frozen=True):
+    """The call of a method that the code does not name, as a Python `for` calls `__iter__`."""
+
+    line: int
+    value: int
+    """The position of the receiver's term."""
+    names: tuple[str, ...]
+    """That of the method, and of any that the language falls back on."""
+    passed: Passed
+
+
 class Listing(Struct):
     """The fields that a literal or a pattern lists."""
 
@@ -155,6 +166,7 @@ class Details(Struct):
     unjudged: set[tuple[int, str]] = set()
     """The lines and tokens of sites that may be no uses at all."""
     conversions: list[Conversion] = []
+    implied_calls: list[ImpliedCall] = []
     listings: list[Listing] = []
     blocks: dict[int, int] = {}
     """The line of each extension that implements an interface, by its slot."""

@@ -5,7 +5,8 @@ difference can reach. In each of them three judges look for faults: `names`, `ca
 reported only if the earlier version did not have it, and fails only if nothing that cannot be seen could mend it.
 
 Where a type implements an interface in a block, as in Rust, `blocks` and `literals` take the place of `overrides`.
-Where it does so just by having the methods, as in Go, `conversions` does.
+Where it does so just by having the methods, as in Go, `conversions` does. `special_methods` judges the calls that
+Python makes without a name.
 
 A language takes part by its `BreakRules`, and by the `languages.details` that its walk fills in.
 """

@@ -18,6 +18,8 @@ from outcrop.languages.facts import SLOT_BITS, EdgeKind, Site
 if TYPE_CHECKING:
     from outcrop.analysis.text_mentions import Mentions
 
+_USES = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES)
+
 
 class Change:
     def __init__(self, view: IndexView, difference: Since, paths: list[str]) -> None:
@@ -101,10 +103,37 @@ class Change:
                 keys.add(key_of(new.source.id, slot))
                 if parent:
                     keys.add(key_of(new.source.id, parent))
+        return self._with_heirs(keys)
+
+    def _with_heirs(self, keys: set[int]) -> set[int]:
         heirs = keys
         while heirs:
             heirs = {edge.source for edge in self.view.graph.edges_to(heirs, EdgeKind.INHERITS)} - keys
             keys = keys | heirs
+        return keys
+
+    def files_that_meet(self, types: set[int]) -> set[int]:
+        """Return the files that can get at one of these types, or at an heir."""
+        if not types:
+            return set()
+        graph = self.view.graph
+        keys = self._with_heirs(types)
+        names = {node.name for node in graph.nodes(keys).values()}
+        users = {edge.source for edge in graph.edges_to(keys, *_USES)}
+        # A file need not name the type, if it uses a function or a field that is declared with it.
+        bearers = [key for key, node in graph.nodes(users).items() if any(name in node.signature for name in names)]
+        users.update(edge.source for edge in graph.edges_to(bearers, *_USES))
+        return {key >> SLOT_BITS for key in keys | users}
+
+    @cached_property
+    def with_changed_special_methods(self) -> set[int]:
+        """The keys of the classes in which a method such as `__len__` is gone, or is declared otherwise."""
+        keys = set()
+        for old in filter(None, map(self.past.code, self.before)):
+            for outline in old.facts.outline if old.rules.is_dynamic else ():
+                is_special = outline.name.startswith("__") and outline.name != old.language.CONSTRUCTOR
+                if is_special and outline.kind == "method" and key_of(old.source.id, outline.slot) in self.reshaped:
+                    keys.add(key_of(old.source.id, outline.parent))
         return keys
 
     @cached_property

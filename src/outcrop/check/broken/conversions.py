@@ -21,10 +21,9 @@ from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.signatures import first_signature, parameter_types, returns, value_parameters
 from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Instance, Value, Values, instances
 from outcrop.languages.details import Conversion
-from outcrop.languages.facts import EXTENSION, SLOT_BITS, SPREAD, EdgeKind, Op, Term
+from outcrop.languages.facts import EXTENSION, SPREAD, Op, Term
 from outcrop.languages.language import External
 
-_USES = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES)
 _USED_AS_TYPES = ("interface", "function", "method")
 _Misfit = tuple[str, str, str]
 """The names of a type, of an interface, and of the method that is at fault."""
@@ -32,19 +31,7 @@ _Misfit = tuple[str, str, str]
 
 def files_to_judge(change: Change) -> set[int]:
     """Return the files that can get at a type which has lost a method, or at a changed interface or function."""
-    graph = change.view.graph
-    keys: set[int] = set()
-    heirs = set(_changed_types(change))
-    while heirs:
-        keys |= heirs
-        heirs = {edge.source for edge in graph.edges_to(heirs, EdgeKind.INHERITS)} - keys
-    if not keys:
-        return set()
-    names = {node.name for node in graph.nodes(keys).values()}
-    users = {edge.source for edge in graph.edges_to(keys, *_USES)}
-    # A file need not name the type, if it uses a function or a field that is declared with it.
-    bearers = [key for key, node in graph.nodes(users).items() if any(name in node.signature for name in names)]
-    return {key >> SLOT_BITS for key in (*keys, *users, *[edge.source for edge in graph.edges_to(bearers, *_USES)])}
+    return change.files_that_meet(set(_changed_types(change)))
 
 
 def _changed_types(change: Change) -> Iterator[int]:

@@ -14,6 +14,7 @@ from outcrop.check.broken import (
     names,
     overrides,
     root_overloads,
+    special_methods,
 )
 from outcrop.check.broken.builds import is_built, lines_across_programs
 from outcrop.check.broken.change import Change
@@ -29,7 +30,9 @@ def faults_of_change(view: IndexView, difference: Since, paths: list[str]) -> li
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     change = Change(view, difference, paths)
     try:
-        reached = change.reached({*conversions.files_to_judge(change), *literals.files_to_judge(change)})
+        reached = change.reached(
+            {file for judge in (conversions, literals, special_methods) for file in judge.files_to_judge(change)}
+        )
         faults = {fault for code in reached for fault in _faults(change, code)}
         places = {(fault.path, fault.line) for fault in faults}
         faults.update(fault for fault in mentions.warnings(change) if (fault.path, fault.line) not in places)
@@ -43,7 +46,14 @@ def _faults(change: Change, code: Code) -> Iterator[Fault]:
     change.past.project.memo.start_file()
     change.exact.project.memo.start_file()
     try:
-        judges = (names, calls, extension_calls, root_overloads, *_JUDGES_OF_TYPES[code.rules.implementing])
+        judges = (
+            names,
+            calls,
+            extension_calls,
+            root_overloads,
+            special_methods,
+            *_JUDGES_OF_TYPES[code.rules.implementing],
+        )
         faults = [fault for judge in judges for fault in judge.faults(change, code)]
         if faults and is_built(code):
             mistaken = lines_across_programs(change, code, {fault.line for fault in faults})

@@ -62,7 +62,7 @@ def _orphan(change: Change, code: Code, method: Outline, was: list[Symbol]) -> F
         if base is None:
             reason = wording.gone(change, was[0])
         elif change.now.signature_of(base) != change.past.signature_of(was[0]):
-            reason = _old_and_new(change, was[0], base)
+            reason = wording.old_and_new(change, was[0], base)
         elif must_override:
             reason = f"It overrode `{change.past.name_of(was[0])}`."
         else:
@@ -110,13 +110,8 @@ def _left_behind(change: Change, code: Code, method: Outline, bases: list[Symbol
         if _fits(change.now, symbol, base) or not _fits(change.past, earlier, old_base):
             continue
         message = f"`{change.now.name_of(symbol)}` no longer fits what it overrides. "
-        return Fault(code.path, method.line, message + _old_and_new(change, old_base, base))
+        return Fault(code.path, method.line, message + wording.old_and_new(change, old_base, base))
     return None
-
-
-def _old_and_new(change: Change, old: Symbol, new: Symbol) -> str:
-    before, now = change.past.signature_of(old), change.now.signature_of(new)
-    return f"`{change.now.name_of(new)}` was `{before}` and is now `{now}`, in {new.source.path}."
 
 
 def _fits(version: Version, method: Symbol, base: Symbol) -> bool:

@@ -12,6 +12,7 @@ from outcrop.check.broken.version import Code
 from outcrop.files.paths import folder_of, locate, name_of
 from outcrop.git import tracking
 from outcrop.git.repository import GitFailure
+from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import Value, symbol_of
 from outcrop.languages import family_for, listed_for
 from outcrop.languages.language import Module, Project
@@ -81,11 +82,16 @@ def may_be_supplied(change: Change, code: Code, gap: Gap, *, was: Value | None) 
     paths = _missed(code, name, lambda project: [code.language.submodule(project, each, name) for each in modules])
     if paths and (may_stand_in(change, code, *paths) or (was is None and _is_built(change, code, name, paths))):
         return True
-    if not code.rules.assignment or not gap.holders:
+    return bool(gap.holders) and is_assigned(change, code, name, symbol_of(was) if was else None)
+
+
+def is_assigned(change: Change, code: Code, name: str, lost: Symbol | None) -> bool:
+    """Return whether some code gives an object a member of this name."""
+    if not code.rules.assignment:
         return False
     assignment = re.compile(code.rules.assignment.replace("NAME", re.escape(name)))
     paths = [path for path in change.paths_with(name) if family_for(path) == code.language.FAMILY]
-    if (lost := symbol_of(was) if was else None) and not lost.definition.holds:
+    if lost and not lost.definition.holds:
         # What was assigned over a function before only replaced it for a while, as a test does.
         paths = list(filter(change.is_edited, paths))
     return any(assignment.search(line) for path in paths for _, line in change.lines_with(name, path))

@@ -54,6 +54,11 @@ def gone(change: Change, symbol: Symbol) -> str:
     return f"{message}; the nearest now is `{siblings[nearest[0]].signature}`." if nearest else f"{message}."
 
 
+def old_and_new(change: Change, old: Symbol, new: Symbol) -> str:
+    before, now = change.past.signature_of(old), change.now.signature_of(new)
+    return f"`{change.now.name_of(new)}` was `{before}` and is now `{now}`, in {new.source.path}."
+
+
 def is_renamed(change: Change, symbol: Symbol) -> bool:
     """Return whether the change has added a definition that differs from a lost one only in its name."""
     before = change.past.signature_of(symbol)

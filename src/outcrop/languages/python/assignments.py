@@ -191,7 +191,8 @@ def _write(walker: PythonWalker, target: Node) -> None:
     if target.type == "attribute":
         walk_attribute(walker, target, EdgeKind.WRITES)
     elif target.type == "subscript" and target.named_child_count == 2 and target.named_child(1).type == "string":
-        use_key(walker, EdgeKind.WRITES, walker.visit(target.child(0)), target.named_child(1))
+        container = walker.operand(target.child(0), walker.visit(target.child(0)))
+        use_key(walker, EdgeKind.WRITES, container, target.named_child(1))
         walker.visit(target.named_child(1))
     elif target.type in ("expression_list", "tuple"):
         for part in walker.code_children(target):

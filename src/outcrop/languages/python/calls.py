@@ -74,6 +74,10 @@ def walk_call(walker: PythonWalker, node: Node) -> Expr:
     arguments = _walk_arguments(walker, callee, nodes)
     if callee is UNKNOWN:
         return UNKNOWN
+    if walker.details:
+        walker.operand(function, callee)
+        if function.type == "identifier" and len(nodes) == len(arguments) == 1:  # As in `len(cart)`.
+            walker.operand(nodes[0], arguments[0])
     if callee.name in _TOLD_BY_ARGUMENTS:
         return _told_by_arguments(walker, callee, arguments)
     if name.lstrip("_")[:1].isupper() or callee.op == Op.CLASS_OF:

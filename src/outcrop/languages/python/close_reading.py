@@ -92,6 +92,9 @@ class _Reader:
             self._read_block(block)
         for block in self._blocks:
             self._weigh(block)
+        # After `if callable(hook)`, the file is trusted to call only what can be called.
+        unsure = {written for block in self._blocks for written in block.unsure} - {*_OWN}
+        self._walker.operands = [each for each in self._walker.operands if self._walker.text(each[0]) not in unsure]
 
     def _read_block(self, block: _Block) -> None:
         nodes = block.node.named_children.copy()

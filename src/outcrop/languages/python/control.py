@@ -72,6 +72,7 @@ def _mark_imports(walker: PythonWalker, test: Node | None, start: int, outcome: 
 def walk_loop(walker: PythonWalker, node: Node) -> None:
     test = node.child_by_field_name("condition")
     iterable = walker.visit(test or node.child_by_field_name("right"))
+    walker.operand(node.child_by_field_name("right"), iterable)
     outer = walker.loop
     loop = Loop(walker.flow.depth, [], [])
     walker.flow.enter_branch()
@@ -130,9 +131,9 @@ def walk_with_statement(walker: PythonWalker, node: Node) -> None:
 
 def _enter_context(walker: PythonWalker, node: Node, asynchronous: bool) -> None:
     if node.type != "as_pattern":
-        walker.visit(node)
+        walker.operand(node, walker.visit(node))
         return
-    manager = walker.visit(node.child(0))
+    manager = walker.operand(node.child(0), walker.visit(node.child(0)))
     if asynchronous:
         entered = derived(Op.AWAIT, call(member(manager, "__aenter__")))
     else:

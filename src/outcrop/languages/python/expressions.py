@@ -79,6 +79,7 @@ def walk_comprehension(walker: PythonWalker, node: Node) -> Expr:
         for clause in clauses:
             if clause.type == "for_in_clause":
                 iterable = iterable if clause is outermost else walker.visit_field(clause, "right")
+                walker.operand(clause.child_by_field_name("right"), iterable)
                 assign(walker, clause.child_by_field_name("left"), next_of(clause, iterable))
             elif clause.type == "if_clause":
                 walker.visit_children(clause)
@@ -92,7 +93,7 @@ def walk_comprehension(walker: PythonWalker, node: Node) -> Expr:
 @handles("subscript")
 def walk_subscript(walker: PythonWalker, node: Node) -> Expr:
     value, *indexes = node.named_children
-    container = walker.visit(value)
+    container = walker.operand(value, walker.visit(value))
     for index in indexes:
         walker.visit(index)
     if container is UNKNOWN or not indexes:

@@ -57,7 +57,12 @@ def extract(grammar: Grammar, source: bytes, shown: bytes, plugins: Plugins = ()
 
         read_closely(walker, root, walker.details)
     walker.clues.share(STANDARD_NAMES)
-    return walker.finish()
+    facts = walker.finish()
+    if walker.details:
+        from outcrop.languages.python import implied_calls
+
+        implied_calls.read(walker, walker.details)
+    return facts
 
 
 def _mark_exports(walker: PythonWalker) -> None:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from outcrop.languages.builder import Draft
 from outcrop.languages.clues import Clues
-from outcrop.languages.expressions import Expr, builtin
+from outcrop.languages.expressions import UNKNOWN, Expr, builtin
 from outcrop.languages.plugin import Plugins
 from outcrop.languages.python.plugin import PythonPlugin
 from outcrop.languages.scopes import Changes, Scope
@@ -45,9 +45,18 @@ class PythonWalker(Walker):
         self.outer_scopes: dict[tuple[Scope, str], Scope] = {}
         """Where each name that a function declares `global` or `nonlocal` lives."""
         self.class_bodies: dict[Draft, ClassBody] = {}
+        self.operands: list[tuple[Node, Expr]] = []
+        """The values on which the syntax calls a special method. Only the details need them."""
         self.loop: Loop | None = None
         self.untyped_signatures: dict[tuple[int, ...], Expr] = {}
         # Assignments are so common that it pays to find their fields by number.
         self.right_field = grammar.field_id_for_name("right") or 0
         self.type_field = grammar.field_id_for_name("type") or 0
         self.plugins: Sequence[PythonPlugin] = self.start_plugins(PythonPlugin, plugins)
+
+    def operand(self, node: Node | None, value: Expr) -> Expr:
+        """Note that a value is called, indexed, looped over or entered, and return it."""
+        if self.details and node and value is not UNKNOWN:
+            self.builder.asides.append(value)
+            self.operands.append((node, value))
+        return value
