@@ -661,3 +661,24 @@ def test_a_special_method_is_missed_where_the_syntax_calls_it(repo):
     )
     assert found["far.py", 2] == "`Cart.__exit__` is gone from lib.py. It was `def __exit__(self, *error)`."
     assert found["main.py", 11].startswith("The implied call lacks `count`. `Rows.__call__` was")
+
+
+def test_a_subclass_excuses_no_object_that_is_made_on_the_spot(repo):
+    heir = "class Dog(Animal):\n    def feed(self): ...  # !! warning\n"
+    uses = """
+from lib import Animal
+def run(any_animal: Animal, kind: type[Animal], other):
+    animal = Animal()
+    animal.feed()  # !! broken
+    any_animal.feed()  # !! warning
+    kind().feed()  # !! warning
+    pet = Animal()
+    if other:
+        pet = other
+    pet.feed()  # !! warning
+"""
+    check_change(
+        repo,
+        f"--- lib.py\nclass Animal:\n    def feed(self): ...\n{heir}--- main.py{uses}",
+        f"--- lib.py\nclass Animal: ...\n{heir}",
+    )

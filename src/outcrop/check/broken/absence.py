@@ -28,8 +28,11 @@ class Absence(IntEnum):
     SURE = 4
 
 
-def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False) -> Absence:
-    """Return how sure it is that `holder.name`, which the resolver does not find, does not exist."""
+def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False, is_exact: bool = False) -> Absence:
+    """Return how sure it is that `holder.name`, which the resolver does not find, does not exist.
+
+    A holder that `is_exact` is of no subclass.
+    """
     version = code.version
     if type(holder) is Module:
         source = version.project.source(holder.path)
@@ -47,7 +50,8 @@ def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False) -> A
         return Absence.PRESENT
     line = lineage(version.context, Instance(instance.symbol))
     found = _from_classes(version, line[1:] if instance.is_super else line, name, instance.symbol)
-    if found > Absence.UNSURE and code.rules.is_dynamic and _heirs_may_supply(version, instance, name, is_lost):
+    may_be_an_heir = code.rules.is_dynamic and not is_exact
+    if found > Absence.UNSURE and may_be_an_heir and _heirs_may_supply(version, instance, name, is_lost):
         return Absence.UNSURE
     return found
 

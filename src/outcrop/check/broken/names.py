@@ -8,7 +8,7 @@ from outcrop.check.broken.change import Change
 from outcrop.check.broken.gaps import Gap, gap_in, meaning_of, naming_term
 from outcrop.check.broken.version import Code, Fault
 from outcrop.git import sparse
-from outcrop.graph.resolver.values import Closure, Declared, Namespace, TypeVariable, Value, symbol_of
+from outcrop.graph.resolver.values import ClassOf, Closure, Declared, Namespace, TypeVariable, Value, symbol_of
 from outcrop.languages.facts import EdgeKind, Op, Site
 from outcrop.languages.language import External, Module, Package
 
@@ -95,7 +95,8 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
     if code.rules.implementing == "blocks":
         answers = [extensions.absence_of_name(change, code, gap, was)]
     elif not code.rules.needs_exact_types:
-        answers = [absence(code, holder, name, is_lost=_is_gone(change, was)) for holder in gap.holders]
+        is_lost, is_exact = _is_gone(change, was), _is_made_here(code, site, gap)
+        answers = [absence(code, holder, name, is_lost=is_lost, is_exact=is_exact) for holder in gap.holders]
     elif gap.is_bare:
         answers = [Absence.UNSURE if gap.holders or exact_types.may_be_global(code, name) else Absence.SURE]
     else:
@@ -114,6 +115,17 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
     if was is None and code.rules.is_dynamic and (_has_excused_type(code, gap) or _may_be_a_double(code, gap)):
         return Absence.UNSURE
     return Absence.UNSURE if unseen.may_be_supplied(change, code, gap, was=was) else found
+
+
+def _is_made_here(code: Code, site: Site, gap: Gap) -> bool:
+    """Return whether a receiver is what calling a class by its name gave, as in `cart = Cart(); cart.total()`."""
+    receiver = code.terms[gap.step.subject]
+    if not code.rules.is_dynamic or receiver.op != Op.CALL or (site.line, site.token) in code.details.doubtful:
+        return False
+    callees = code.evaluate(receiver.subject)
+    made = symbol_of(callees[0]) if len(callees) == 1 and type(callees[0]) is ClassOf else None
+    calls = code.sites_by_token.get(made.definition.name, ()) if made else ()
+    return any(each.kind == EdgeKind.CALLS and each.term == receiver.subject for each in calls)
 
 
 def _is_keyed(code: Code, gap: Gap) -> bool:

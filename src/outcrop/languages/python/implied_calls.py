@@ -32,9 +32,10 @@ def _calls_on(walker: PythonWalker, operand: Node) -> list[tuple[tuple[str, ...]
         case "for_statement" | "for_in_clause":
             return [(("__aiter__",) if _is_async(user) else _OF_BUILTINS["iter"], Passed())]
         case "with_item" | "as_pattern":
-            while user.type != "with_statement" and user.parent:
-                user = user.parent
-            enter, leave = ("__aenter__", "__aexit__") if _is_async(user) else ("__enter__", "__exit__")
+            statement = user.parent
+            while statement.type != "with_statement" and statement.parent:
+                statement = statement.parent
+            enter, leave = ("__aenter__", "__aexit__") if _is_async(statement) else ("__enter__", "__exit__")
             return [((enter,), Passed()), ((leave,), Passed(3))]
     return []
 
