@@ -437,3 +437,72 @@ def test_a_go_function_is_renamed_for_every_platform(repo):
         import "example.com/shop/tax"
         func main() { f := tax.«Total|Sum»; f(); tax.«Total|Sum»() }
     ''')  # fmt: skip
+
+
+def test_a_python_variable_is_renamed_wherever_its_scope_binds_it(repo):
+    check(repo, "store.py::cache", "memo", '''
+        --- store.py
+        «cache|memo» = None
+        for «cache|memo» in []:
+            print(«cache|memo»)
+        def fill():
+            global «cache|memo»
+            «cache|memo» = {}
+            return [«cache|memo» for _ in «cache|memo»], [cache for cache in []]
+        def own(value):
+            cache = 1
+            def inner():
+                nonlocal cache
+                cache = 2
+        def given(cache=«cache|memo»):
+            return cache
+        def matched(value):
+            match value:
+                case [cache]:
+                    return cache
+        --- user.py
+        try:
+            from store import «cache|memo»
+        except ImportError:
+            «cache|memo» = None
+    ''')  # fmt: skip
+
+
+def test_a_python_function_is_renamed_where_it_is_wrapped_or_replaced(repo):
+    check(repo, "tax.py::total", "amount", '''
+        --- tax.py
+        def «total|amount»(): ...
+        «total|amount» = wrap(«total|amount»)
+        --- pay.py
+        def pay():
+            from tax import «total|amount»
+            def stub():
+                nonlocal «total|amount»
+                «total|amount» = print
+            return «total|amount»()
+        --- fast.py
+        try:
+            from speedups import total  # UNSURE
+        except ImportError:
+            from tax import «total|amount»
+    ''')  # fmt: skip
+
+
+def test_typescript_overloads_go_together_through_export_lists_and_patterns(repo):
+    check(repo, "tax.ts::total", "amount", '''
+        --- tax.ts
+        function «total|amount»(n: number): number;
+        function «total|amount»(n: string): string;
+        function «total|amount»(n: any) { return n; }
+        export { «total|amount» };
+        --- index.ts
+        import { «total|amount» } from "./tax";
+        export { «total|amount», «total|amount» as price };
+        --- pay.ts
+        import { «total|amount», price } from "./index";
+        «total|amount»(price(1));
+        --- all.ts
+        import * as tax from "./tax";
+        const { «total|amount: total» } = tax;
+        total(1);
+    ''')  # fmt: skip

@@ -30,6 +30,15 @@ PYTHON = """
     --- test_shop.py
     def test_it(): ...
 """
+PRIVATE = """
+    --- shop.py
+    class Cart:
+        __size = 1
+        def add(self): ...
+    class Big(Cart):
+        __size = 2
+    Cart().add()
+"""
 GO = """
     --- go.mod
     module example.com/shop
@@ -41,6 +50,9 @@ GO = """
     --- tax/more.go
     package tax
     func Other() {}
+    --- tax/io.go
+    package tax
+    import "os"
     --- main.go
     package main
     import "example.com/shop/tax"
@@ -77,10 +89,13 @@ JAVA = """
         (PYTHON, "Cart.add", "grow", "name_collides"),
         (PYTHON, "Cart.add", "count", "name_collides"),
         (PYTHON, "Cart.add", "__iter__", "name_collides"),
+        (PRIVATE, "Cart.add", "__add", "would_hide"),
+        (PRIVATE, "Cart.__size", "size", "name_collides"),
         (PYTHON, "Cart.__len__", "size", "external_contract"),
         (PYTHON, "Encoder.default", "encode_it", "external_contract"),
         (PYTHON, "test_it", "check_it", "external_contract"),
         (GO, "Total", "total", "would_hide"),
+        (GO, "Other", "os", "name_collides"),
         (GO, "Total", "Other", "name_collides"),
         (GO, "Rate.String", "Text", "external_contract"),
         (RUST, "Cart.default", "empty", "external_contract"),

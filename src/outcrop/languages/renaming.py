@@ -6,11 +6,15 @@ it, after its field if it has one. In Python's `pay(total=3)`, that of `total` e
     /call/arguments:argument_list/keyword_argument/name:identifier
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from outcrop.languages.usage import Symbol, never
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 NOTHING = r"(?!)"
 
@@ -29,6 +33,10 @@ class RenameRules(Struct, frozen=True, kw_only=True):
     """The methods that libraries find by reflection, in any class."""
     exported: str = ""
     """The names that other packages can use, where the spelling decides."""
+    private_to_class: str = NOTHING
+    """The names that mean something else in each class that has them."""
+    imports_clash_with_package: bool = False
+    """Whether no file of a package can import a name that the package defines."""
     file_is_named_for_class: bool = False
 
     # Paths
@@ -36,6 +44,8 @@ class RenameRules(Struct, frozen=True, kw_only=True):
     binders: str
     """A name that declares a local variable or a parameter."""
     imports: str = NOTHING
+    exports: str = NOTHING
+    """Among the imports, a name that is exported: `a` in `export { a as b }`."""
     labels: str = NOTHING
     """A member's name with no receiver before it: a keyword argument, or a key in a literal or a pattern."""
     shorthands: str = NOTHING
@@ -46,6 +56,8 @@ class RenameRules(Struct, frozen=True, kw_only=True):
     """A name in code of which the tree shows only the tokens."""
     export_list: str = ""
     """The variable whose strings are the names that a module exports."""
+    variable_homes: "Callable[[Mapping[Node, bool]], Mapping[Node, Node]] | None" = None
+    """Where an assignment declares nothing new, this says which scope's variable each token of a name is."""
 
     # Members
 

@@ -30,6 +30,8 @@ class Occurrence(Struct):
     """Whether it is looked up outside the file's own scopes."""
     is_local: bool = False
     """Whether a function around it has a variable of that name."""
+    home: tuple[int, int] | None = None
+    """The bytes of the scope whose variable it is, where the syntax settles that."""
 
     @property
     def end(self) -> int:
@@ -75,11 +77,16 @@ def _parse(path: str, source: bytes, names: tuple[str, ...]) -> Parsed:
     _attach_sites(facts, found, names)
     for occurrence in occurrences:
         if occurrence.role == "export" and not occurrence.sites:
-            _add_site_of_export(facts, occurrence)
+            _add_site_of_export(facts, occurrence, occurrence.name)
         elif occurrence.role == "import" and not occurrence.sites:
-            _add_sites_of_import(facts, occurrence, is_last=source.startswith(b";", occurrence.end))
+            if exported := tree.exported_as(occurrence.start, occurrence.end):
+                _add_site_of_export(facts, occurrence, exported)
+            else:
+                _add_sites_of_import(facts, occurrence, is_last=source.startswith(b";", occurrence.end))
     _attach_closing_tags(source, occurrences)
     _mark_locals(tree, facts, occurrences)
+    for name in names:
+        _mark_homes(tree, [each for each in occurrences if each.name == name])
     return Parsed(facts, occurrences)
 
 
@@ -129,8 +136,8 @@ def _attach_sites(facts: Facts, found: dict[int, Occurrence], names: tuple[str, 
                 occurrence.sites += positions
 
 
-def _add_site_of_export(facts: Facts, occurrence: Occurrence) -> None:
-    term = (facts.definitions[0].members or {}).get(occurrence.name)
+def _add_site_of_export(facts: Facts, occurrence: Occurrence, exported: str) -> None:
+    term = (facts.definitions[0].members or {}).get(exported)
     if term is None:  # It comes from a wildcard.
         term = _add_term(facts, Term(Op.NAME, name=occurrence.name))
     _add_site(facts, occurrence, term)
@@ -187,6 +194,13 @@ def _mark_locals(tree: Tree, facts: Facts, occurrences: list[Occurrence]) -> Non
         each.is_free = any(_is_free(terms, facts.sites[position].term, each.name) for position in each.sites)
         is_in_scope = any(name == each.name and start <= each.start < end for name, start, end in scopes)
         each.is_local = is_in_scope and not each.is_free
+
+
+def _mark_homes(tree: Tree, namesakes: list[Occurrence]) -> None:
+    bare = [each for each in namesakes if each.role in ("name", "binder", "import")]
+    homes = tree.variable_homes({(each.start, each.end): each.role == "binder" or bool(each.defines) for each in bare})
+    for each in bare:
+        each.home = homes.get(each.start)
 
 
 def _is_free(terms: list[Term], position: int, name: str) -> bool:

@@ -9,7 +9,6 @@ from msgspec import Struct
 from outcrop.analysis import name_search, uses
 from outcrop.analysis.uses import How
 from outcrop.errors import Refusal
-from outcrop.files.paths import folder_of
 from outcrop.graph.catalog import File
 from outcrop.graph.keys import key_of
 from outcrop.graph.nodes import Node
@@ -18,12 +17,12 @@ from outcrop.index.file_texts import FileTexts
 from outcrop.index.view import IndexView
 from outcrop.languages import family_for, language_for
 from outcrop.languages.conventions import GENERATED_PATH
-from outcrop.rename import guards
+from outcrop.rename import guards, reach_of_names
 from outcrop.rename.family import KINDS, Family
 from outcrop.rename.meanings import meanings_in
 from outcrop.rename.occurrences import parse
 from outcrop.rename.proof import Draft, prove, replacement
-from outcrop.rename.sorting import verdict_on
+from outcrop.rename.sorting import verdicts_on
 from outcrop.worktree import memory_folders
 
 _GENERATED = re.compile(rb"DO NOT EDIT|@generated")
@@ -63,8 +62,7 @@ def plan_rename(view: IndexView, target: Node, new: str) -> Renaming:
     unsure = _Unsure(view, family.name)
     for draft in drafts:
         _sort(family, draft, new, unsure)
-    _check_visibility(family, drafts, new)
-    _check_imports(drafts, new)
+    reach_of_names.check(family, drafts, new)
     prove(view.graph, family, drafts, new)
 
     for node, why in outside.doubts():
@@ -126,51 +124,15 @@ def _add_what_shares_a_token(family: Family, drafts: list[Draft]) -> None:
 
 
 def _sort(family: Family, draft: Draft, new: str, unsure: "_Unsure") -> None:
-    for occurrence in draft.parsed.occurrences:
-        if occurrence.name == new:
-            continue
-        verdict = verdict_on(family, draft.file.id, occurrence, draft.meanings.by_start[occurrence.start])
+    occurrences = [each for each in draft.parsed.occurrences if each.name != new]
+    verdicts = verdicts_on(family, draft.file.id, occurrences, draft.meanings.by_start)
+    for occurrence in occurrences:
+        verdict = verdicts[occurrence.start]
         if verdict == "ours":
-            draft.changes[occurrence.start] = replacement(family, occurrence, new)
+            draft.changes[occurrence.start] = replacement(family, draft.file.id, occurrence, new)
         elif verdict != "other":
             draft.unsure.add(occurrence.start)
             unsure.add(draft.file, occurrence.line, verdict)
-
-
-def _check_visibility(family: Family, drafts: list[Draft], new: str) -> None:
-    exported = family.rules.exported
-    if not exported or not re.fullmatch(exported, family.name) or re.fullmatch(exported, new):
-        return
-    packages = {draft.file.path: _package_of(draft) for draft in drafts if draft.changes}
-    for path, package in packages.items():
-        if package != packages.get(family.target.path):
-            raise Refusal("would_hide", f"`{new}` would not be exported, and {path} uses it from another package.")
-
-
-def _package_of(draft: Draft) -> tuple[str, list[bytes]]:
-    return folder_of(draft.file.path), re.findall(rb"(?m)^package (\w+)", draft.source)[:1]
-
-
-def _check_imports(drafts: list[Draft], new: str) -> None:
-    """Two bindings of one name at the top of a file collide, even if nothing uses the first."""
-    for draft in drafts:
-        outermost = {
-            symbol.slot for symbol in draft.parsed.facts.outline if not symbol.parent and "." not in symbol.qualified
-        }
-        bound = [
-            each
-            for each in draft.parsed.occurrences
-            if outermost.intersection(each.defines) or (each.role == "import" and _ends_its_import(draft, each.end))
-        ]
-        rivals = [each for each in bound if each.name == new]
-        if rivals and any(each.start in draft.changes for each in bound):
-            place = f"{draft.file.path}:{rivals[0].line}"
-            raise Refusal("name_collides", f"`{new}` would collide with the name at {place}. Choose another name.")
-
-
-def _ends_its_import(draft: Draft, end: int) -> bool:
-    """In `from total import x` or `import total as x`, `total` binds nothing."""
-    return re.match(rb" *([,;)}\n#]|from\b|$)", draft.source[end : end + 40]) is not None
 
 
 class _Unsure:

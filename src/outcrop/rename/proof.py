@@ -51,10 +51,11 @@ class Draft(Struct):
         return b"".join([*pieces, text[position:]])
 
 
-def replacement(family: Family, occurrence: Occurrence, new: str) -> str:
+def replacement(family: Family, file: int, occurrence: Occurrence, new: str) -> str:
     """A shorthand is written out, so that its other half keeps its name."""
     old = family.name
-    if occurrence.role == "pattern" and not occurrence.defines:
+    is_defined_here = any(key_of(file, slot) in family.members for slot in occurrence.defines)
+    if occurrence.role == "pattern" and not is_defined_here:
         return f"{new}: {old}"
     if occurrence.role in ("shorthand", "pattern"):
         is_the_key = occurrence.role == "shorthand" and family.is_member(family.target)

@@ -1,6 +1,7 @@
 """What part a name plays where it stands, as far as the syntax tree alone can say."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
 from tree_sitter import Node, Parser
@@ -70,6 +71,21 @@ class Tree:
         while node.parent and not _SCOPES.search(node.type):
             node = node.parent
         return node.byte_range
+
+    def variable_homes(self, spans: Mapping[tuple[int, int], bool]) -> dict[int, tuple[int, int]]:
+        """Given where a name stands and whether it is bound there, return the bytes of its scope, by its start."""
+        if self._rules.variable_homes is None:
+            return {}
+        homes = self._rules.variable_homes({self._leaf(*span): is_bound for span, is_bound in spans.items()})
+        return {token.start_byte: home.byte_range for token, home in homes.items()}
+
+    def exported_as(self, start: int, end: int) -> str:
+        """Return `b` for the `a` of `export { a as b }`, and nothing for a name that is not being exported."""
+        leaf = self._leaf(start, end)
+        if not (leaf.parent and re.search(self._rules.exports, _path_of(leaf))):
+            return ""
+        alias = leaf.parent.child_by_field_name("alias") or leaf
+        return self._source[alias.start_byte : alias.end_byte].decode(errors="replace")
 
     def names_a_function(self, start: int, end: int) -> bool:
         return _CALLABLE_NAME.search(_path_of(self._leaf(start, end))) is not None

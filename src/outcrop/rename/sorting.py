@@ -1,5 +1,6 @@
 """Whether an occurrence of the old name is the symbol's, something else's, or neither for sure."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from outcrop.analysis.uses import may_be_ours
@@ -11,7 +12,21 @@ from outcrop.rename.occurrences import Occurrence
 Verdict = Literal["ours", "other", "possible", "string", "document"]
 
 
-def verdict_on(family: Family, file: int, occurrence: Occurrence, meaning: Meaning) -> Verdict:
+def verdicts_on(
+    family: Family, file: int, occurrences: Sequence[Occurrence], meanings: Mapping[int, Meaning]
+) -> dict[int, Verdict]:
+    """Return them by offset. A variable that is defined or imported as the symbol is renamed wherever it stands."""
+    verdicts = {each.start: _verdict_on(family, file, each, meanings[each.start]) for each in occurrences}
+    sources = {each.start for each in occurrences if each.defines or each.role == "import"}
+    homes = {each.home for each in occurrences if each.start in sources and verdicts[each.start] == "ours"}
+    for each in occurrences:
+        if each.home and each.home in homes and verdicts[each.start] != "ours":
+            # What else is imported into that variable, as a fallback is, has its name from elsewhere.
+            verdicts[each.start] = "possible" if each.start in sources else "ours"
+    return verdicts
+
+
+def _verdict_on(family: Family, file: int, occurrence: Occurrence, meaning: Meaning) -> Verdict:
     rules = family.rules
     is_of_member = any(map(family.is_member, family.members.values()))
     defined = {key_of(file, slot) for slot in occurrence.defines}
@@ -23,8 +38,11 @@ def verdict_on(family: Family, file: int, occurrence: Occurrence, meaning: Meani
     if occurrence.role in ("shorthand", "pattern"):  # It is two names, and one may well be something else's.
         others = [node for node in others if family.is_member(node) == is_of_member]
     if meant & family.members.keys():
-        if occurrence.role == "binder" or (occurrence.is_local and occurrence.role == "name"):
+        is_variable = occurrence.is_local or any(node.kind == "variable" and node.file == file for node in others)
+        if occurrence.role == "binder" or (is_variable and occurrence.role == "name"):
             return "other"  # It is a variable that holds the symbol. If not, the proof finds that it must change.
+        if occurrence.role == "pattern":  # The variable that it defines keeps its name.
+            others = [node for node in others if node.key not in defined]
         return "possible" if others or occurrence.role == "ambiguous" else "ours"
 
     if occurrence.role == "comment":

@@ -26,6 +26,7 @@ RENAMING = RenameRules(
         r"|Read|Write|Close|Seek|(Read|Write)(At|Byte|Rune|String|From|To|Header)|Flush|Hijack|Len|Less|Swap|Scan"
     ),
     exported=r"(?![a-z_])\w+",
+    imports_clash_with_package=True,
     binders=(
         r"(parameter_declaration|var_spec|const_spec)/name:identifier$"
         r"|(short_var_declaration|range_clause|receive_statement)/left:expression_list/identifier$"

@@ -15,6 +15,7 @@ RENAMING = RenameRules(
         "await break case catch class const continue debugger default delete do else enum export extends false finally"
         " for function if implements import in instanceof interface let new null package private protected public"
         " return static super switch this throw true try typeof undefined var void while with yield"
+        " arguments eval"
     ),
     name=r"#?(?!\d)[\w$]+",
     called_by_name=r"constructor|toString|toJSON|valueOf|then|ng(On|After|Do)[A-Z]\w+",
@@ -25,6 +26,7 @@ RENAMING = RenameRules(
         r"|(assignment_pattern|for_in_statement)/left:identifier$"
     ),
     imports=r"/import_statement/|/export_specifier/",
+    exports=r"export_specifier/name:identifier$",
     labels=r"property_identifier$",
     shorthands=r"shorthand_property_identifier$",
     shorthand_patterns=r"shorthand_property_identifier_pattern$",
