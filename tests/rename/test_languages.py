@@ -506,3 +506,53 @@ def test_typescript_overloads_go_together_through_export_lists_and_patterns(repo
         const { «total|amount: total» } = tax;
         total(1);
     ''')  # fmt: skip
+
+
+def test_a_python_reexport_stays_one(repo):
+    check(repo, "tax.py::total", "amount", '''
+        --- tax.py
+        def «total|amount»(): ...
+        --- shop.py
+        from tax import «total|amount» as «total|amount»
+        __all__ = ("«total|amount»",)
+        --- pay.py
+        from shop import «total|amount»
+        «total|amount»()
+    ''')  # fmt: skip
+
+
+def test_a_fixtures_parameter_is_renamed_where_it_is_assigned_too(repo):
+    check(repo, "db", "store", '''
+        --- conftest.py
+        import pytest
+        @pytest.fixture
+        def «db|store»(): ...  # UNSURE
+        --- test_it.py
+        def test_it(«db|store»):
+            «db|store» = «db|store» + 1
+            assert «db|store»
+    ''')  # fmt: skip
+
+
+def test_a_go_variable_that_copies_its_namesake_keeps_its_name(repo):
+    check(repo, "a.go::limit", "most", '''
+        --- a.go
+        package shop
+        var «limit|most» = 1
+        func f() int {
+            if «limit|most» > 0 {
+                limit := «limit|most»
+                limit++
+                return limit
+            }
+            return «limit|most»
+        }
+    ''')  # fmt: skip
+
+
+def test_a_typescript_variable_that_a_pattern_assigns_keeps_the_key(repo):
+    check(repo, "a.ts::limit", "most", '''
+        --- a.ts
+        export let «limit|most» = 1;
+        export function load(from: any) { ({ «limit|limit: most» } = from); }
+    ''')  # fmt: skip

@@ -43,6 +43,8 @@ class RenameRules(Struct, frozen=True, kw_only=True):
 
     binders: str
     """A name that declares a local variable or a parameter."""
+    shadowing: tuple[str, ...] = ()
+    """The kinds of statement whose variables begin after them, so that `total := total` reads the outer one."""
     imports: str = NOTHING
     exports: str = NOTHING
     """Among the imports, a name that is exported: `a` in `export { a as b }`."""

@@ -30,6 +30,8 @@ class Occurrence(Struct):
     """Whether it is looked up outside the file's own scopes."""
     is_local: bool = False
     """Whether a function around it has a variable of that name."""
+    is_shadowed: bool = False
+    """Whether it is surely such a variable."""
     home: tuple[int, int] | None = None
     """The bytes of the scope whose variable it is, where the syntax settles that."""
 
@@ -185,15 +187,26 @@ def _attach_closing_tags(source: bytes, occurrences: list[Occurrence]) -> None:
 
 def _mark_locals(tree: Tree, facts: Facts, occurrences: list[Occurrence]) -> None:
     terms = facts.terms + facts.own_terms
-    scopes = {
-        (each.name, *tree.scope(each.start, each.end))
-        for each in occurrences
-        if each.role in ("binder", "pattern") and (not each.defines or tree.is_parameter(each.start, each.end))
-    }
     for each in occurrences:
         each.is_free = any(_is_free(terms, facts.sites[position].term, each.name) for position in each.sites)
-        is_in_scope = any(name == each.name and start <= each.start < end for name, start, end in scopes)
-        each.is_local = is_in_scope and not each.is_free
+    binders = [
+        each
+        for each in occurrences
+        if each.role in ("binder", "pattern")
+        and not each.is_free
+        and (not each.defines or tree.is_parameter(each.start, each.end))
+    ]
+    scopes = {(each.name, *tree.scope(each.start, each.end)) for each in binders}
+    shadows = {(each.name, *tree.shadowed_by(each.start, each.end)) for each in binders if not each.sites}
+    for each in occurrences:
+        # After `total := total`, the facts lead from the variable straight to what it copied.
+        if each.role in ("name", "shorthand") and _lies_in(each, shadows):
+            each.is_shadowed, each.is_free = True, False
+        each.is_local = _lies_in(each, scopes) and not each.is_free
+
+
+def _lies_in(occurrence: Occurrence, spans: set[tuple[str, int, int]]) -> bool:
+    return any(name == occurrence.name and start <= occurrence.start < end for name, start, end in spans)
 
 
 def _mark_homes(tree: Tree, namesakes: list[Occurrence]) -> None:

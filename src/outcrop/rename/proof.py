@@ -55,7 +55,8 @@ def replacement(family: Family, file: int, occurrence: Occurrence, new: str) -> 
     """A shorthand is written out, so that its other half keeps its name."""
     old = family.name
     is_defined_here = any(key_of(file, slot) in family.members for slot in occurrence.defines)
-    if occurrence.role == "pattern" and not is_defined_here:
+    is_assigned = occurrence.is_free  # As in `({ total } = cart)`.
+    if occurrence.role == "pattern" and not (is_defined_here or (is_assigned and not family.is_member(family.target))):
         return f"{new}: {old}"
     if occurrence.role in ("shorthand", "pattern"):
         is_the_key = occurrence.role == "shorthand" and family.is_member(family.target)
@@ -76,13 +77,27 @@ def prove(graph: Graph, family: Family, drafts: Sequence[Draft], new: str) -> No
         if not movable:
             break
         for draft, occurrence in movable:
-            if draft.changes.pop(occurrence.start, None) is None and (
-                occurrence.is_local or occurrence.role == "binder"
-            ):
-                is_value = occurrence.role == "shorthand"
-                draft.changes[occurrence.start] = f"{family.name}: {new}" if is_value else new
+            _give_other_name(draft, occurrence, new)
+        for draft, occurrence in movable:
+            if occurrence.home and occurrence.start in draft.changes:
+                _rename_variable(draft, occurrence, new)
     assert refusal
     raise refusal
+
+
+def _give_other_name(draft: Draft, occurrence: Occurrence, new: str) -> None:
+    if occurrence.start in draft.changes:
+        del draft.changes[occurrence.start]
+    elif (occurrence.is_local and not occurrence.is_shadowed) or occurrence.role == "binder":
+        has_a_key = occurrence.role in ("shorthand", "pattern")
+        draft.changes[occurrence.start] = f"{occurrence.name}: {new}" if has_a_key else new
+
+
+def _rename_variable(draft: Draft, occurrence: Occurrence, new: str) -> None:
+    """A parameter that follows a fixture takes the assignments to it along."""
+    for each in draft.parsed.occurrences:
+        if (each.name, each.home) == (occurrence.name, occurrence.home) and each.start not in draft.unsure:
+            draft.changes[each.start] = new
 
 
 def _capture(draft: Draft, occurrence: Occurrence, new: str) -> Refusal:

@@ -72,6 +72,15 @@ class Tree:
             node = node.parent
         return node.byte_range
 
+    def shadowed_by(self, start: int, end: int) -> tuple[int, int]:
+        """Return the bytes in which a binder surely hides what else has its name: the rest of its block, or none."""
+        node = self._leaf(start, end)
+        while node.parent and not (_SCOPES.search(node.type) or node.type == "block"):
+            if node.type in self._rules.shadowing:
+                return node.end_byte, node.parent.end_byte
+            node = node.parent
+        return 0, 0
+
     def variable_homes(self, spans: Mapping[tuple[int, int], bool]) -> dict[int, tuple[int, int]]:
         """Given where a name stands and whether it is bound there, return the bytes of its scope, by its start."""
         if self._rules.variable_homes is None:

@@ -1,6 +1,7 @@
 """Whether an occurrence of the old name is the symbol's, something else's, or neither for sure."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from outcrop.analysis.uses import may_be_ours
@@ -18,6 +19,15 @@ def verdicts_on(
     """Return them by offset. A variable that is defined or imported as the symbol is renamed wherever it stands."""
     verdicts = {each.start: _verdict_on(family, file, each, meanings[each.start]) for each in occurrences}
     sources = {each.start for each in occurrences if each.defines or each.role == "import"}
+    for imported, alias in pairwise(occurrences):
+        # Python's `import total as total` is no alias. It marks a re-export.
+        if (
+            alias.home
+            and (imported.role, alias.role) == ("import", "binder")
+            and alias.start == imported.end + len(" as ")
+        ):
+            verdicts[alias.start] = verdicts[imported.start]
+            sources.add(alias.start)
     homes = {each.home for each in occurrences if each.start in sources and verdicts[each.start] == "ours"}
     for each in occurrences:
         if each.home and each.home in homes and verdicts[each.start] != "ours":

@@ -32,6 +32,7 @@ RENAMING = RenameRules(
         r"|(short_var_declaration|range_clause|receive_statement)/left:expression_list/identifier$"
         r"|alias:expression_list/identifier$"
     ),
+    shadowing=("short_var_declaration", "var_declaration"),
     labels=r"field_identifier$|keyed_element/key:literal_element/identifier$",
     is_open_to_outside=_is_open_to_outside,
 )

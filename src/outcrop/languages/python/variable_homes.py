@@ -19,12 +19,13 @@ _DECLARATIONS = ("global_statement", "nonlocal_statement")
 def variable_homes(tokens: Mapping[Node, bool]) -> dict[Node, Node]:
     """Given the tokens of one name, each with whether it is assigned or defined there, return the scope of each.
 
-    Left out are parameters, whose names callers know, and what a class or a comprehension binds: a read in those can
-    still mean the variable outside.
+    Left out is what a class or a comprehension binds, since a read in those can still mean the variable outside. So is
+    a parameter that an import or a definition replaces: callers know its name, so it cannot follow theirs.
     """
     scopes = {token: _scopes_around(token, is_bound) for token, is_bound in tokens.items() if not _is_in_a_path(token)}
     binding = {scopes[token][0] for token in scopes if tokens[token] or _is_imported(token) or _is_captured(token)}
     with_parameter = {scopes[token][0] for token in scopes if tokens[token] and _is_in(token, _PARAMETERS)}
+    replaced = with_parameter & {scopes[token][0] for token in scopes if _is_imported(token) or _is_defined(token)}
     declared = {
         scopes[token][0]: token.parent.type for token in scopes if token.parent and token.parent.type in _DECLARATIONS
     }
@@ -42,7 +43,7 @@ def variable_homes(tokens: Mapping[Node, bool]) -> dict[Node, Node]:
     return {
         token: home
         for token, home in homes.items()
-        if home.type in ("module", "function_definition") and home not in with_parameter
+        if home.type in ("module", "function_definition") and home not in replaced
     }
 
 
@@ -80,6 +81,10 @@ def _is_imported(token: Node) -> bool:
         return True
     is_listed = holder.parent.type.startswith("import_") and holder in holder.parent.children_by_field_name("name")
     return is_listed and token.prev_sibling is None
+
+
+def _is_defined(token: Node) -> bool:
+    return token.parent is not None and token.parent.type.endswith("_definition")
 
 
 def _is_captured(token: Node) -> bool:

@@ -24,6 +24,7 @@ RENAMING = RenameRules(
         r"/(pattern|alias):identifier$|(closure_parameters|_pattern)/identifier$"
         r"|type_parameters?/(name:)?type_identifier$"
     ),
+    shadowing=("let_declaration",),
     imports=r"/use_declaration/",
     labels=r"[/:]field_identifier$",
     shorthands=r"shorthand_field_initializer/identifier$",
