@@ -350,6 +350,11 @@ HARMLESS = {
         declare const listen: Listener<void>
         a(); b(); c(); d(); e(); f(); listen()
         """,
+    "new_member_of_a_global_interface": """
+        --- pay.ts
+        export interface Options extends RequestInit { tries: number }
+        [[ ~ export const added = (options: Options) => options.addedByALibrary]]
+        """,
     "values_named_like_predefined_types": """
         --- patterns.ts
         [[export const bigint = 1, string = 2, symbol = 3, never = 4, unknown = 5, object = 6 ~ export {}]]

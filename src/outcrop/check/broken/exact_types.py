@@ -29,7 +29,7 @@ from outcrop.graph.resolver.values import (
 )
 from outcrop.index.extraction import read_closely
 from outcrop.index.view import IndexView
-from outcrop.languages.facts import COMPLETE, Facts, Interface, Op, Site
+from outcrop.languages.facts import COMPLETE, NO_MEMBERS, Facts, Interface, Op, Site
 from outcrop.languages.language import External, Module
 
 
@@ -117,6 +117,11 @@ def _absence(code: Code, holder: Value, name: str) -> Absence:
         return Absence.UNSURE
     if definition.kind == "interface" and not definition.members and not definition.bases:
         return min(absence(code, holder, name), Absence.IF_LOST)  # Any object fits it.
+    outside = [each.name for each in lineage(version.context, instance) if type(each) is External]
+    if definition.kind == "interface" and set(outside) - {NO_MEMBERS}:
+        if node_queries.with_any_name(version.view.graph, outside):  # A global declaration of ours may add to it.
+            return Absence.UNSURE
+        return min(absence(code, holder, name), Absence.IF_LOST)  # So may a library.
     return absence(code, holder, name)
 
 
