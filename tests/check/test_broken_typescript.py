@@ -353,6 +353,8 @@ HARMLESS = {
     "new_member_of_a_global_interface": """
         --- pay.ts
         export interface Options extends RequestInit { tries: number }
+        export const other = (own: Own) => own.addedByALibrary
+        interface Own { addedByALibrary: boolean }
         [[ ~ export const added = (options: Options) => options.addedByALibrary]]
         """,
     "values_named_like_predefined_types": """

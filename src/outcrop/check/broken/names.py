@@ -101,6 +101,8 @@ def _absence_of_name(change: Change, code: Code, site: Site, gap: Gap, was: Valu
         answers = [Absence.UNSURE if gap.holders or exact_types.may_be_global(code, name) else Absence.SURE]
     else:
         answers = [exact_types.absence_of_member(change.exact, code, site, name, is_new=was is None)]
+        if answers == [Absence.IF_LOST] and not _is_gone(change, was) and not change.earlier_sites(code, site):
+            return Absence.UNSURE  # The line is new, and `was` only what the name means on another line.
     if gap.is_bare:
         answers.append(from_module(code.version, code.source.symbol(0), name))
     found = min(answers)
