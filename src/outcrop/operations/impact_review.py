@@ -1,17 +1,14 @@
 """The wording of a review: each of its lists as rows, in the order in which a reviewer reads."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from outcrop.analysis.findings import Finding
 from outcrop.memory.quotes import HEADING, brief
 from outcrop.operations.impact_layout import COMMENT_BYTES, MARKDOWN, TEXT, Command, Line, Part, Quote, Row, lay_out
+from outcrop.operations.impact_lists import ImpactLists
 from outcrop.operations.page import Page
 from outcrop.paging import clip, first_few, plural
 from outcrop.review.parts import Caller, PublicChange, Rename, Signature, Untested
-
-if TYPE_CHECKING:
-    from outcrop.operations.impact import ImpactResult
 
 _HEADINGS = {
     "broken": "broken",
@@ -29,7 +26,7 @@ _SIGNATURE = 160
 _AROUND_A_DIFFERENCE = 40
 
 
-def write_review(result: "ImpactResult", page: Page) -> None:
+def write_review(result: ImpactLists, page: Page) -> None:
     is_markdown = result.format == "markdown"
     room = page.bytes if page.cut_lists else None
     if is_markdown:
@@ -46,7 +43,7 @@ def write_review(result: "ImpactResult", page: Page) -> None:
     page.verbatim(lay_out(MARKDOWN if is_markdown else TEXT, top, list(_parts(result, page)), mention, end, room))
 
 
-def _opening(result: "ImpactResult") -> list[str]:
+def _opening(result: ImpactLists) -> list[str]:
     if result.targets or result.only or not result.totals["changes"]:
         return result.opening()
     summary = f"{plural(result.totals['changes'], 'change')} in {plural(result.files_changed, 'file')}."
@@ -55,7 +52,7 @@ def _opening(result: "ImpactResult") -> list[str]:
     return [summary, *result.opening()]
 
 
-def _parts(result: "ImpactResult", page: Page) -> Iterator[Part]:
+def _parts(result: ImpactLists, page: Page) -> Iterator[Part]:
     failing = sum(finding.fails for finding in result.broken)
     headings = _HEADINGS if failing else _HEADINGS | {"broken": "may be broken"}
 

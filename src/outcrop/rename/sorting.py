@@ -21,11 +21,8 @@ def verdicts_on(
     sources = {each.start for each in occurrences if each.defines or each.role == "import"}
     for imported, alias in pairwise(occurrences):
         # Python's `import total as total` is no alias. It marks a re-export.
-        if (
-            alias.home
-            and (imported.role, alias.role) == ("import", "binder")
-            and alias.start == imported.end + len(" as ")
-        ):
+        is_its_alias = (imported.role, alias.role, imported.end + len(" as ")) == ("import", "binder", alias.start)
+        if alias.home and is_its_alias:
             verdicts[alias.start] = verdicts[imported.start]
             sources.add(alias.start)
     homes = {each.home for each in occurrences if each.start in sources and verdicts[each.start] == "ours"}
