@@ -682,3 +682,11 @@ def run(any_animal: Animal, kind: type[Animal], other):
         f"--- lib.py\nclass Animal:\n    def feed(self): ...\n{heir}--- main.py{uses}",
         f"--- lib.py\nclass Animal: ...\n{heir}",
     )
+
+
+def test_a_name_of_a_namesake_module_further_up_the_search_path_is_not_missed(repo):
+    check_change(
+        repo,
+        "--- tests/support.py\ndef shared(): ...\n--- tests/unit/support.py\ndef own(): ...\n",
+        "--- tests/unit/test_a.py\nfrom support import shared\nfrom support import invented  # !! broken\n",
+    )

@@ -281,6 +281,10 @@ class Language(ABC):
         """Return patterns for the files that could stand in for a module at this path, such as a compiled one."""
         return ()
 
+    def rival_modules(self, project: Project, origin: str, path: str) -> Sequence[str]:
+        """Return the files that an import of this one could name instead, by a search path that is set elsewhere."""
+        return ()
+
     def may_be_global(self, project: Project, origin: str, name: str) -> bool:
         """Return whether a platform or a build tool may supply a name that a file no longer defines or imports."""
         return False

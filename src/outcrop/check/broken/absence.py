@@ -38,6 +38,11 @@ def absence(code: Code, holder: Value, name: str, *, is_lost: bool = False, is_e
         source = version.project.source(holder.path)
         if source is None:  # It is a folder, or a file that could not be parsed.
             return Absence.UNSURE if version.project.has_file(holder.path) else Absence.IF_LOST
+        rivals = map(
+            version.project.source, code.language.rival_modules(version.project, code.source.origin, holder.path)
+        )
+        if any(version.project.member(rival.symbol(0), name) is not None for rival in rivals if rival):
+            return Absence.PRESENT
         return from_module(version, source.symbol(0), name)
     if type(holder) is Package:
         return Absence.SURE if code.rules.whole_packages else Absence.IF_LOST

@@ -76,6 +76,7 @@ class Python(Language):
     )
 
     is_missing_module = staticmethod(modules.is_missing_module)
+    rival_modules = staticmethod(modules.rival_modules)
     unread_modules = staticmethod(modules.unread_modules)
     config_problem = staticmethod(configs.config_problem)
     find_module = staticmethod(modules.find_module)

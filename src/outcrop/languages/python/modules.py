@@ -78,6 +78,13 @@ def is_missing_module(project: Project, origin: str, specifier: str) -> bool:
     return type(found) is Module and name_of(found.path) == "__init__.py"
 
 
+def rival_modules(project: Project, origin: str, path: str) -> list[str]:
+    """`import support` finds `tests/unit/support.py` or `tests/support.py`, by which is first in `sys.path`."""
+    roots = project.remembered(_roots_above, origin)
+    endings = {path.removeprefix(root) for root in roots if path.startswith(root)}
+    return sorted({root + ending for root in roots for ending in endings if project.has_file(root + ending)} - {path})
+
+
 def unread_modules(path: str) -> list[str]:
     """A module may be compiled from another language, or made from a template."""
     stem = path.removesuffix(".pyi").removesuffix(".py").removesuffix("/__init__")
