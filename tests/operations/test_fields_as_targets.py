@@ -151,7 +151,8 @@ def test_a_document_names_a_field_and_drifts_only_when_it_is_gone(shop):
         ["settings.py::Settings.host_name"]
     ]
     assert shop.replace("settings.py", "host_name: str", "host_name: bytes").check().findings == []
-    assert len(shop.replace("settings.py", "    host_name: bytes\n", "").check().findings) == 1
+    findings = shop.replace("settings.py", "    host_name: bytes\n", "").check().findings
+    assert [(each.path, each.line) for each in findings] == [("use.py", 7), ("README.md", 3)]
 
 
 def test_a_field_has_no_state(shop):
