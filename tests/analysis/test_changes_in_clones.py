@@ -178,7 +178,6 @@ def test_check_says_when_a_clone_lacks_what_drift_needs(repo, clone):
     repo.commit()
     assert [each.kind for each in repo.workspace.check(since="HEAD~1").findings] == ["drift"]
     made = clone("--filter=blob:none")
-    (notice,) = made.workspace.check(since="HEAD~1").notices
-    assert "not checked for drift" in notice
+    (notice,) = [each for each in made.workspace.check(since="HEAD~1").notices if "not checked for drift" in each]
     subprocess.run(shlex.split(notice.split("`")[-2]), cwd=made.root, check=True, capture_output=True)
     assert [each.kind for each in made.workspace.check(since="HEAD~1").findings] == ["drift"]

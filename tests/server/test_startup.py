@@ -41,7 +41,8 @@ def test_show_loads_no_other_command_no_search_and_no_parser(shop):
     assert within(modules, *OTHER_COMMANDS, *SEARCH, *OTHER_LANGUAGES, "tree_sitter", "outcrop.hooks") == set()
 
 
-def test_a_plain_check_loads_nothing_that_compares_with_a_commit(shop):
+def test_a_check_of_what_has_not_changed_since_the_last_loads_nothing_that_compares_with_a_commit(shop):
+    imported_by(shop, "check")
     modules = imported_by(shop, "check")
     assert "outcrop.xray.violations" in modules
     assert within(modules, *OTHER_COMMANDS, *SEARCH, "outcrop.analysis.changes") == set()

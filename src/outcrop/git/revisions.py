@@ -6,7 +6,10 @@ Each function raises `GitFailure` if git cannot answer, as it cannot about HEAD 
 import re
 from collections.abc import Iterable
 
+from outcrop.errors import OutcropError
 from outcrop.git.repository import Git, literal
+
+_SHALLOW = "This clone is shallow: `git fetch --unshallow` brings the older commits."
 
 
 def first_parents(git: Git, *revisions: str, most: int) -> list[str]:
@@ -62,3 +65,24 @@ def parents_cut_off(git: Git, head: str) -> list[str]:
     oldest = git.run("rev-list", "--max-parents=0", head, "--").decode().split()
     headers = [commit.partition(b"\n\n")[0] for commit in git.blobs(oldest)]
     return [parent.decode() for header in headers for parent in re.findall(rb"(?m)^parent (\w+)$", header)]
+
+
+def base_of(git: Git, since: str | None) -> str | None:
+    """Return the commit from which a change runs: HEAD, or where HEAD parted from `since`."""
+    head = git.commit("HEAD")
+    if since is None:
+        return head
+    commit = None if "\0" in since else git.commit(since)
+    if commit is None or not commit.isalnum():  # Git answers a range with several lines.
+        way_out = "Give one branch, tag or commit id; the change runs from there to the files on disk."
+        if is_shallow(git):
+            way_out += f" {_SHALLOW}"
+        raise OutcropError("bad_revision", f"`{since[:200]}` names no commit here. {way_out}")
+    if head is None:
+        return commit
+    if fork := merge_base(git, commit, head):
+        return fork
+    if is_shallow(git) and commit not in parents_cut_off(git, head):
+        # Comparing with the commit itself would count all that its branch has gained as undone by this change.
+        raise OutcropError("bad_revision", f"Where HEAD parted from `{since[:200]}` is not known. {_SHALLOW}")
+    return commit

@@ -8,6 +8,7 @@ from outcrop.errors import OutcropError
 from outcrop.files.globs import covered_by
 from outcrop.files.paths import locate
 from outcrop.git import sparse
+from outcrop.git.revisions import base_of
 from outcrop.graph.dependencies import dependencies_of_facts
 from outcrop.index.view import IndexView
 from outcrop.xray.baseline import BASELINE_PATH, Accepted, not_checked_out, read_baseline
@@ -55,8 +56,6 @@ def rules_switched_off(
 
 
 def _had_files(view: IndexView, glob: str, since: str | None) -> bool:
-    from outcrop.analysis.changes.paths import base_of
-
     git = view.git
     commit = base_of(git, since) if git else None
     if not (git and commit):

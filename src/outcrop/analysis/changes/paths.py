@@ -10,13 +10,11 @@ from outcrop.errors import OutcropError
 from outcrop.files.paths import locate
 from outcrop.git import filters
 from outcrop.git.repository import Git, GitFailure
-from outcrop.git.revisions import is_shallow, merge_base, parents_cut_off
+from outcrop.git.revisions import base_of
 from outcrop.git.sparse import not_checked_out
 from outcrop.graph import file_queries
 from outcrop.graph.catalog import File
 from outcrop.index.view import IndexView
-
-_SHALLOW = "This clone is shallow: `git fetch --unshallow` brings the older commits."
 
 
 class _Base(NamedTuple):
@@ -143,23 +141,3 @@ def _bases(view: IndexView, since: str | None) -> list[_Base]:
             commit = inner.commit(recorded)
         bases.append(_Base(folder, inner, commit or inner.commit("HEAD")))
     return bases
-
-
-def base_of(git: Git, since: str | None) -> str | None:
-    head = git.commit("HEAD")
-    if since is None:
-        return head
-    commit = None if "\0" in since else git.commit(since)
-    if commit is None or not commit.isalnum():  # Git answers a range with several lines.
-        way_out = "Give one branch, tag or commit id; the change runs from there to the files on disk."
-        if is_shallow(git):
-            way_out += f" {_SHALLOW}"
-        raise OutcropError("bad_revision", f"`{since[:200]}` names no commit here. {way_out}")
-    if head is None:
-        return commit
-    if fork := merge_base(git, commit, head):
-        return fork
-    if is_shallow(git) and commit not in parents_cut_off(git, head):
-        # Comparing with the commit itself would count all that its branch has gained as undone by this change.
-        raise OutcropError("bad_revision", f"Where HEAD parted from `{since[:200]}` is not known. {_SHALLOW}")
-    return commit

@@ -20,6 +20,7 @@ from outcrop.documents.drift.report import contents_digest
 from outcrop.errors import OutcropError
 from outcrop.files.paths import folders_above, locate
 from outcrop.git.repository import GitFailure
+from outcrop.git.revisions import base_of
 from outcrop.graph import file_queries
 from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
@@ -35,8 +36,6 @@ def broken_uses(view: IndexView, since: str | None) -> list[Finding]:
     view = view.own
     if view.git is None:
         return []
-    from outcrop.analysis.changes.paths import base_of
-
     try:
         base = base_of(view.git, since)
         if base is None:

@@ -14,7 +14,7 @@ from outcrop.analysis.findings import Finding
 from outcrop.documents.drift.findings import Drift
 from outcrop.errors import OutcropError
 from outcrop.git.repository import Git, GitFailure
-from outcrop.git.revisions import first_parents
+from outcrop.git.revisions import base_of, first_parents
 from outcrop.graph.catalog import File
 from outcrop.graph.file_queries import has_documents, listing_of_contents
 from outcrop.index.document_cache import Cache
@@ -58,8 +58,6 @@ def new_drift(view: IndexView, since: str | None) -> Iterator[Finding]:
             return
         base: str | None = head
         if since:
-            from outcrop.analysis.changes.paths import base_of
-
             base = base_of(git, since)
         if not base:
             return

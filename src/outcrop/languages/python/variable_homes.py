@@ -6,9 +6,13 @@ def fill():
     cache = {}      # and this.
 """
 
-from collections.abc import Mapping
+from __future__ import annotations
 
-from tree_sitter import Node
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # The language's rules are loaded by commands that parse nothing.
+    from tree_sitter import Node
 
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
 _WITH_A_BODY = ("function_definition", "lambda", "class_definition")
