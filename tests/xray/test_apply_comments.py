@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outcrop.languages import LISTED, language_for
+from outcrop.languages import LISTED, language_for, name_for, suffix_of
 from outcrop.languages.comment_syntax import Unfit, comment, style_for
 from outcrop.xray.comment_drafts import parse_of
 from support import files_in
@@ -292,7 +292,7 @@ def test_each_language_gets_its_comments_in_the_right_places_once(repo):
 def test_every_listed_language_has_a_style_or_a_reason():
     for listed in LISTED:
         if listed.name not in ("text", "json", "yaml", "html", "notebook"):
-            assert style_for("a" + listed.suffixes.split()[0]).opener
+            assert style_for(listed.name).opener
 
 
 PIECES = [
@@ -324,16 +324,18 @@ PIECES = [
 def test_no_text_breaks_out_of_a_comment(text):
     for path, marked in files_in(PLACES).items():
         try:
-            comments = comment(style_for(path), text)
+            comments = comment(style_for(name_for(path)), text)
         except Unfit:
             continue
         language, written = language_for(path), "\n".join(comments) + "\n"
         assert written.splitlines() == comments
         assert not any(line.endswith("\\") for line in comments)
         plain = lines_of(marked, "^")
-        hostile = plain.replace(comment(style_for(path), "HEAD")[0] + "\n", written)
-        assert parse_of(path, language, hostile.encode()) == parse_of(path, language, plain.encode()), path
-    assert ast.parse("\n".join(comment(style_for("a.py"), text))).body == []
+        hostile = plain.replace(comment(style_for(name_for(path)), "HEAD")[0] + "\n", written)
+        assert parse_of(suffix_of(path), language, hostile.encode()) == parse_of(
+            suffix_of(path), language, plain.encode()
+        ), path
+    assert ast.parse("\n".join(comment(style_for("python"), text))).body == []
 
 
 @pytest.mark.parametrize(
@@ -353,7 +355,7 @@ def test_no_text_breaks_out_of_a_comment(text):
     ],
 )
 def test_what_the_parsers_here_would_not_notice_is_defused_too(path, text, written):
-    assert comment(style_for(path), text) == [written]
+    assert comment(style_for(name_for(path)), text) == [written]
 
 
 @pytest.mark.parametrize(
@@ -377,4 +379,4 @@ def test_what_the_parsers_here_would_not_notice_is_defused_too(path, text, writt
 )
 def test_text_that_a_tool_would_obey_is_refused(path, text):
     with pytest.raises(Unfit, match="for an order"):
-        comment(style_for(path), text)
+        comment(style_for(name_for(path)), text)

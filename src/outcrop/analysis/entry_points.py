@@ -19,7 +19,6 @@ from outcrop.graph.keys import is_file_key
 from outcrop.graph.nodes import Graph, Node, NodeSummary
 from outcrop.graph.resolver.project import Project, Source
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for
 from outcrop.languages.facts import Op
 from outcrop.languages.language import EVERY_NAME, LISTED_NAMES, Module, Opening
 
@@ -114,7 +113,7 @@ class Outside:
         return {name for names in self._offered(opening).values() for name in names}
 
     def _openings(self, path: str) -> tuple[Opening, ...]:
-        language = language_for(path)
+        language = self.project.listed(path).language
         return tuple(language.openings(self.project.seen_from(path), folder_of(path))) if language else ()
 
     def _find_of_file(self, path: str, is_nested: bool) -> _ByName:
@@ -175,7 +174,7 @@ class Outside:
         from outcrop.graph.resolver.variables import opened
 
         values: Values = (Module(path),)
-        if (language := language_for(path)) is None:  # A package's entry may be a JSON file.
+        if (language := self.project.listed(path).language) is None:  # A package's entry may be a JSON file.
             return []
         for name in dotted.split("."):
             values = self.resolver.member(opened(self.resolver, values), name, language)

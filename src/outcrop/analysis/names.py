@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from outcrop.graph import node_queries
 from outcrop.graph.nodes import Graph, Node, unnumbered
-from outcrop.languages import NAMED, language_for
+from outcrop.languages import NAMED
 from outcrop.languages.facts import PROSE_KINDS, EdgeKind
 from outcrop.languages.spellings import RELATIVE_ROOTS, dotted_module, with_dots
 
@@ -95,7 +95,7 @@ def _lies_in(graph: Graph, node: Node, dotted: str) -> bool:
 
 def _overloaded(node: Node) -> str:
     """Return a symbol's qualified name, without its number if that only tells overloads apart."""
-    language = language_for(node.path) if "#" in node.qualified else None
+    language = node.listed.language if "#" in node.qualified else None
     return unnumbered(node.qualified) if language and language.MEMBERS.has_overloads else node.qualified
 
 
@@ -137,5 +137,5 @@ def prototypes(graph: Graph, keys: list[int]) -> set[int]:
 def _declares(prototype: Node, definition: Node) -> bool:
     if unnumbered(prototype.qualified) != unnumbered(definition.qualified):
         return False
-    language = language_for(prototype.path)
+    language = prototype.listed.language
     return bool(language and language.MEMBERS.has_prototypes)

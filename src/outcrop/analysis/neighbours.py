@@ -146,7 +146,7 @@ def neighbours(graph: Graph, node: Node, name: ListName, offset: int, limit: int
 
 def _possible_callers(graph: Graph, node: Node, wanted: range) -> tuple[list[Site], int]:
     """Only the files that hold a wanted call are read, and those whose open calls may be listed as inferred."""
-    name = called_as(node.path, node.name)
+    name = called_as(node.path, node.language, node.name)
     found: list[Use] = []
     start = 0
     files = graph.open_calls(name, node.language)

@@ -24,7 +24,7 @@ from outcrop.graph.links import FileLinks
 from outcrop.graph.nodes import Edge, Graph, NodeSummary
 from outcrop.graph.walk_rules import is_constructor
 from outcrop.index.view import IndexView
-from outcrop.languages import called_as, name_for
+from outcrop.languages import called_as
 from outcrop.languages.facts import EdgeKind
 
 _MOST_FILES = 50
@@ -40,7 +40,7 @@ def possible_calls(graph: Graph, targets: Iterable[NodeSummary]) -> list[Edge]:
     """
     by_file: dict[int, dict[str, int]] = {}
     callables = list(filter(_is_callable, targets))
-    named = {(called_as(each.path, each.name), name_for(each.path)): each for each in callables}
+    named = {(called_as(each.path, each.language, each.name), each.language): each for each in callables}
     for (name, language), target in named.items():
         files = graph.open_calls(name, language)  # The tests come last.
         for calling in {*files[:_MOST_FILES], *files[-_MOST_FILES:]}:
@@ -61,7 +61,7 @@ def count_possible_calls(graph: Graph, targets: Iterable[NodeSummary]) -> dict[s
     by_language: dict[str, set[str]] = {}
     callables = list(filter(_is_callable, targets))
     for node in callables:
-        by_language.setdefault(name_for(node.path), set()).add(called_as(node.path, node.name))
+        by_language.setdefault(node.language, set()).add(called_as(node.path, node.language, node.name))
     counts: Counter[str] = Counter()
     for language, names in by_language.items():
         counts |= Counter(graph.open_call_counts(names, language))
@@ -156,7 +156,7 @@ class Guesser:
             yield from self._strings.tests_loading(owner)
 
     def _possible_callers(self, functions: Iterable[NodeSummary]) -> Iterator[int]:
-        names = {(node.name, name_for(node.path)) for node in functions} - self._names_tried
+        names = {(node.name, node.language) for node in functions} - self._names_tried
         self._names_tried |= names
         for name, language in names:
             files = self._graph.open_calls(name, language)

@@ -20,7 +20,6 @@ from outcrop.graph.activation import Active, spread
 from outcrop.graph.keys import file_key_of, key_of
 from outcrop.graph.nodes import Graph, Node, NodeSummary
 from outcrop.index.view import IndexView
-from outcrop.languages import name_for
 from outcrop.search.roles import Role, role_of
 
 CHANGES_WITH = "changes_with"
@@ -106,7 +105,7 @@ def ranked_relatives(view: IndexView, starts: list[Start]) -> list[Ranked]:
 
 
 def _worth(node: NodeSummary) -> float:
-    return _WORTH.get(role_of(node.path, name_for(node.path), node.in_tests or node.kind == "test"), 0)
+    return _WORTH.get(role_of(node.path, node.language, node.in_tests or node.kind == "test"), 0)
 
 
 def _history(view: IndexView, weights: Mapping[str, float]) -> dict[str, _History]:

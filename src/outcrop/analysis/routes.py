@@ -23,7 +23,6 @@ from outcrop.graph import edge_queries, node_queries
 from outcrop.graph.keys import file_of
 from outcrop.graph.links import Link
 from outcrop.graph.nodes import Graph, Node, NodeSummary
-from outcrop.languages import family_for
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.routes import (
     ANY,
@@ -159,7 +158,7 @@ class Routes:
 
     def _global_prefixes(self, route: Route) -> list[str]:
         """A controller is taken to belong to the application that is set up in the nearest folder above it."""
-        if not conventions.takes_global_prefix(route.node.path, route.node.entry):
+        if not conventions.takes_global_prefix(route.node.listed.family_name, route.node.entry):
             return []
         by_folder: dict[str, list[str]] = {}
         for mount in self._product_mounts:
@@ -178,11 +177,11 @@ class Routes:
         node = self._graph.node(router)
         if node.kind != "variable" or node.in_tests or not conventions.needs_mounting(node.signature):
             return False
-        return family_for(node.path) in self._mounting_families
+        return node.listed.family_name in self._mounting_families
 
     @cached_property
     def _mounting_families(self) -> set[str]:
-        return {family_for(mount.path) for mount in self._product_mounts}
+        return {mount.listed.family_name for mount in self._product_mounts}
 
     def _own_path(self, route: Route) -> str:
         """Return a route's path with what the maker of its router puts before it."""

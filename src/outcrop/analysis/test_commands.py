@@ -18,6 +18,7 @@ from outcrop.graph import reach
 from outcrop.graph.keys import file_of, is_file_key, key_of
 from outcrop.graph.nodes import Node
 from outcrop.index.view import IndexView
+from outcrop.languages import Listed
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.language import Project
 
@@ -87,6 +88,9 @@ class IndexedCode:
             chain.insert(0, node)
             key = node.parent_key
         return chain
+
+    def listed(self, path: str) -> Listed:
+        return self._graph.listed(self._folder + path)
 
     def part(self, key: int) -> Node:
         return self._nodes(file_of(key))[key]

@@ -2,13 +2,12 @@
 
 from outcrop.graph.nodes import Node
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for
 
 
 def members_elsewhere(view: IndexView, node: Node) -> list[Node]:
     if node.kind not in ("class", "interface", "type"):
         return []
-    language = language_for(node.path)
+    language = node.listed.language
     if not (language and language.MEMBERS.has_parts):
         return []
     from outcrop.analysis.entry_points import outside_of

@@ -21,7 +21,7 @@ from outcrop.graph.keys import file_key_of, file_of, is_file_key, key_of
 from outcrop.graph.nodes import Node
 from outcrop.graph.walk_rules import INVOKING, is_constructor
 from outcrop.index.view import IndexView
-from outcrop.languages import NAMED, language_for, language_named
+from outcrop.languages import NAMED, language_named
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.usage import UsageRules
 from outcrop.search.roles import Role, role_of
@@ -160,7 +160,7 @@ class CodeSymbol:
         return self._code.view.graph.config(path)
 
     def has_openings(self) -> bool:
-        language = language_for(self.path)
+        language = self._node.listed.language
         return bool(language and language.openings(outside_of(self._code.view).project, folder_of(self.path)))
 
 

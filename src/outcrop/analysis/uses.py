@@ -30,7 +30,7 @@ from outcrop.graph.nodes import Edge, Graph, Node
 from outcrop.graph.walk_rules import EDGES, INVOKING, is_constructor
 from outcrop.index.file_texts import FileTexts
 from outcrop.index.view import IndexView
-from outcrop.languages import called_as, listed_for
+from outcrop.languages import called_as
 from outcrop.languages.facts import PROSE_KINDS, EdgeKind
 from outcrop.languages.spellings import PACKAGE_FILES
 from outcrop.worktree import memory_folders
@@ -262,7 +262,7 @@ def may_be_ours(node: Node, outside_name: str) -> bool:
 def _name_in_text(node: Node) -> str:
     """A file goes by its stem, or by its folder's name if it stands for the folder."""
     if node.kind != "file":
-        return called_as(node.path, node.name)
+        return called_as(node.path, node.language, node.name)
     if node.name in PACKAGE_FILES and folder_of(node.path):
         return name_of(folder_of(node.path).rstrip("/"))
     return node.name.rpartition(".")[0] or node.name
@@ -315,10 +315,10 @@ def labels_of_lines(file: File, name: str, source: bytes) -> dict[int, How]:
 
     if file.format:
         return dict.fromkeys(lines_with(name, source), "document")
-    if not listed_for(file.path).is_code:
+    if not file.listed.is_code:
         return dict.fromkeys(lines_with(name, source), "string")
     hows: dict[str, How] = {"code": "possible", "string": "string", "comment": "document"}
-    regions = Regions(file.path, source)
+    regions = Regions(file.language, source)
     labels: dict[int, How] = {}
     for line, offset in occurrences(name, source):
         how = hows[regions.at(offset)]

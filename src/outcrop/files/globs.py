@@ -54,6 +54,12 @@ def covering(globs: Sequence[str]) -> Callable[[str], list[int]]:
     return _compile(tuple(patterns))
 
 
+def fitting_files(globs: Sequence[str]) -> Callable[[str], list[int]]:
+    """Like `covering`, but only a glob that ends in a slash covers a folder's files: `*.js` leaves `vue.js/README`."""
+    patterns = [_stem(glob) + ("/**" if glob.endswith("/") else "") for glob in globs]
+    return _compile(tuple(enumerate(patterns))) if patterns else lambda path: []
+
+
 def literal_start(glob: str) -> str:
     """Return what every path that a setting's glob covers starts with."""
     return re.split(r"[*?[\\]", _stem(glob), maxsplit=1)[0]

@@ -39,7 +39,10 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from outcrop.languages import family_for, language_for, suffix_of
+from outcrop.languages import family_for as family_for
+from outcrop.languages import language_for as language_for
+from outcrop.languages import listed_for
+from outcrop.languages import suffix_of as suffix_of
 from outcrop.languages.facts import Facts
 from outcrop.languages.plugin import Plugin, Plugins
 
@@ -144,16 +147,19 @@ LISTED: tuple[Listed, ...] = (
 """Within a family, plug-ins hear of each event in this order."""
 
 
-def extract(path: str, source: bytes, shown: bytes) -> Facts | None:
-    """Return a file's facts, with those of the frameworks that it uses; or None if it is in no language of ours."""
-    language = language_for(path)
-    if language is None:
+def extract(path: str, source: bytes, shown: bytes, chosen: str = "") -> Facts | None:
+    """Return a file's facts, with those of the frameworks that it uses; or None if it is in no language of ours.
+
+    `chosen` is the name of its language, where that has been decided.
+    """
+    listed = listed_for(path, source, chosen)
+    if listed.language is None:
         return None
-    return language.extract(suffix_of(path), source, shown, plugins_for(path, source))
+    return listed.language.extract(listed.suffix_for(path), source, shown, plugins_for(listed.family_name, source))
 
 
-def plugins_for(path: str, source: bytes) -> Plugins:
-    listed = _of_family(family_for(path))
+def plugins_for(family: str, source: bytes) -> Plugins:
+    listed = _of_family(family)
     return [_load(module) for module, signs in listed if any(sign.search(source) for sign in signs)]
 
 

@@ -5,7 +5,6 @@
 
 import re
 
-from outcrop.languages import family_for
 from outcrop.languages.routes import METHODS
 
 # A view class of Flask's or Django's has a method for each verb, and a REST framework view set one for each action.
@@ -28,9 +27,9 @@ def view_actions(*, is_item: bool) -> dict[str, str]:
     return _ITEM_ACTIONS if is_item else _COLLECTION_ACTIONS
 
 
-def takes_global_prefix(path: str, entry: str) -> bool:
+def takes_global_prefix(family: str, entry: str) -> bool:
     """Return whether a route is a NestJS controller's, and so lies below its application's `setGlobalPrefix`."""
-    return entry in _NEST_DECORATORS and family_for(path) == "typescript"
+    return entry in _NEST_DECORATORS and family == "typescript"
 
 
 def needs_mounting(signature: str) -> bool:

@@ -10,6 +10,7 @@ from outcrop.files.stamps import Entry
 from outcrop.formats.document import Document
 from outcrop.graph.blobs import unpack
 from outcrop.graph.links import Dependency
+from outcrop.languages import NAMED, Listed, listed_for
 from outcrop.languages.facts import SLOT_BITS, Facts, Interface
 
 _ENTRY = "SELECT folder || name, stamp, rules, polled FROM entries"
@@ -35,6 +36,11 @@ class File(NamedTuple):
     document: int | None = None
     has_hidden_text: bool = False
     """Whether search lacks some of its words, because they are masked or were lost in converting it."""
+
+    @property
+    def listed(self) -> Listed:
+        """Its line in the list of languages. A document is stored as text, though it may be written in JSON, say."""
+        return listed_for(self.path) if self.format else NAMED[self.language]
 
 
 def below(folder: str) -> tuple[str, str]:
@@ -104,6 +110,11 @@ class Catalog:
     def files(self, condition: str = "1", *arguments: object) -> list[File]:
         rows = self.database.execute(f"SELECT * FROM files WHERE {condition} ORDER BY path", arguments)
         return list(map(File._make, rows))
+
+    def listed(self, path: str) -> Listed:
+        """Return the language that a file was read as. For one that is not indexed, its path decides."""
+        name = self.one("SELECT language FROM files WHERE path = ? AND format = ''", path)
+        return NAMED[name] if name else listed_for(path)
 
     def has_memories(self) -> bool:
         return bool(self.one("SELECT 1 FROM memories"))

@@ -7,7 +7,6 @@ from outcrop.graph.blobs import unpack
 from outcrop.graph.catalog import Catalog
 from outcrop.graph.links import Dependency
 from outcrop.graph.nodes import IN_LIST, Graph, as_list
-from outcrop.languages import language_for
 from outcrop.languages.facts import EdgeKind, Facts
 
 __all__ = ["Dependency", "dependencies", "dependencies_of_facts", "resolve"]
@@ -39,7 +38,7 @@ def resolve(graph: Catalog, path: str, specifier: str) -> list[Dependency]:
     from outcrop.graph.resolver.linker import Linker
     from outcrop.languages.builder import Builder
 
-    language = language_for(path)
+    language = graph.listed(path).language
     if language is None:
         return []
     builder = Builder(b"")

@@ -135,5 +135,6 @@ def paths_with_read_options(graph: Catalog) -> list[str]:
 
 
 def listing_of_contents(graph: Catalog) -> bytes:
-    """Return bytes that change whenever any file's path, contents or format does."""
-    return graph.one("SELECT CAST(group_concat(path || digest || format) AS BLOB) FROM files WHERE NOT outside") or b""
+    """Return bytes that change whenever any file's path, contents, format or language does."""
+    query = "SELECT CAST(group_concat(path || digest || format || language) AS BLOB) FROM files WHERE NOT outside"
+    return graph.one(query) or b""

@@ -15,7 +15,7 @@ from outcrop.graph.blobs import unpack
 from outcrop.graph.catalog import Catalog, below
 from outcrop.graph.keys import SLOT_MASK, file_of, key_range, slot_of
 from outcrop.graph.links import EncodedLinks, FileLinks, Links
-from outcrop.languages import family_of
+from outcrop.languages import NAMED, Listed, family_of
 from outcrop.languages.facts import SLOT_BITS, EdgeKind
 from outcrop.languages.line_owners import borrowing
 
@@ -71,6 +71,10 @@ class Node(msgspec.Struct, gc=False):
         return f"{self.path}::{self.qualified}" if self.qualified else self.path
 
     @property
+    def listed(self) -> Listed:
+        return NAMED[self.language]
+
+    @property
     def file(self) -> int:
         return self.key >> SLOT_BITS
 
@@ -96,6 +100,7 @@ class NodeSummary(msgspec.Struct, eq=False, gc=False):
     name: str
     line: int
     path: str
+    language: str
     in_tests: bool
     entry: str
 
@@ -127,9 +132,8 @@ class Graph(Catalog):
 
     def summaries(self, keys: Iterable[int] | None = None) -> list[NodeSummary]:
         """Return some nodes, or all in the order of their keys, more cheaply than `nodes` does."""
-        query = (
-            f"SELECT key, key & ~{SLOT_MASK} | parent, kind, name, line, path, is_test, entry FROM {NODES_AND_FILES}"
-        )
+        columns = f"key, key & ~{SLOT_MASK} | parent, kind, name, line, path, language, is_test, entry"
+        query = f"SELECT {columns} FROM {NODES_AND_FILES}"
         if keys is None:
             rows = self.database.execute(f"{query} ORDER BY key")
         else:

@@ -22,7 +22,7 @@ from outcrop.graph.walk_rules import (
     is_dispatched,
     runs_with_parent,
 )
-from outcrop.languages import family_for, language_named
+from outcrop.languages import NAMED, language_named
 from outcrop.languages.facts import SATISFIABLE, TYPE_KINDS, EdgeKind
 
 _MANY_IMPLEMENTATIONS = 5
@@ -221,11 +221,13 @@ def _implemented_for_heirs(graph: Graph, methods: list[int]) -> dict[int, int]:
 
     No edge says so: a method's edges are worked out from its own file, which knows nothing of subclasses.
     """
-    query = f"""SELECT key, key & ~{SLOT_MASK} | parent AS owner, name, path FROM {NODES_AND_FILES} WHERE key {IN_LIST}
+    query = f"""SELECT key, key & ~{SLOT_MASK} | parent AS owner, name, language FROM {NODES_AND_FILES}
+                WHERE key {IN_LIST}
                 AND EXISTS (SELECT 1 FROM edges WHERE target = owner AND edges.kind = {EdgeKind.INHERITS})"""
     standing_for = {}
-    for method, owner, name, path in graph.database.execute(query, (as_list(methods),)).fetchall():
-        files = graph.column("SELECT file FROM shared WHERE name = ?", f"{family_for(path)} {SATISFIABLE}{name}")
+    for method, owner, name, language in graph.database.execute(query, (as_list(methods),)).fetchall():
+        family = NAMED[language].family_name
+        files = graph.column("SELECT file FROM shared WHERE name = ?", f"{family} {SATISFIABLE}{name}")
         if not files:
             continue
         namesakes = {node.parent_key: node for node in graph.named(name) if node.name == name}
@@ -242,7 +244,7 @@ def _implemented_for_heirs(graph: Graph, methods: list[int]) -> dict[int, int]:
 def _is_interface(node: Node) -> bool:
     if node.kind in TYPE_KINDS:
         return True
-    language = language_named(family_for(node.path))
+    language = language_named(node.listed.family_name)
     if language is None or language.SHAPES is None:
         return False
     bases = node.signature.partition("(")[2]

@@ -6,7 +6,7 @@ from outcrop.files.safe_read import Skipped, decode, read_bytes
 from outcrop.hooks.conversations import Conversation, digest
 from outcrop.hooks.edits import Edit
 from outcrop.hooks.workspace import HookWorkspace
-from outcrop.languages import language_for
+from outcrop.index.view import IndexView
 from outcrop.xray.manifest_loader import rules_if_sound
 
 _MOST_BREACHES = 10
@@ -33,7 +33,7 @@ def verdict(touched: Touched, reader: Conversation) -> Verdict:
     if not (rules and rules.binds(rules.module_of(path))):
         return [], []
     try:
-        before = _text(workspace.view.root, source)
+        before = _text(workspace.view, source)
     except Skipped:
         return [], []
     after = edit.apply(before)
@@ -64,10 +64,10 @@ def memories_of(touched: Touched, reader: Conversation) -> list[str]:
     return untold_claims(workspace, path, reader)
 
 
-def _text(root: str, path: str) -> str:
+def _text(view: IndexView, path: str) -> str:
     try:
-        data = read_bytes(root, path)
+        data = read_bytes(view.root, path)
     except FileNotFoundError:
         return ""
-    language = language_for(path)
+    language = view.listed(path, data).language
     return decode(data, language.encoding(data) if language else "utf-8-sig")

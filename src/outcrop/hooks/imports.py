@@ -15,7 +15,7 @@ from outcrop.graph.dependencies import Dependency, dependencies_of_facts
 from outcrop.graph.resolver.linker import Linker
 from outcrop.hooks.workspace import HookWorkspace
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for, suffix_of
+from outcrop.languages import Listed
 from outcrop.languages.facts import EdgeKind, Facts
 from outcrop.worktree.settings import read_settings
 from outcrop.xray.baseline import Accepted, read_baseline
@@ -59,13 +59,13 @@ def _facts(view: IndexView, path: str, text: str) -> Facts | None:
     file = view.graph.file(path)
     if file and file.digest == digest(source) and (facts := view.graph.facts(file.id)):
         return facts
-    return _extracted(path, source)
+    return _extracted(path, view.graph.listed(path), source)
 
 
 @lru_cache(maxsize=2)
-def _extracted(path: str, source: bytes) -> Facts | None:
-    language = language_for(path)
-    return language.extract(suffix_of(path), source, source) if language and len(source) <= SIZE_LIMIT else None
+def _extracted(path: str, listed: Listed, source: bytes) -> Facts | None:
+    language = listed.language
+    return language.extract(listed.suffix_for(path), source, source) if language and len(source) <= SIZE_LIMIT else None
 
 
 def _imported(view: IndexView, path: str, facts: Facts) -> list[Dependency]:

@@ -15,7 +15,7 @@ from outcrop.formats.bibliography.detect import holds_records
 from outcrop.formats.document import OUT_OF_TIME, Format
 from outcrop.git import sparse
 from outcrop.graph.catalog import File
-from outcrop.languages import language_for, listed_for, suffix_of
+from outcrop.languages import TEXT, Listed, listed_for, name_for, suffix_of
 from outcrop.worktree import memory_folders
 
 
@@ -34,14 +34,18 @@ class ReadOptions(NamedTuple):
     is_ingested: bool = False
     """Whether it is listed only because it was ingested."""
     is_artifact: bool = False
+    language: str = ""
+    """The name of the language that is chosen for it."""
 
     def __str__(self) -> str:
-        return f"{self.adapter},{self.is_ingested:d},{self.is_artifact:d}" if any(self) else ""
+        return f"{self.adapter},{self.is_ingested:d},{self.is_artifact:d},{self.language}" if any(self) else ""
 
     @staticmethod
     def of(text: str) -> "ReadOptions":
-        adapter, *flags = text.split(",")
-        return ReadOptions(adapter, *(flag == "1" for flag in flags))
+        if not text:
+            return USUAL
+        adapter, is_ingested, is_artifact, language = text.split(",")
+        return ReadOptions(adapter, is_ingested == "1", is_artifact == "1", language)
 
 
 USUAL = ReadOptions()
@@ -55,7 +59,10 @@ def binary_format(path: str, options: ReadOptions) -> Format | None:
 
 
 def examine(root: str, path: str, redacted: Callable[[str], bool], options: ReadOptions = USUAL) -> Contents | None:
-    """Read a file as far as the rules allow. Return None if it is gone."""
+    """Read a file as far as the rules allow. Return None if it is gone.
+
+    What is withheld goes by the path alone, so that neither a setting nor a shebang can make code of a `.env`.
+    """
     digest = ""
     try:
         if is_folder(path):
@@ -80,9 +87,9 @@ def examine(root: str, path: str, redacted: Callable[[str], bool], options: Read
     return Contents(data, digest)
 
 
-def source_of(path: str, data: bytes) -> bytes:
+def source_of(listed: Listed, data: bytes) -> bytes:
     """Return a text file as UTF-8 with plain line feeds."""
-    language = language_for(path)
+    language = listed.language
     return safe_read.decode(data, language.encoding(data) if language else "utf-8-sig").encode(errors="replace")
 
 
@@ -90,8 +97,9 @@ def source_and_shown(path: str, data: bytes, options: ReadOptions = USUAL) -> tu
     """Return a file as UTF-8 with plain line feeds, and the same with its secrets masked."""
     if binary_format(path, options):
         return b"", b""
-    source = source_of(path, data)
-    shown = starred(source, _secrets(path, source))
+    listed = listed_for(path, data, options.language)
+    source = source_of(listed, data)
+    shown = starred(source, _secrets(path, listed, source))
     return source, fields.withhold(path, source, shown) if _is_structured(path, source, options) else shown
 
 
@@ -104,7 +112,7 @@ def texts_of(file: File, data: bytes) -> tuple[bytes, bytes]:
     options = ReadOptions.of(file.read_options)
     was_searched = file.facts or (file.document and not binary_format(file.path, options))
     if was_searched and not file.has_hidden_text:
-        source = source_of(file.path, data)
+        source = source_of(file.listed, data)
         return source, source
     return _kept_source_and_shown(file.path, data, options)
 
@@ -115,7 +123,7 @@ _kept_source_and_shown = lru_cache(MASKED_FILES_KEPT)(source_and_shown)
 def redactions(path: str, source: bytes, options: ReadOptions) -> list[Redaction]:
     """Return what `source_and_shown` hides, in order. A secret within a withheld value is not counted again."""
     found = [*fields.sensitive_values(path, source)] if _is_structured(path, source, options) else []
-    found += _secrets(path, source)
+    found += _secrets(path, listed_for(path, source, options.language), source)
     apart: list[Redaction] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not apart or each.start >= apart[-1].end:
@@ -123,13 +131,17 @@ def redactions(path: str, source: bytes, options: ReadOptions) -> list[Redaction
     return apart
 
 
-def _secrets(path: str, source: bytes) -> Iterator[Redaction]:
-    listed = listed_for(path)
+def _secrets(path: str, listed: Listed, source: bytes) -> Iterator[Redaction]:
+    """Less is masked in code, so a file whose path says that it is data or prose is never masked as code."""
+    by_path = listed_for(path)
+    if by_path.name != TEXT or path.lower().endswith(fields.PROSE_SUFFIXES):
+        listed = by_path
     if listed.name == "notebook":
         from outcrop.languages.embedded.cell_secrets import secrets_in_notebook
 
         return secrets_in_notebook(source)
-    return secret_values(source, code=listed.is_code, suffix=suffix_of(path), translations=holds_translations(path))
+    suffix = listed.suffix_for(path)
+    return secret_values(source, code=listed.is_code, suffix=suffix, translations=holds_translations(path))
 
 
 def _is_structured(path: str, source: bytes, options: ReadOptions) -> bool:
@@ -140,9 +152,9 @@ def _is_structured(path: str, source: bytes, options: ReadOptions) -> bool:
 
 
 def facts_key(path: str, digest: str, options: str) -> str:
-    """Facts hold masked text, and less is masked among translations."""
+    """It has all that decides the language. Facts hold masked text, and less is masked among translations."""
     kind = " translations" if holds_translations(path) else ""
-    return digest + suffix_of(path) + options + kind
+    return f"{digest}{suffix_of(path)} {name_for(path)} {options}{kind}"
 
 
 def document_key(path: str, digest: str, options: str) -> str:

@@ -17,7 +17,7 @@ def format_of(path: str, text: str, options: ReadOptions) -> Format | None:
     """Return the format that a file is indexed as. A page with a place among the code stays a part of the code."""
     if options.adapter:
         return registry.FORMATS.get(options.adapter)
-    listed = listed_for(path)
+    listed = listed_for(path, text.encode(), options.language)
     if listed.is_code or (listed.depth in ("types", "structure") and not options.is_ingested):
         return None
     return registry.by_content(path, text)

@@ -25,10 +25,10 @@ from outcrop.index.contents import USUAL, Contents, ReadOptions, examine, source
 from outcrop.index.documents import format_of, outline_of
 from outcrop.index.documents import read as read_document
 from outcrop.index.memories import index_memory, is_memory
-from outcrop.languages import TEXT, language_for, name_for, readers_of_config, suffix_of
+from outcrop.languages import NAMED, TEXT, Listed, listed_for, readers_of_config
 from outcrop.languages.details import Details, collecting
 from outcrop.languages.facts import SLOT_BITS, Facts, Outline
-from outcrop.languages.language import Language, looks_like_a_test
+from outcrop.languages.language import looks_like_a_test
 from outcrop.search import segments
 from outcrop.search.roles import Role, role_of
 from outcrop.search.segments import Document
@@ -91,20 +91,24 @@ def extract_contents(files: Iterable[tuple[Job, Contents]]) -> Records:
 
 
 @lru_cache(maxsize=8)
-def facts_of(path: str, data: bytes) -> Facts | None:
+def facts_of(path: str, data: bytes, language: str) -> Facts | None:
     """Have a worker parse contents that are not on disk, such as a file's last committed version."""
-    if not language_for(path) or len(data) > SIZE_LIMIT:
+    if not NAMED[language].module or len(data) > SIZE_LIMIT:
         return None
-    packed = workers.call(_parse, (path, data), workers.PARSE_SECONDS)
+    packed = workers.call(_parse, (path, data, language), workers.PARSE_SECONDS)
     return unpack(packed, Facts) if packed else None
 
 
-def _parse(task: tuple[str, bytes]) -> bytes:
-    path, data = task
+def _parse(task: tuple[str, bytes, str]) -> bytes:
     try:
-        return pack(frameworks.extract(path, *source_and_shown(path, data)))
+        return pack(_extracted(*task))
     except Exception:
         return b""
+
+
+def _extracted(path: str, data: bytes, language: str) -> Facts | None:
+    source, shown = source_and_shown(path, data, ReadOptions(language=language))
+    return frameworks.extract(path, source, shown, language)
 
 
 class Reading(NamedTuple):
@@ -113,19 +117,18 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def read_closely(path: str, data: bytes) -> Reading | None:
+def read_closely(path: str, data: bytes, language: str) -> Reading | None:
     """Have a worker parse some contents for their details too."""
-    if not language_for(path) or len(data) > SIZE_LIMIT:
+    if not NAMED[language].module or len(data) > SIZE_LIMIT:
         return None
-    packed = workers.call(_parse_closely, (path, data), workers.PARSE_SECONDS)
+    packed = workers.call(_parse_closely, (path, data, language), workers.PARSE_SECONDS)
     return msgpack.decode(packed, type=Reading) if packed else None
 
 
-def _parse_closely(task: tuple[str, bytes]) -> bytes:
-    path, data = task
+def _parse_closely(task: tuple[str, bytes, str]) -> bytes:
     try:
         with collecting() as details:
-            return msgpack.encode((frameworks.extract(path, *source_and_shown(path, data)), details))
+            return msgpack.encode((_extracted(*task), details))
     except Exception:
         return b""
 
@@ -153,7 +156,8 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     """Index a file as a document, a memory or code, and add what search is to know of it to `documents`."""
     path = job.path
     name = name_of(path)
-    language = language_for(path)
+    listed = listed_for(path, contents.data or b"", job.options.language)
+    language = listed.language
     source, shown = source_and_shown(path, contents.data, job.options) if contents.data else (b"", b"")
     text = shown.decode(errors="replace")
     is_note = not job.options.is_ingested and not job.options.adapter and is_memory(path, text)
@@ -164,7 +168,7 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     if job.options.is_ingested:
         reason = contents.reason or "not a document: `ingest --adapter` names a reader"
         return Extracted(File(job.file, path, TEXT, contents.digest, False, False, reason, None, None), None, [], False)
-    facts, packed, parsed, reason = _facts(job, contents, language, source, shown)
+    facts, packed, parsed, reason = _facts(job, contents, listed, source, shown)
 
     if is_note and not reason.startswith(NOT_FETCHED):
         try:
@@ -177,7 +181,7 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
     config, problem = (None, "") if contents.reason else _config(name, text, shown)
     described = (contents.digest, contents.in_graph, is_test, problem or reason)
     file = File(
-        job.file, path, name_for(path), *described, None, config, os.path.isabs(path), has_hidden_text=source != shown
+        job.file, path, listed.name, *described, None, config, os.path.isabs(path), has_hidden_text=source != shown
     )
     if not file.in_graph:
         return Extracted(file, None, [], parsed)
@@ -187,7 +191,7 @@ def _extract_file(job: Job, contents: Contents, documents: list[Document]) -> Ex
         _demote_tests(outline)
     searched = (path, text) if not file.outside else ("", "")
     documents.append(Document(job.file, *searched, outline, role_of(path, file.language, is_test)))
-    shared = [*shared_names(path, facts), *citations.names_of_data(path, source)]
+    shared = [*shared_names(listed.name, facts), *citations.names_of_data(path, source)]
     return Extracted(file, packed, _node_rows(job.file, outline), parsed, None, shared)
 
 
@@ -200,17 +204,15 @@ class _Parse(NamedTuple):
     """Why the file is not indexed in full."""
 
 
-def _facts(job: Job, contents: Contents, language: Language | None, source: bytes, shown: bytes) -> _Parse:
+def _facts(job: Job, contents: Contents, listed: Listed, source: bytes, shown: bytes) -> _Parse:
     if reason := contents.reason or job.failure:
         return _Parse(reason=reason)
     if job.facts and job.digest == contents.digest:
         facts = unpack(job.facts, Facts)
         return _Parse(facts, job.facts, False, _why_partial(facts))
-    if language is None:
-        return _Parse()
     try:
-        facts = language.extract(suffix_of(job.path), source, shown, frameworks.plugins_for(job.path, source))
-        return _Parse(facts, pack(facts), True, _why_partial(facts))
+        new = frameworks.extract(job.path, source, shown, listed.name)
+        return _Parse(new, pack(new), True, _why_partial(new)) if new else _Parse()
     except RecursionError:
         return _Parse(is_new=True, reason="text only: nested too deeply to parse")
     except Exception as error:

@@ -29,7 +29,7 @@ class FileTexts:
         """Return an indexed file, not masked. Only a binary document is given as its converted text."""
         if binary_format(file.path, ReadOptions.of(file.read_options)):
             return self._view.read(file.path)[0]
-        return source_of(file.path, self._view.data(file))
+        return source_of(file.listed, self._view.data(file))
 
     def skipped(self, file: File, limit: int) -> bytes:
         """Return a file that is not indexed, or nothing if it is binary. Raise `Skipped` if it cannot be read."""

@@ -33,6 +33,11 @@ _MANY_FILES = 200
 _UPDATES_BETWEEN_PRUNINGS = 100
 
 
+def _standing(file: File) -> tuple[bool, bool, str]:
+    """If any of this changes, other files see the file as one that has gone and come."""
+    return bool(file.in_graph), bool(file.facts), file.language
+
+
 class Pipeline:
     def __init__(self, writer: Writer, root: str, settings: Settings, progress: Progress, draft: str) -> None:
         self._writer = writer
@@ -117,10 +122,11 @@ class Pipeline:
         """Yield the keys of the look-ups that may have another answer now that a file has come, gone or changed."""
         old = interfaces[before.id] if before else None
         new = self._writer.interface(after.id) if after else None
-        names = reads.shared_names(path, old) ^ reads.shared_names(path, new)
+        names = reads.shared_names(before.language, old) if before else set()
+        names ^= reads.shared_names(after.language, new) if after else set()
         yield from reads.sharing_keys(path, names)
         yield from (reads.sharing_key(name, None) for name in names if not self._writer.is_shared(name, touched))
-        if not (before and after and before.in_graph == after.in_graph and bool(before.facts) == bool(after.facts)):
+        if not (before and after and _standing(before) == _standing(after)):
             yield from reads.existence_keys(path)
         elif before.config != after.config:
             yield reads.path_key(path)

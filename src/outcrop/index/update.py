@@ -6,6 +6,7 @@ from outcrop.files.globs import covered_by
 from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.graph.writer import Writer
 from outcrop.index import citations
+from outcrop.index.chosen_languages import chooser
 from outcrop.index.contents import ReadOptions, examine, is_cut_short
 from outcrop.index.progress import Progress, Work
 from outcrop.languages import listed_for
@@ -32,15 +33,17 @@ def update(
 
     redacted = covered_by(settings.redact)
     is_artifact = covered_by([*settings.evidence.globs, *(each.glob for each in settings.evidence.expect)])
+    language_chosen = chooser(settings)
     new: dict[str, tuple[str, ReadOptions]] = {}
     for path in dict.fromkeys([*listing.files, *recited]):
         file = known.pop(path, None)
         is_plain = file and not file.read_options and path not in listing.ingested and path not in cited
-        if is_plain and same_rules and path not in listing.entries:
+        language = language_chosen(path)
+        if is_plain and not language and same_rules and path not in listing.entries:
             continue
         source = nearest(listing.sources, path) if listing.sources else None
         adapter = source.adapter if source and (source.path == path or not listed_for(path).is_code) else ""
-        options = ReadOptions(adapter, path in listing.ingested, is_artifact(path) or path in cited)
+        options = ReadOptions(adapter, path in listing.ingested, is_artifact(path) or path in cited, language)
         # With nothing to compare with, reading is left to the workers.
         contents = examine(root, path, redacted, options) if file or not draft else None
         is_same = file and contents and (contents.digest or contents.reason) == (file.digest or file.reason)

@@ -19,10 +19,11 @@ from outcrop.graph.catalog import File
 from outcrop.graph.keys import SLOT_MASK
 from outcrop.graph.nodes import Graph, Node
 from outcrop.index.barrier import Index
+from outcrop.index.chosen_languages import chooser
 from outcrop.index.contents import ReadOptions, binary_format, examine, redactions, source_and_shown, texts_of
 from outcrop.index.progress import Work
 from outcrop.index.target_plugins import TargetPlugin
-from outcrop.languages import encodings
+from outcrop.languages import Listed, encodings, listed_for
 from outcrop.languages.facts import SLOT_BITS
 from outcrop.worktree.settings import read_settings
 
@@ -135,6 +136,14 @@ class IndexView:
         value: T = self.derived[name][1]
         return value
 
+    def listed(self, path: str, data: bytes = b"") -> Listed:
+        """Return the language of any version of a file: that of the indexed one, or else what `data` would get."""
+        if file := self.graph.file(path):
+            return file.listed
+        folder, home = self.home(path)
+        chosen = home.remembered("chosen languages", lambda: chooser(read_settings(home.root)))
+        return listed_for(path, data, chosen(path.removeprefix(folder)))
+
     def read(self, path: str) -> tuple[bytes, bytes]:
         """Return a file's source and its masked twin, from disk, having matched it to the indexed digest.
 
@@ -195,7 +204,7 @@ class IndexView:
         data = self.data(file)
         document = self.graph.document(file)
         if document is None or document.text is None:
-            return encodings.exact_source(path, data)
+            return encodings.exact_source(file.listed, data)
         if binary_format(path, ReadOptions.of(file.read_options)):
             return source
         # It is not known which bytes a converted text took from where, so each place stands for all of them.

@@ -4,6 +4,7 @@ This is the list of languages. It holds all that is needed without loading one, 
 """
 
 import os
+import re
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -13,6 +14,14 @@ if TYPE_CHECKING:
 
 Depth = Literal["types", "structure", "keys", "text"]
 """What a language gets: calls resolved by types, calls that scopes and imports settle, top-level keys, or words."""
+
+
+class Claim(NamedTuple):
+    """Files with some suffixes are of a language if their text has a pattern."""
+
+    suffixes: str
+    pattern: str
+    """A regular expression, searched for in the text without its byte order mark and with plain line feeds."""
 
 
 class Listed(NamedTuple):
@@ -30,9 +39,33 @@ class Listed(NamedTuple):
     """The endings of the names of files that its module rules may read."""
     is_code: bool = True
     """Whether a secret in it would be in quotes. Other files are masked, and withheld, by the rules for plain text."""
+    endings: str = ""
+    """What a path may end in, ahead of its suffix, in lower case: `.blade.php`, or `/rakefile` for a whole name."""
+    claims: tuple[Claim, ...] = ()
+    """Where several lines claim a file, the first has it."""
+
+    @property
+    def language(self) -> "Language | None":
+        return language_named(self.name)
+
+    @property
+    def family_name(self) -> str:
+        """The name under which a file shares names with the other languages of its family."""
+        return self.family or self.name
+
+    def suffix_for(self, path: str) -> str:
+        """Return the suffix that its reader is told of: the file's own if it knows that one, else its first."""
+        suffix = suffix_of(path)
+        known = self.suffixes.split()
+        return known[0] if known and suffix not in known else suffix
 
 
 TEXT = "text"
+_RUBY_FILES = (
+    "/rakefile /gemfile /guardfile /capfile /podfile /fastfile /vagrantfile /brewfile /dangerfile /config.ru "
+    ".gemspec .podspec .jbuilder"
+)
+_OPENS_AS_PHP = Claim(".module .inc .install .theme .profile .engine .test", r"(?i)\A\s*<\?php\b")
 LISTED = (
     Listed("python", ".py .pyi .pyw", "types", "python", configs=("pyproject.toml", "setup.cfg")),
     Listed("typescript", ".ts .tsx .mts .cts", "types", "typescript", configs=(".json",)),
@@ -55,8 +88,8 @@ LISTED = (
     Listed("kotlin", ".kt .kts", "structure", "structure.kotlin", "java"),
     Listed("scala", ".scala .sc", "structure", "structure.scala", "java"),
     Listed("swift", ".swift", "structure", "structure.swift"),
-    Listed("ruby", ".rb .rake", "structure", "structure.ruby"),
-    Listed("php", ".php", "structure", "structure.php"),
+    Listed("ruby", ".rb .rake", "structure", "structure.ruby", endings=_RUBY_FILES),
+    Listed("php", ".php", "structure", "structure.php", claims=(_OPENS_AS_PHP,)),
     Listed("dart", ".dart", "structure", "structure.dart", configs=("pubspec.yaml",)),
     Listed("elixir", ".ex .exs", "structure", "structure.elixir"),
     Listed("lua", ".lua", "structure", "structure.lua"),
@@ -77,14 +110,55 @@ NAMED = {listed.name: listed for listed in LISTED}
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 """The methods that run when a class is called, in the languages where they are not a kind of their own."""
 _BY_SUFFIX = {suffix: listed for listed in LISTED for suffix in listed.suffixes.split()}
+_BY_ENDING = {ending: listed for listed in LISTED for ending in listed.endings.split()}
+_ENDINGS = tuple(sorted(_BY_ENDING, key=len, reverse=True))
+_CLAIMED = {suffix for listed in LISTED for claim in listed.claims for suffix in claim.suffixes.split()}
+_STARTS_OF_SCRIPTS = (b"#!", *("\ufeff#!".encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")))
+_LONGEST_SHEBANG = 512
 
 
 def suffix_of(path: str) -> str:
     return path[path.rfind(".") :].lower()
 
 
-def listed_for(path: str) -> Listed:
+def listed_for(path: str, data: bytes = b"", chosen: str = "") -> Listed:
+    """Decide a file's language: by the name `chosen` for it, else a longer ending, a claim, its suffix or its shebang.
+
+    The index stores the answer. Whoever has an indexed file reads `File.listed`, `Node.listed` or `Catalog.listed`,
+    since a path alone says nothing of settings or contents.
+    """
+    if chosen:
+        return NAMED[chosen]
+    lowered = f"/{path.lower()}"
+    if lowered.endswith(_ENDINGS):
+        return _BY_ENDING[next(filter(lowered.endswith, _ENDINGS))]
+    suffix = suffix_of(path)
+    if data and suffix in _CLAIMED and (claimant := _claimant(suffix, data)):
+        return claimant
+    return _BY_SUFFIX.get(suffix) or NAMED[_of_shebang(path, data) or TEXT]
+
+
+def listed_by_suffix(path: str) -> Listed:
     return _BY_SUFFIX.get(suffix_of(path)) or NAMED[TEXT]
+
+
+def _claimant(suffix: str, data: bytes) -> Listed | None:
+    from outcrop.files.safe_read import decode
+
+    text = decode(data)
+    for listed in LISTED:
+        if any(suffix in claim.suffixes.split() and re.search(claim.pattern, text) for claim in listed.claims):
+            return listed
+    return None
+
+
+def _of_shebang(path: str, data: bytes) -> str:
+    if not data.startswith(_STARTS_OF_SCRIPTS):
+        return ""
+    from outcrop.files.safe_read import decode
+    from outcrop.languages.shebangs import language_of_script
+
+    return language_of_script(path, decode(data[:_LONGEST_SHEBANG]).partition("\n")[0].removeprefix("#!"))
 
 
 def name_for(path: str) -> str:
@@ -92,20 +166,18 @@ def name_for(path: str) -> str:
 
 
 def family_for(path: str) -> str:
-    """Return the name under which a file shares names with the other languages of its family."""
-    listed = listed_for(path)
-    return listed.family or listed.name
+    return listed_for(path).family_name
 
 
 def family_of(name: str) -> list[str]:
     """Return the languages whose code can call code in this one."""
-    family = NAMED[name].family or name
+    family = NAMED[name].family_name
     return [listed.name for listed in LISTED if family in (listed.name, listed.family)]
 
 
-def called_as(path: str, name: str) -> str:
+def called_as(path: str, language: str, name: str) -> str:
     """Return the name that calls of a definition use. A component has none of its own, and goes by its file's."""
-    if name != "default" or listed_for(path).module != "embedded.components":
+    if name != "default" or NAMED[language].module != "embedded.components":
         return name
     folder, stem = os.path.split(os.path.splitext(path)[0])
     dashed = os.path.basename(folder) if stem == "index" else stem.partition(".")[0]

@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from outcrop.languages import name_for
-
 
 class Unfit(Exception):
     """A file that cannot take a comment. The argument is the reason."""
@@ -133,8 +131,8 @@ _DIRECTIVE = (
 )
 
 
-def style_for(path: str) -> Style:
-    name = name_for(path)
+def style_for(name: str) -> Style:
+    """Return the style of the language of this name."""
     if name not in _STYLES:
         raise Unfit(_WITHOUT.get(name, "its language is not known"))
     return _STYLES[name]

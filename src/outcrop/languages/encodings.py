@@ -8,7 +8,7 @@ import codecs
 import io
 
 from outcrop.files import safe_read
-from outcrop.languages import language_for
+from outcrop.languages import Listed
 
 UNREADABLE = "\ufffd".encode()
 _ERROR_HANDLER = "outcrop.stand_in"
@@ -25,9 +25,9 @@ def declared_encoding(data: bytes) -> str:
         return "utf-8-sig"
 
 
-def exact_source(path: str, data: bytes) -> bytes:
+def exact_source(listed: Listed, data: bytes) -> bytes:
     """Return a file's source as it is parsed, but with a stand-in for each run of bytes that cannot be read."""
-    language = language_for(path)
+    language = listed.language
     encoding = language.encoding(data) if language else "utf-8-sig"
     return safe_read.decode(data, encoding, _ERROR_HANDLER).encode(errors="replace")
 

@@ -33,9 +33,9 @@ def lines_of_markup(lines: list[bytes]) -> set[int]:
 
 
 class Regions:
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, language: str, source: bytes) -> None:
         pattern = rb"(?P<string>%s)" % _STRING
-        if comment := _comment_pattern(path):
+        if comment := _comment_pattern(language):
             pattern += b"|" + comment.encode()
         self._tokens = list(re.finditer(pattern, source))
 
@@ -46,9 +46,9 @@ class Regions:
         return "string" if self._tokens[index].lastgroup else "comment"
 
 
-def _comment_pattern(path: str) -> str:
+def _comment_pattern(language: str) -> str:
     try:
-        style = style_for(path)
+        style = style_for(language)
     except Unfit:
         return ""
     to_end_of_line = "" if style.closer else f"{re.escape(style.opener)}.*"

@@ -17,7 +17,7 @@ from outcrop.git.repository import GitFailure
 from outcrop.graph.nodes import Node
 from outcrop.index.contents import ReadOptions
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for
+from outcrop.languages import Listed
 from outcrop.languages.facts import Outline
 from outcrop.memory import fingerprints
 
@@ -38,17 +38,27 @@ def _taken_anew(view: IndexView, path: str, anchor: Anchor, now: Node | None) ->
     data = _blob(view, anchor.blob)
     if not data:
         return None
-    source = fingerprints.source_of(path, data, anchor.version)
+    readings = fingerprints.readings(path, view.listed(path, data), anchor)
+    return next(filter(None, (_taken_in(listed, view, path, data, anchor, now) for listed in readings)), None)
+
+
+def _taken_in(
+    listed: Listed, view: IndexView, path: str, data: bytes, anchor: Anchor, now: Node | None
+) -> Anchor | None:
+    source = fingerprints.source_of(listed, data, anchor.version)
     if not anchor.symbol:
         candidates = [Outline.of_file(source)]
-    elif language_for(path):
-        candidates = [each for each in _outline(path, data) if f".{anchor.symbol}".endswith(f".{each.name}")]
+    elif listed.language:
+        candidates = [
+            each for each in _outline(path, data, listed.name) if f".{anchor.symbol}".endswith(f".{each.name}")
+        ]
     else:
         candidates = _same_lines(view, now, source) if now else []
-    old = fingerprints.take(path, source, candidates, anchor.version)
+    old = fingerprints.take(path, listed, source, candidates, anchor.version)
     same = [each for each, taken in zip(candidates, old, strict=True) if taken.fingerprint == anchor.fingerprint]
     # Definitions that looked alike may differ after all, and then it is not known which one was meant.
-    new = {taken.fingerprint for taken in fingerprints.take(path, fingerprints.source_of(path, data), same)}
+    today = view.listed(path, data)
+    new = {taken.fingerprint for taken in fingerprints.take(path, today, fingerprints.source_of(today, data), same)}
     return replace(anchor, fingerprint=new.pop()) if len(new) == 1 else None
 
 
@@ -72,7 +82,7 @@ def masked_anew(view: IndexView, anchor: Anchor, section: Node) -> Anchor | None
     same = [each for each in outline if each.qualified == anchor.symbol]
     if len(same) != 1:
         return None
-    return replace(anchor, fingerprint=fingerprints.take(section.path, text, same)[0].fingerprint)
+    return replace(anchor, fingerprint=fingerprints.take(section.path, file.listed, text, same)[0].fingerprint)
 
 
 def had_word(view: IndexView, anchor: Anchor, word: str) -> bool:
@@ -89,10 +99,10 @@ def _blob(view: IndexView, blob: str) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def _outline(path: str, data: bytes) -> list[Outline]:
+def _outline(path: str, data: bytes, language: str) -> list[Outline]:
     from outcrop.index.extraction import facts_of
 
-    facts = facts_of(path, data)
+    facts = facts_of(path, data, language)
     return facts.outline[1:] if facts else []
 
 

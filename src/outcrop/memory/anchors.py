@@ -53,7 +53,7 @@ def anchored(view: IndexView, node: Node, line: int | None = None) -> Evidence:
         return Evidence(target, UNRESOLVED)
     shown = view.read(node.path)[1]
     namesakes = _namesakes(view, node.file, unnumbered(node.qualified))
-    taken = fingerprints.take(node.path, view.exact_source(node.path), namesakes)
+    taken = fingerprints.take(node.path, file.listed, view.exact_source(node.path), namesakes)
     own = taken[[each.key for each in namesakes].index(node.key)]
     word = view.corpus().rarest_word(name for name in own.names if name.encode() in shown)
     copies = sum(each.fingerprint == own.fingerprint for each in taken)
@@ -90,7 +90,8 @@ def _may_mislead(view: IndexView, anchor: Anchor, finding: Finding) -> bool:
     if node is None or _is_same_file(view.graph.file(node.path), anchor):
         return False
     source = view.read(node.path)[0]
-    return UNREADABLE in source and fingerprints.take(node.path, source, [node], anchor.version)[0].is_lossy
+    listed = view.listed(node.path)
+    return UNREADABLE in source and fingerprints.take(node.path, listed, source, [node], anchor.version)[0].is_lossy
 
 
 def _is_same_file(file: File | None, anchor: Anchor) -> bool:
@@ -134,8 +135,12 @@ def _with_fingerprint(view: IndexView, nodes: Iterable[Node], anchor: Anchor) ->
     same = []
     for path, group in by_file.items():
         source = view.read(path)[0] if anchor.version == FIRST_VERSION else view.exact_source(path)
-        taken = fingerprints.take(path, source, group, anchor.version)
-        same += [node for node, each in zip(group, taken, strict=True) if each.fingerprint == anchor.fingerprint]
+        for listed in fingerprints.readings(path, view.listed(path), anchor):
+            taken = fingerprints.take(path, listed, source, group, anchor.version)
+            found = [node for node, each in zip(group, taken, strict=True) if each.fingerprint == anchor.fingerprint]
+            if found:
+                same += found
+                break
     return same
 
 

@@ -10,6 +10,7 @@ from outcrop.git.revisions import commits_changing
 from outcrop.graph.nodes import Node, unnumbered
 from outcrop.index.contents import ReadOptions, source_and_shown
 from outcrop.index.view import IndexView
+from outcrop.languages import Listed
 from outcrop.languages.facts import Outline
 from outcrop.memory import fingerprints
 
@@ -26,9 +27,10 @@ def difference(view: IndexView, anchor: Anchor, node: Node) -> str | None:
     options = ReadOptions.of(file.read_options if file else "")
     with suppress(GitFailure):
         for data in _versions(git, anchor, node.path):
-            old = _anchored_lines(anchor, node.path, data, options)
-            if old is not None:
-                return _diff(old, view.text(node.path).split("\n")[node.start_line - 1 : node.end_line])
+            for listed in fingerprints.readings(node.path, view.listed(node.path), anchor):
+                old = _anchored_lines(anchor, node.path, listed, data, options)
+                if old is not None:
+                    return _diff(old, view.text(node.path).split("\n")[node.start_line - 1 : node.end_line])
     return None
 
 
@@ -49,15 +51,16 @@ def _versions(git: Git, anchor: Anchor, path: str) -> Iterator[bytes]:
         yield from filter(None, git.blobs([f"{commit}:./{path}" for commit in commits]))
 
 
-def _anchored_lines(anchor: Anchor, path: str, data: bytes, options: ReadOptions) -> list[str] | None:
+def _anchored_lines(anchor: Anchor, path: str, listed: Listed, data: bytes, options: ReadOptions) -> list[str] | None:
     from outcrop.index.extraction import facts_of
 
-    source = fingerprints.source_of(path, data, anchor.version)
+    source = fingerprints.source_of(listed, data, anchor.version)
     _, shown = source_and_shown(path, data, options)
-    facts = facts_of(path, data) if anchor.symbol else None
+    facts = facts_of(path, data, listed.name) if anchor.symbol else None
     outline = facts.outline if facts else [Outline.of_file(source)]
     namesakes = [each for each in outline if unnumbered(each.qualified) == anchor.symbol]
-    for symbol, taken in zip(namesakes, fingerprints.take(path, source, namesakes, anchor.version), strict=True):
-        if taken.fingerprint == anchor.fingerprint:
+    taken = fingerprints.take(path, listed, source, namesakes, anchor.version)
+    for symbol, each in zip(namesakes, taken, strict=True):
+        if each.fingerprint == anchor.fingerprint:
             return shown.decode(errors="replace").split("\n")[symbol.start_line - 1 : symbol.end_line]
     return None

@@ -9,8 +9,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from outcrop.index.contents import source_and_shown
-from outcrop.languages import encodings, fingerprints, language_for, suffix_of
+from outcrop.formats.light import Anchor
+from outcrop.index import contents
+from outcrop.languages import (
+    NAMED,
+    TEXT,
+    Listed,
+    encodings,
+    fingerprints,
+    language_named,
+    listed_by_suffix,
+)
 from outcrop.languages.fingerprints import FIRST_VERSION, VERSION, Span
 
 _MOST_WORDS = 300
@@ -35,14 +44,26 @@ class Fingerprint(NamedTuple):
     """Whether the code has U+FFFD in it, which in the first version may stand for any bytes."""
 
 
-def source_of(path: str, data: bytes, version: str = VERSION) -> bytes:
+def source_of(listed: Listed, data: bytes, version: str = VERSION) -> bytes:
     """Return the text from which a version takes the fingerprints of a file."""
-    return source_and_shown(path, data)[0] if version == FIRST_VERSION else encodings.exact_source(path, data)
+    return contents.source_of(listed, data) if version == FIRST_VERSION else encodings.exact_source(listed, data)
 
 
-def take(path: str, source: bytes, definitions: Sequence[Spanned], version: str = VERSION) -> list[Fingerprint]:
+def readings(path: str, listed: Listed, anchor: Anchor) -> list[Listed]:
+    """Return the languages that a fingerprint may have been taken in, today's first.
+
+    A whole file may have been anchored before its language was known, or chosen in the settings.
+    """
+    if anchor.symbol:
+        return [listed]
+    return list(dict.fromkeys([listed, listed_by_suffix(path), NAMED[TEXT]]))
+
+
+def take(
+    path: str, listed: Listed, source: bytes, definitions: Sequence[Spanned], version: str = VERSION
+) -> list[Fingerprint]:
     """Return the fingerprints of some definitions of one file. The file itself may be among them."""
-    if language_for(path) is None or any(each.kind in ("work", "task", "item") for each in definitions):
+    if listed.language is None or any(each.kind in ("work", "task", "item") for each in definitions):
         lines = source.split(b"\n")
         texts = [
             source if each.kind == "file" else b"\n".join(lines[each.start_line - 1 : each.end_line])
@@ -50,7 +71,7 @@ def take(path: str, source: bytes, definitions: Sequence[Spanned], version: str 
         ]
         return [_described(fingerprints.of_text(text, version), text.split()) for text in texts]
     wanted = tuple(map(_span_and_name, definitions))
-    return _remembered(suffix_of(path), source, wanted, version) if wanted else []
+    return _remembered(listed.name, listed.suffix_for(path), source, wanted, version) if wanted else []
 
 
 def _span_and_name(definition: Spanned) -> tuple[Span | None, str]:
@@ -61,16 +82,16 @@ def _span_and_name(definition: Spanned) -> tuple[Span | None, str]:
 
 
 @lru_cache(maxsize=256)
-def _remembered(suffix: str, source: bytes, wanted: _Wanted, version: str) -> list[Fingerprint]:
+def _remembered(name: str, suffix: str, source: bytes, wanted: _Wanted, version: str) -> list[Fingerprint]:
     from outcrop.index import workers
 
-    task = (suffix, source, wanted, version)
+    task = (name, suffix, source, wanted, version)
     return workers.call(_in_worker, task, workers.PARSE_SECONDS) or [Fingerprint("", [])] * len(wanted)
 
 
-def _in_worker(task: tuple[str, bytes, _Wanted, str]) -> list[Fingerprint]:
-    suffix, source, wanted, version = task
-    normaliser = _normaliser(suffix, source, version)
+def _in_worker(task: tuple[str, str, bytes, _Wanted, str]) -> list[Fingerprint]:
+    language, suffix, source, wanted, version = task
+    normaliser = _normaliser(language, suffix, source, version)
     try:
         return [_described(normaliser.fingerprint(span, name), normaliser.tokens) for span, name in wanted]
     except RecursionError:
@@ -78,8 +99,8 @@ def _in_worker(task: tuple[str, bytes, _Wanted, str]) -> list[Fingerprint]:
 
 
 @lru_cache(maxsize=1)
-def _normaliser(suffix: str, source: bytes, version: str) -> fingerprints.Normaliser:
-    language = language_for(suffix)
+def _normaliser(name: str, suffix: str, source: bytes, version: str) -> fingerprints.Normaliser:
+    language = language_named(name)
     assert language
     return language.normaliser(suffix, source, version)
 

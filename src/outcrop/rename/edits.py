@@ -9,7 +9,7 @@ from outcrop.errors import Refusal
 from outcrop.files.paths import folder_of, locate, name_of
 from outcrop.index.contents import source_of
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for
+from outcrop.languages import Listed
 from outcrop.rename.family import Family
 from outcrop.rename.proof import Draft
 from outcrop.worktree.file_transaction import Edit
@@ -21,7 +21,7 @@ def edit_of(view: IndexView, family: Family, draft: Draft, new: str) -> Edit:
     data = view.data(draft.file)
     if os.lstat(locate(view.root, path)).st_nlink > 1:
         raise Refusal("not_renamable", f"{path} has other hard links, which writing it would cut. Remove them first.")
-    encoding = _encoding_of(path, data)
+    encoding = _encoding_of(draft.file.listed, data)
     unfit = Refusal("not_renamable", f"`{new}` cannot be written into {path} in its encoding. Save it as UTF-8 first.")
     try:
         old = family.name.encode(encoding)
@@ -30,7 +30,7 @@ def edit_of(view: IndexView, family: Family, draft: Draft, new: str) -> Edit:
     except ValueError:
         raise unfit from None
     edit = Edit(path, data, insertions, old, _new_path(view, family, path, new))
-    if source_of(path, edit.new) != draft.edited(draft.source, family.name):
+    if source_of(draft.file.listed, edit.new) != draft.edited(draft.source, family.name):
         raise unfit
     return edit
 
@@ -51,12 +51,12 @@ def _offsets(word: bytes, text: bytes) -> list[int]:
     return [match.start() for match in re.finditer(b"(?=%s)" % re.escape(word), text)]
 
 
-def _encoding_of(path: str, data: bytes) -> str:
+def _encoding_of(listed: Listed, data: bytes) -> str:
     if data.startswith(codecs.BOM_UTF16_LE):
         return "utf-16-le"
     if data.startswith(codecs.BOM_UTF16_BE):
         return "utf-16-be"
-    language = language_for(path)
+    language = listed.language
     assert language
     encoding = language.encoding(data).removesuffix("-sig")
     try:

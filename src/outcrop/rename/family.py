@@ -7,7 +7,6 @@ from outcrop.files.paths import folder_of, name_of
 from outcrop.graph import reach
 from outcrop.graph.keys import is_file_key
 from outcrop.graph.nodes import Graph, Node, unnumbered
-from outcrop.languages import family_for, language_for
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.renaming import RenameRules
 
@@ -27,7 +26,7 @@ class Family:
             for node in graph.named(name)
             if node.name == name
             and node.kind not in ("file", "key")
-            and family_for(node.path) == family_for(target.path)
+            and node.listed.family_name == target.listed.family_name
         }
         self.members: dict[int, Node] = {}
         self.lineage = cache(self._find_lineage)
@@ -89,7 +88,7 @@ class Family:
 
     def _is_variant(self, node: Node, other: Node) -> bool:
         """Return whether two definitions are one thing: for two platforms, in parts, or as code and its stub."""
-        language = language_for(node.path)
+        language = node.listed.language
         assert language
         if unnumbered(node.qualified) != unnumbered(other.qualified):
             return False

@@ -11,7 +11,6 @@ from outcrop.graph.keys import is_file_key
 from outcrop.graph.nodes import Graph, Node, unnumbered
 from outcrop.graph.walk_rules import INVOKING
 from outcrop.index.view import IndexView
-from outcrop.languages import family_for, language_for
 from outcrop.languages.facts import EdgeKind
 from outcrop.languages.renaming import RenameRules
 from outcrop.rename.family import KINDS, Family
@@ -27,7 +26,7 @@ _OF_AN_ERROR = re.compile(r"(?i)(get)?(localized)?(message|cause|\w*stack\w*)|na
 
 
 def rules_for(target: Node) -> RenameRules:
-    language = language_for(target.path)
+    language = target.listed.language
     if target.kind not in KINDS:
         raise Refusal("not_renamable", f"{target.id} is a {target.kind}. Name a function, class, method or field.")
     if language is None or language.RENAMING is None:
@@ -54,7 +53,7 @@ def check_name(target: Node, new: str, rules: RenameRules) -> None:
 def check_collisions(graph: Graph, family: Family, new: str) -> None:
     """Refuse a name that the same scope, package or hierarchy has, even if nothing uses it yet."""
     rivals = [node for node in graph.named(new) if node.name == new and node.kind in KINDS]
-    rivals = [node for node in rivals if family_for(node.path) == family_for(family.target.path)]
+    rivals = [node for node in rivals if node.listed.family_name == family.target.listed.family_name]
     for node in family.members.values():
         owners = {node.parent_key}
         if rivals and not is_file_key(node.parent_key):
@@ -75,7 +74,7 @@ def _are_alike(node: Node, rival: Node, family: Family) -> bool:
 
 
 def _share_a_package(graph: Graph, node: Node, rival: Node) -> bool:
-    language = language_for(node.path)
+    language = node.listed.language
     assert language
     if language.NAMES.need_imports or _holder_of(node) != _holder_of(rival):
         return False
@@ -159,7 +158,7 @@ class Outside:
 
     def _outside_base(self, node: Node) -> Node | None:
         """Return a class with a base from outside, through which a library could reach this member."""
-        language = language_for(node.path)
+        language = node.listed.language
         assert language
         if language.USAGE.may_implement or is_file_key(node.parent_key):
             return None
@@ -181,7 +180,7 @@ class Outside:
         if written - _EMPTY_BASES:
             return True
         # A base that is worked out, as by a call, has no name. Where all classes have a root, that is counted too.
-        language = language_for(owner.path)
+        language = owner.listed.language
         return bool(language and not language.ROOT_CLASS and self._code.has_outside_base(owner))
 
     def _extends_a_library(self, node: Node) -> bool:

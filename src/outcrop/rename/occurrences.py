@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 from outcrop import frameworks
 from outcrop.analysis import name_search
 from outcrop.index import workers
+from outcrop.languages import NAMED
 from outcrop.languages.facts import CALLED, EdgeKind, Facts, Op, Outline, Site, Term
 from outcrop.rename.located import Located, Watched
 from outcrop.rename.roles import Role, Tree
@@ -51,21 +52,21 @@ def symbols_in(facts: Facts) -> list[Outline]:
 
 
 @lru_cache(maxsize=64)
-def parse(path: str, source: bytes, names: tuple[str, ...]) -> Parsed | None:
+def parse(path: str, language: str, source: bytes, names: tuple[str, ...]) -> Parsed | None:
     """Return None if the parser fails. The facts are not masked, and so must reach no answer."""
-    packed = workers.call(_in_worker, (path, source, names), workers.PARSE_SECONDS)
+    packed = workers.call(_in_worker, (path, language, source, names), workers.PARSE_SECONDS)
     return msgpack.decode(packed, type=Parsed) if packed else None
 
 
-def _in_worker(task: tuple[str, bytes, tuple[str, ...]]) -> bytes:
+def _in_worker(task: tuple[str, str, bytes, tuple[str, ...]]) -> bytes:
     try:
         return msgpack.encode(_parse(*task), enc_hook=str)
     except RecursionError:
         return b""
 
 
-def _parse(path: str, source: bytes, names: tuple[str, ...]) -> Parsed:
-    tree = Tree(path, source)
+def _parse(path: str, language: str, source: bytes, names: tuple[str, ...]) -> Parsed:
+    tree = Tree(path, NAMED[language], source)
     found = {
         start: Occurrence(name, start, line, role)
         for name in names
@@ -73,7 +74,7 @@ def _parse(path: str, source: bytes, names: tuple[str, ...]) -> Parsed:
         if (role := tree.role(line, start, start + len(name.encode())))
     }
     occurrences = [found[start] for start in sorted(found)]
-    facts = frameworks.extract(path, source, Watched(source, list(found)))
+    facts = frameworks.extract(path, source, Watched(source, list(found)), language)
     assert facts
     _attach_definitions(tree, facts, found)
     _attach_sites(facts, found, names)

@@ -15,7 +15,6 @@ from outcrop.graph.nodes import Node
 from outcrop.graph.resolver.linker import Linker
 from outcrop.index.file_texts import FileTexts
 from outcrop.index.view import IndexView
-from outcrop.languages import family_for, language_for
 from outcrop.languages.conventions import GENERATED_PATH
 from outcrop.rename import guards, reach_of_names
 from outcrop.rename.family import KINDS, Family
@@ -86,7 +85,7 @@ def plan_rename(view: IndexView, target: Node, new: str) -> Renaming:
 
 def are_renamed_together(view: IndexView, first: Node, nodes: list[Node]) -> bool:
     """Return whether it makes no difference which is meant, as with a function and its prototype."""
-    language = language_for(first.path)
+    language = first.listed.language
     if language is None or language.RENAMING is None or first.kind not in KINDS:
         return False
     return {node.key for node in nodes} <= Family(view.graph, first, language.RENAMING).members.keys()
@@ -96,13 +95,13 @@ def _drafts(view: IndexView, family: Family, files: list[File], new: str) -> lis
     drafts = []
     with closing(Linker(view.graph)) as linker:
         for file in files:
-            language = language_for(file.path)
+            language = file.listed.language
             if not (file.facts and language and language.RENAMING):
                 continue
-            if family_for(file.path) != family_for(family.target.path):
+            if file.listed.family_name != family.target.listed.family_name:
                 continue
             source = FileTexts.of(view).source(file)
-            parsed = parse(file.path, source, (family.name, new))
+            parsed = parse(file.path, file.language, source, (family.name, new))
             if parsed is None:
                 raise Refusal("not_renamable", f"The parser failed on {file.path}, which has the name. Try again.")
             drafts.append(Draft(file, source, parsed, meanings_in(linker, file.path, parsed, {})))

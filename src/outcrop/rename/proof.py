@@ -116,7 +116,8 @@ def _differences(graph: Graph, family: Family, drafts: Sequence[Draft], new: str
         for draft in drafts
         for was, now in zip(symbols_in(draft.parsed.facts), symbols_in(after[draft.file.id].facts), strict=True)
     }
-    edited = {draft.file.path: Before(draft.file.id, b"", after[draft.file.id].facts) for draft in drafts}
+    files = [draft.file for draft in drafts]
+    edited = {file.path: Before(file.id, b"", after[file.id].facts, file.language) for file in files}
     with closing(Linker(AsItWas(graph, edited))) as linker:
         for draft in drafts:
             parsed = after[draft.file.id]
@@ -132,7 +133,7 @@ def _parsed_after(family: Family, draft: Draft, new: str) -> Parsed:
         return draft.parsed
     path = draft.file.path
     before = draft.parsed.facts
-    after = parse(path, draft.edited(draft.source, family.name), (family.name, new))
+    after = parse(path, draft.file.language, draft.edited(draft.source, family.name), (family.name, new))
     if after is None or (after.facts.error_line and not before.error_line):
         raise Refusal("bad_name", f"With the name `{new}`, {path} would no longer parse. Choose another name.")
     if len(symbols_in(after.facts)) != len(symbols_in(before)):

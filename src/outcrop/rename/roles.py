@@ -6,7 +6,7 @@ from typing import Literal
 
 from tree_sitter import Node, Parser
 
-from outcrop.languages import language_for, suffix_of
+from outcrop.languages import Listed
 from outcrop.languages.text_regions import COMPONENTS, lines_of_markup
 
 Role = Literal[
@@ -37,8 +37,8 @@ _CALLABLE_NAME = re.compile(r"(function|method)_(signature|declaration|definitio
 
 
 class Tree:
-    def __init__(self, path: str, source: bytes) -> None:
-        language = language_for(path)
+    def __init__(self, path: str, listed: Listed, source: bytes) -> None:
+        language = listed.language
         assert language
         assert language.RENAMING
         self._rules = language.RENAMING
@@ -49,7 +49,7 @@ class Tree:
             self._markup = lines_of_markup(lines)
             code = [b" " * len(line) if number in self._markup else line for number, line in enumerate(lines, 1)]
             source = re.sub(rb"</?script[^>\n]*>", lambda tag: b" " * len(tag[0]), b"\n".join(code))
-        self._root = Parser(language.grammar(suffix_of(path), source)).parse(source).root_node
+        self._root = Parser(language.grammar(listed.suffix_for(path), source)).parse(source).root_node
 
     def role(self, line: int, start: int, end: int) -> Role | None:
         """Return None for what is only a part of a name, as `user` is of `user$`."""

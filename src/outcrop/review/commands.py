@@ -7,7 +7,6 @@ from outcrop.analysis.test_commands import Commands
 from outcrop.analysis.test_selection import ReachedTest
 from outcrop.graph.nodes import NodeSummary
 from outcrop.index.view import IndexView
-from outcrop.languages import family_for
 from outcrop.review.parts import TestCommand
 
 
@@ -27,7 +26,8 @@ def runner_commands(
         if not tests:
             continue
         path = tests[0].node.path
-        if taken[family_for(path)] == most:
+        family = view.graph.listed(path).family_name
+        if taken[family] == most:
             left_out += 1
             continue
         # Only the command for a single file names the very tests.
@@ -43,7 +43,7 @@ def runner_commands(
         else:
             merged.append(TestCommand(line, 1))
         if before != [each.command for each in merged]:  # Go's files of one package cost no more room than one.
-            taken[family_for(path)] += 1
+            taken[family] += 1
     return merged, left_out
 
 

@@ -138,7 +138,7 @@ class _Finder:
             return self._view.graph.node(node.parent_key)
         old = self._changes.before[node.path]
         owners = [each for each in (old.facts.outline if old.facts else ()) if each.slot == node.parent]
-        return next(iter(as_nodes(old.file, node.path, owners)), None)
+        return next(iter(as_nodes(old.file, node.path, old.language, owners)), None)
 
     def _is_importable_go(self, node: Node, outside: Outside) -> bool:
         """Go lists no exports: every capitalised name is one, outside `internal` and `main`."""

@@ -19,7 +19,6 @@ from outcrop.analysis.changes import Changes
 from outcrop.analysis.changes.symbols import shape
 from outcrop.graph.nodes import Node
 from outcrop.index.view import IndexView
-from outcrop.languages import family_for
 from outcrop.memory import fingerprints
 
 _SHARE_OF_LINES = 0.5
@@ -117,7 +116,7 @@ class _Matcher:
             for node in group:
                 by_file.setdefault((node.path, self._source(node)), []).append(node)
         for (path, source), nodes in by_file.items():
-            taken = fingerprints.take(path, source, nodes)
+            taken = fingerprints.take(path, nodes[0].listed, source, nodes)
             self._fingerprints.update((node.key, each.fingerprint) for node, each in zip(nodes, taken, strict=True))
 
     def _identical(self, olds: list[Node]) -> Iterator[tuple[float, Node, Node]]:
@@ -186,7 +185,7 @@ def _within(member: Node, owner: Node) -> str:
 
 def _are_of_a_kind(old: Node, new: Node) -> bool:
     is_same_kind = old.kind == new.kind or {old.kind, new.kind} == {"function", "method"}
-    return is_same_kind and old.in_tests == new.in_tests and family_for(old.path) == family_for(new.path)
+    return is_same_kind and old.in_tests == new.in_tests and old.listed.family_name == new.listed.family_name
 
 
 def _similarity(old: list[bytes], new: list[bytes], least: int) -> float:

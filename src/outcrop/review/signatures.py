@@ -56,7 +56,7 @@ def _old_and_new(view: IndexView, changes: Changes, renames: Sequence[Pair]) -> 
     now = view.graph.nodes(key for key, change in changes.symbols.items() if change.change == "signature")
     for path in {node.path for node in now.values()}:
         before = changes.before[path]
-        for old in as_nodes(before.file, path, before.facts.outline if before.facts else ()):
+        for old in as_nodes(before.file, path, before.language, before.facts.outline if before.facts else ()):
             if old.key in now:
                 yield old, now[old.key]
     yield from ((pair.old, pair.new) for pair in renames if pair.has_new_signature)

@@ -53,6 +53,8 @@ class Provider(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     redact: tuple[str, ...] = ("**/vcr/**", "**/cassettes/**", "*.har", ".pi/sessions/**", "tests/e2e_results/**")
+    languages: dict[str, str] = {}
+    """The name of a language for each suffix or glob."""
     synonyms: dict[str, tuple[str, ...]] = {}
     evidence: Evidence = Evidence()
     commands: tuple[Command, ...] = ()
@@ -62,6 +64,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         for glob in (*self.exclude, *self.redact):
             if glob.startswith("!"):
                 raise ValueError(f"`{glob}` starts with `!`, but these lists have no exceptions")
+        for pattern in self.languages:
+            if not pattern.strip("./") or pattern.startswith("!"):
+                raise ValueError(f"`languages` has `{pattern}`, which is neither a suffix nor a glob")
 
 
 def read_toml(location: str, shape: type[T]) -> T:

@@ -18,9 +18,9 @@ from outcrop.files.safe_read import is_utf16
 from outcrop.git.repository import GitFailure
 from outcrop.git.tracking import attributes
 from outcrop.index import workers
-from outcrop.index.contents import examine, source_and_shown
+from outcrop.index.contents import ReadOptions, examine, source_and_shown, source_of
 from outcrop.index.view import FileChanged, IndexView
-from outcrop.languages import language_for, name_for, suffix_of
+from outcrop.languages import Listed
 from outcrop.languages.comment_position import Layout
 from outcrop.languages.comment_syntax import GENERATED, Unfit, comment, style_for
 from outcrop.languages.conventions import ENDING_LINES_AT_CR, GENERATED_PATH
@@ -43,6 +43,7 @@ class Draft(NamedTuple):
 
 class _Task(NamedTuple):
     path: str
+    listed: Listed
     data: bytes
     text: str
     starts: Sequence[int] | None
@@ -57,7 +58,8 @@ def drafts(view: IndexView, text: str, starts: Mapping[str, Sequence[int] | None
         try:
             if path in generated:
                 raise Unfit("generated, as .gitattributes says")
-            tasks.append(_Task(path, _original(view, path, annotating=lines is not None), text, lines))
+            original = _original(view, path, annotating=lines is not None)
+            tasks.append(_Task(path, view.listed(path), original, text, lines))
         except Unfit as unfit:
             refused.append(Draft(path, str(unfit)))
     with workers.spread(_in_worker, tasks) as drafted:
@@ -81,7 +83,7 @@ def _original(view: IndexView, path: str, *, annotating: bool) -> bytes:
             raise Unfit(_OF_OTHERS[part])
     if re.search(GENERATED_PATH, path):
         raise Unfit("generated, as its name says")
-    style_for(path)
+    style_for(view.listed(path).name)
     file = view.graph.file(path)
     assert file
     # Broken code can hide the start of a string, and so where a symbol seems to be may be text.
@@ -103,11 +105,12 @@ def _in_worker(task: _Task) -> Draft:
 
 def _draft(task: _Task) -> Draft:
     path = task.path
-    language = language_for(path)
+    listed = task.listed
+    language = listed.language
     assert language
-    source, shown = source_and_shown(path, task.data)
+    source, shown = source_and_shown(path, task.data, ReadOptions(language=listed.name))
     try:
-        style = style_for(path)
+        style = style_for(listed.name)
         layout = Layout(style, source.decode())
         lines = comment(style, task.text)
         if re.search(GENERATED, layout.first_comments(), re.MULTILINE):
@@ -115,13 +118,14 @@ def _draft(task: _Task) -> Draft:
         inserted = layout.header(lines) if task.starts is None else layout.annotations(lines, task.starts)
         if not inserted:
             return Draft(path)
-        edit = Edit(path, task.data, _encoded(path, language, task.data, inserted))
+        edit = Edit(path, task.data, _encoded(listed.name, language, task.data, inserted))
         new = edit.new
         # The root of an empty tree is a leaf, unlike that of a tree of comments.
         before = source if source.strip() else comment(style, "-")[0].encode() + b"\n"
         if language.encoding(new) != language.encoding(task.data):
             raise Unfit("its encoding would change")
-        if parse_of(path, language, before) != parse_of(path, language, source_and_shown(path, new)[0]):
+        suffix = listed.suffix_for(path)
+        if parse_of(suffix, language, before) != parse_of(suffix, language, source_of(listed, new)):
             raise Unfit("its parse would change")
     except Unfit as unfit:
         return Draft(path, str(unfit))
@@ -130,14 +134,14 @@ def _draft(task: _Task) -> Draft:
     return Draft(path, "", edit, _diff(path, shown, inserted))
 
 
-def parse_of(path: str, language: Language, source: bytes) -> list[bytes]:
+def parse_of(suffix: str, language: Language, source: bytes) -> list[bytes]:
     """Return a file's tree without its comments. Where a line break is a token, as in R, a run of them is one."""
-    normaliser = language.normaliser(suffix_of(path), source)
+    normaliser = language.normaliser(suffix, source)
     normaliser.fingerprint(None, "")
     return [token for last, token in pairwise([b"\n", *normaliser.tokens]) if not last == token == b"\n"]
 
 
-def _encoded(path: str, language: Language, data: bytes, inserted: dict[int, list[str]]) -> list[tuple[int, bytes]]:
+def _encoded(name: str, language: Language, data: bytes, inserted: dict[int, list[str]]) -> list[tuple[int, bytes]]:
     """Turn lines into bytes like those around them. The file's own are never decoded and written back."""
     encoding = language.encoding(data).removesuffix("-sig")
     try:
@@ -148,7 +152,7 @@ def _encoded(path: str, language: Language, data: bytes, inserted: dict[int, lis
     lines = data[mark:].splitlines(keepends=True)
     offsets = list(accumulate(map(len, lines), initial=mark))
     endings = [line[len(line.rstrip(b"\r\n")) :] for line in lines]
-    if b"\r" in endings and name_for(path) not in ENDING_LINES_AT_CR:
+    if b"\r" in endings and name not in ENDING_LINES_AT_CR:
         raise Unfit("it has a lone carriage return, which may not end a comment in its language")
     insertions = []
     for at, comments in sorted(inserted.items()):

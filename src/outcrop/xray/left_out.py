@@ -53,7 +53,7 @@ def all_dependencies(root: str, graph: Graph, rules: Rules, paths: Iterable[str]
     with closing(Linker(whole_repository(root, graph))) as linker:
         for path in paths:
             file = graph.file_id(path)
-            if file and language_for(path) and (facts := graph.facts(file)):
+            if file and (facts := graph.facts(file)):
                 again += linker.planned(path, facts)
     lines = {(each.path, each.line) for each in again if each.target in left_out}
     found = [each for each in stored if (each.path, each.line) not in lines]

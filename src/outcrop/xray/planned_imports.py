@@ -17,7 +17,7 @@ from outcrop.git import sparse
 from outcrop.graph.dependencies import Dependency, resolve
 from outcrop.graph.file_queries import source_starting_with
 from outcrop.index.view import IndexView
-from outcrop.languages import TEXT, language_for, name_for
+from outcrop.languages import TEXT, name_for
 from outcrop.xray.left_out import whole_repository
 from outcrop.xray.manifest import PACKAGE, nearest
 from outcrop.xray.manifest_loader import module_names
@@ -46,7 +46,7 @@ def importer_of(view: IndexView, rules: Rules, given: str) -> Importer:
     path = targets.path_of(view, text)
     if path == ".." or path.startswith("../") or os.path.isabs(path):
         raise OutcropError("bad_argument", f"{given} is outside {view.root}.")
-    is_path = name_for(path) != TEXT and ":" not in path
+    is_path = view.listed(path).name != TEXT and ":" not in path
     # A new file must not be taken for another whose path ends the same way.
     if is_path and "/" in path and graph.has_folder(folder_of(path)):
         return _file(rules, path)
@@ -56,7 +56,7 @@ def importer_of(view: IndexView, rules: Rules, given: str) -> Importer:
         if is_path or ("/" in path and "::" not in path):
             return _file(rules, path)
         file, separator, _ = path.partition("::")
-        if separator and name_for(file) != TEXT:  # A symbol that is yet to be written.
+        if separator and view.listed(file).name != TEXT:  # A symbol that is yet to be written.
             return importer_of(view, rules, file)
         raise
     if found.folder is not None:
@@ -78,7 +78,7 @@ def meanings(view: IndexView, rules: Rules, importer: Importer, given: str) -> l
         raise OutcropError("bad_argument", f"{importer.name} is not one module. Name the file that would import.")
     text = given.strip()
     path = importer.paths[0] if importer.paths else ""
-    language = language_for(path)
+    language = view.graph.listed(path).language
     in_tests = bool(language and importer.name == path and language.is_test_file(path))
 
     def dependency_on(target: str, package: str = "") -> Dependency:

@@ -77,7 +77,7 @@ def _old(view: IndexView, rules: Rules, since: Since, paths: set[str]) -> set[Ac
         view.notices.append(f"Git stores {path} through a filter, so its violations may be older than this change.")
     then = all_dependencies(view.root, view.graph, rules, paths - since.changed)
     for path in paths & since.stored.keys():
-        if facts := facts_of(path, since.stored[path]):
+        if facts := facts_of(path, since.stored[path], view.graph.listed(path).name):
             then += dependencies_of_facts(whole_repository(view.root, view.graph), path, facts)
     if rules.source in since.changed:
         try:

@@ -20,7 +20,10 @@ from outcrop.graph.nodes import Edge, Graph, Node
 from outcrop.index.contents import USUAL, binary_format
 from outcrop.index.document_cache import Cache
 from outcrop.index.view import IndexView
-from outcrop.languages import language_for, listed_for, name_for
+from outcrop.languages import NAMED
+from outcrop.languages import language_for as language_for
+from outcrop.languages import listed_for as listed_for
+from outcrop.languages import name_for as name_for
 from outcrop.languages.encodings import exact_source
 from outcrop.languages.facts import EdgeKind, Facts, Outline
 from outcrop.languages.language import looks_like_a_test
@@ -50,7 +53,7 @@ def changes_since(view: IndexView, since: str | None) -> Changes:
     if view.joined:
         files = {path: file for path, file in files.items() if view.home(path)[1] is view.own}
     difference = files_since(view.own, since, files)
-    difference.require(path for path in difference.unfetched if listed_for(path).is_code)
+    difference.require(path for path in difference.unfetched if view.listed(path).is_code)
     if difference.filtered:
         view.notices.append(_about_filtered(sorted(difference.filtered)))
     for path in sorted(difference.changed):
@@ -86,10 +89,12 @@ class _Comparison:
     def add_known(self, path: str, file: File | None, stored: bytes) -> None:
         """Add a file whose earlier contents are at hand."""
         source = self._view.exact_source(path) if file else None
-        old_source = b"" if binary_format(path, USUAL) else exact_source(path, stored)
+        listed = self._view.listed(path, stored)
+        old_source = b"" if binary_format(path, USUAL) else exact_source(listed, stored)
         if old_source == source:  # Only its line endings differ.
             return
-        old = Before(file.id if file else self._free_id(), old_source, self._old_facts(path, stored))
+        old_facts = self._old_facts(path, stored, listed.name)
+        old = Before(file.id if file else self._free_id(), old_source, old_facts, listed.name)
         self._before[path] = old
         facts = self._graph.facts(file.id) if file else None
         self._symbols.update(compare(path, old.file, old, source, facts))
@@ -109,7 +114,7 @@ class _Comparison:
         if file:
             self._symbols.update(_all_of(self._graph, file))
         else:
-            old = Before(self._free_id(), b"", None)
+            old = Before(self._free_id(), b"", None, self._view.listed(path).name)
             self._before[path] = old
             self._symbols.update(compare(path, old.file, old, None, None))
 
@@ -118,7 +123,7 @@ class _Comparison:
         gone: list[Node] = []
         for path, old in self._before.items():
             outline = old.facts.outline if old.facts else [Outline.of_file(b"")]
-            gone += [node for node in as_nodes(old.file, path, outline) if node.key in deleted]
+            gone += [node for node in as_nodes(old.file, path, old.language, outline) if node.key in deleted]
         if len(self._before) < _WORTH_KEEPING:
             broken = self._broken(deleted)
         else:
@@ -139,20 +144,20 @@ class _Comparison:
 
     def _state(self) -> str:
         """Return a digest of both versions of the files, with the ids that the keys of edges are made of."""
-        now = [(file.id, file.path, file.digest, file.reason) for file in self._graph.files()]
+        now = [(file.id, file.path, file.language, file.digest, file.reason) for file in self._graph.files()]
         then = [(old.file, path, old.source) for path, old in self._before.items()]
         return blake2b(repr((now, then, sorted(self._symbols))).encode(errors="backslashreplace")).hexdigest()
 
-    def _old_facts(self, path: str, stored: bytes) -> Facts | None:
+    def _old_facts(self, path: str, stored: bytes, language: str) -> Facts | None:
         """A branch is compared with the same commit again and again, so what was parsed is kept."""
         from outcrop.index.extraction import facts_of
 
-        if not language_for(path):
+        if not NAMED[language].module:
             return None
-        key = f"facts {blake2b(stored).hexdigest()} {path!a}"
+        key = f"facts {blake2b(stored).hexdigest()} {language} {path!a}"
         cache = Cache.of(self._view)
         facts = cache.find(key, Facts)
-        if facts is None and (facts := facts_of(path, stored)):
+        if facts is None and (facts := facts_of(path, stored, language)):
             cache.put(key, facts)
         return facts
 
@@ -160,11 +165,11 @@ class _Comparison:
         return self._first_free_id + len(self._before)
 
 
-def as_nodes(file: int, path: str, outline: Sequence[Outline]) -> list[Node]:
+def as_nodes(file: int, path: str, language: str, outline: Sequence[Outline]) -> list[Node]:
     """Return the symbols of another version of a file, with the keys that they would have in the graph."""
-    language = language_for(path)
-    in_tests = language.is_test_file(path) if language else looks_like_a_test(path)
-    of_file = (path, name_for(path), in_tests)
+    reader = NAMED[language].language
+    in_tests = reader.is_test_file(path) if reader else looks_like_a_test(path)
+    of_file = (path, language, in_tests)
     nodes = []
     for symbol in outline:
         node = Node(*astuple(symbol) + of_file)
@@ -178,7 +183,7 @@ def as_nodes(file: int, path: str, outline: Sequence[Outline]) -> list[Node]:
 def _all_of(graph: Graph, file: File) -> Iterator[tuple[int, Change]]:
     """With no earlier contents to compare with, any symbol of a changed file may have changed."""
     yield key_of(file.id), Change(file.path, file.path, "body")
-    if listed_for(file.path).is_code and (facts := graph.facts(file.id)):
+    if file.listed.is_code and (facts := graph.facts(file.id)):
         for symbol in facts.outline[1:]:
             yield key_of(file.id, symbol.slot), Change(f"{file.path}::{symbol.qualified}", file.path, "body")
 

@@ -18,6 +18,7 @@ from outcrop.graph.links import FileLinks, Link
 from outcrop.graph.nodes import Edge, Graph
 from outcrop.graph.resolver import reads
 from outcrop.graph.resolver.linker import Linker
+from outcrop.languages import NAMED, Listed
 from outcrop.languages.facts import EdgeKind, Facts, Interface
 
 
@@ -35,15 +36,19 @@ class AsItWas(Catalog):
     def __init__(self, graph: Graph, before: Mapping[str, Before], added: Collection[str] = ()) -> None:
         super().__init__(graph.database)
         self._added = added
+        self._before = before
         self._ids = {path: old.file for path, old in before.items()}
         self._facts = {old.file: old.facts for old in before.values()}
-        self._shared = {path: reads.shared_names(path, old.facts) for path, old in before.items()}
+        self._shared = {path: reads.shared_names(old.language, old.facts) for path, old in before.items()}
         self._shared.update({path: set() for path in added})
 
     def file_id(self, path: str) -> int | None:
         if path in self._added:
             return None
         return self._ids.get(path) or super().file_id(path)
+
+    def listed(self, path: str) -> Listed:
+        return NAMED[self._before[path].language] if path in self._before else super().listed(path)
 
     def has_folder(self, path: str) -> bool:
         return super().has_folder(path) or any(known.startswith(path) for known in self._ids)
@@ -91,7 +96,7 @@ def changed_reads(graph: Graph, before: Mapping[str, Before]) -> set[int]:
     changed: set[int] = set()
     for path, old in before.items():
         now = graph.interface(old.file) if graph.has_file(path) else None
-        names = reads.shared_names(path, old.facts) - reads.shared_names(path, now)
+        names = reads.shared_names(old.language, old.facts) - reads.shared_names(old.language, now)
         changed.update(reads.sharing_keys(path, names))
         changed.update(reads.sharing_key(name, None) for name in names if not graph.is_shared(name))
         if graph.has_file(path):

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from outcrop.graph.keys import key_of
 from outcrop.graph.nodes import Node
-from outcrop.languages import listed_for
+from outcrop.languages import NAMED
 from outcrop.languages.facts import EdgeKind, Facts, Outline
 from outcrop.languages.line_owners import borrowing
 
@@ -41,6 +41,7 @@ class Before(NamedTuple):
     file: int
     source: bytes
     facts: Facts | None
+    language: str
 
 
 class _Symbol(NamedTuple):
@@ -56,7 +57,7 @@ def compare(
         yield key_of(file), Change(path, path, "added")
     elif source is None:
         yield key_of(file), Change(path, path, "deleted")
-    elif not (old.facts and facts) or listed_for(path).depth == "keys":  # What reads a key imports its whole file.
+    elif not (old.facts and facts) or NAMED[old.language].depth == "keys":  # What reads a key imports its whole file.
         yield key_of(file), Change(path, path, "body")
     source = source or b""
     was = _symbols(old.facts, old.source) if old and old.facts else {}

@@ -85,7 +85,7 @@ def _folders_digest(view: IndexView) -> str:
 
 def _edited_code(view: IndexView, since: str | None) -> tuple[Since, list[str]]:
     from outcrop.analysis.changes.paths import files_since
-    from outcrop.languages import language_for
 
     difference = files_since(view, since)
-    return difference, sorted(path for path in difference.changed if (each := language_for(path)) and each.BREAKS)
+    languages = {path: view.listed(path, difference.stored.get(path, b"")).language for path in difference.changed}
+    return difference, sorted(path for path, language in languages.items() if language and language.BREAKS)

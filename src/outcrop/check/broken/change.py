@@ -33,9 +33,12 @@ class Change:
         self.before: dict[str, Before] = {}
         free_id = file_queries.highest_file_id(graph) + 1
         for path in paths:
-            if path in difference.stored and (reading := read_closely(path, difference.stored[path])):
+            if (stored := difference.stored.get(path)) is None:
+                continue
+            language = view.listed(path, stored).name
+            if reading := read_closely(path, stored, language):
                 file = graph.file_id(path) or free_id + len(self.before)
-                self.before[path] = Before(file, difference.stored[path], reading.facts)
+                self.before[path] = Before(file, stored, reading.facts, language)
         self.now = Version(view, graph, {})
         self.past = Version(view, AsItWas(graph, self.before, self.added), difference.stored)
         self._texts: dict[str, list[str]] = {}

@@ -43,7 +43,7 @@ class _CloselyRead(Catalog):
 
     def facts(self, file: int) -> Facts | None:
         for stored in file_queries.files_with_ids(self._view.graph, [file]):
-            if stored.facts and (reading := read_closely(stored.path, self._view.data(stored))):
+            if stored.facts and (reading := read_closely(stored.path, self._view.data(stored), stored.language)):
                 return reading.facts
         return None
 

@@ -18,7 +18,7 @@ from outcrop.graph.resolver.modules import wildcards
 from outcrop.graph.resolver.packages import builtin
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import ClassOf, Value, symbol_of
-from outcrop.languages import family_for, suffix_of
+from outcrop.languages import suffix_of
 from outcrop.languages.facts import CALLED, OWN_FILES, EdgeKind, Site
 from outcrop.languages.language import External, Module, Package
 
@@ -231,7 +231,7 @@ def _may_be_generated(change: Change, code: Code, name: str) -> bool:
         if path.endswith(_PROSE) or not change.view.may_exist(path):
             continue
         other = change.now.code(path)
-        if other is None or family_for(path) != code.language.FAMILY:
+        if other is None or other.listed.family_name != code.language.FAMILY:
             if word.search(name_of(path).encode()) or word.search(change.now.data(path)):
                 return True
         elif change.now.traits(other.source.symbol(0)).is_open and declaration.search(other.data):

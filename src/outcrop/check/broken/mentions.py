@@ -9,7 +9,6 @@ from outcrop.check.broken.version import Code, Fault
 from outcrop.files.paths import folder_of, name_of
 from outcrop.graph import file_queries
 from outcrop.graph.resolver.members import inherited
-from outcrop.languages import family_for, listed_for, name_for
 from outcrop.languages.facts import Outline
 from outcrop.languages.language import External
 
@@ -67,9 +66,10 @@ def _strings(change: Change, old: Code, outline: Outline, *, is_unique: bool) ->
     elif is_unique:
         in_code += rf"""|attr\(.*["']{name}["']"""
     for path in change.paths_with(outline.name):
-        if listed_for(path).is_code and family_for(path) != old.language.FAMILY:
+        listed = change.view.graph.listed(path)
+        if listed.is_code and listed.family_name != old.language.FAMILY:
             continue
-        pattern = re.compile(in_code if listed_for(path).is_code else rf"\b{holder}[.:]{name}\b")
+        pattern = re.compile(in_code if listed.is_code else rf"\b{holder}[.:]{name}\b")
         for number, line in change.lines_with(outline.name, path):
             if pattern.search(line) and _was_there(change, path, line):
                 yield (path, number), "string"
@@ -84,7 +84,7 @@ def _holder_name(old: Code, outline: Outline) -> str:
 
 def _open_calls(change: Change, old: Code, name: str) -> Iterator[tuple[tuple[str, int], str]]:
     graph = change.view.graph
-    files = [each.file for each in graph.open_calls(name, name_for(old.path))]
+    files = [each.file for each in graph.open_calls(name, old.listed.name)]
     for file, path in sorted(file_queries.paths_of(graph, files).items()):
         code = change.now.code(path)
         if code is None or any(

@@ -14,7 +14,6 @@ from outcrop.git import tracking
 from outcrop.git.repository import GitFailure
 from outcrop.graph.resolver.project import Symbol
 from outcrop.graph.resolver.values import Value, symbol_of
-from outcrop.languages import family_for, listed_for
 from outcrop.languages.language import Module, Project
 
 
@@ -61,7 +60,7 @@ def may_be_installed(change: Change, code: Code, specifier: str) -> bool:
     mention = re.compile(rb"(?i)(?<![\w./-])%b(?![\w./-])" % re.sub(r"[\W_]", ".", name).encode())
     for path in change.difference.changed:
         file = change.view.graph.file(path)
-        if file and file.digest and not listed_for(path).is_code and not path.endswith((".md", ".rst")):
+        if file and file.digest and not file.listed.is_code and not path.endswith((".md", ".rst")):
             before = change.difference.stored.get(path, b"")
             if len(mention.findall(change.view.data(file))) > len(mention.findall(before)):
                 return True
@@ -90,7 +89,9 @@ def is_assigned(change: Change, code: Code, name: str, lost: Symbol | None) -> b
     if not code.rules.assignment:
         return False
     assignment = re.compile(code.rules.assignment.replace("NAME", re.escape(name)))
-    paths = [path for path in change.paths_with(name) if family_for(path) == code.language.FAMILY]
+    paths = [
+        path for path in change.paths_with(name) if change.view.graph.listed(path).family_name == code.language.FAMILY
+    ]
     if lost and not lost.definition.holds:
         # What was assigned over a function before only replaced it for a while, as a test does.
         paths = list(filter(change.is_edited, paths))
@@ -127,7 +128,7 @@ def _is_built(change: Change, code: Code, name: str, paths: list[str]) -> bool:
         return False
     spelled = rf"\b({'|'.join(map(re.escape, parents))})[./]{re.escape(name)}\b"
     for path in change.paths_with(name):
-        is_alike = family_for(path) == code.language.FAMILY
+        is_alike = change.view.graph.listed(path).family_name == code.language.FAMILY
         if not is_alike or path != code.path:
             pattern = re.compile(rf"""["'][\w./]*{spelled}""" if is_alike else spelled)
             if any(pattern.search(line) for _, line in change.lines_with(name, path)):

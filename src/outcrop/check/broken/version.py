@@ -14,9 +14,10 @@ from outcrop.graph.resolver.modules import find_module
 from outcrop.graph.resolver.project import Project, Source, Symbol
 from outcrop.graph.resolver.resolver import Resolver
 from outcrop.graph.resolver.values import Values
-from outcrop.index.contents import source_and_shown
+from outcrop.index.contents import source_of
 from outcrop.index.extraction import read_closely
 from outcrop.index.view import IndexView
+from outcrop.languages import Listed
 from outcrop.languages.details import Details, Guard, Traits
 from outcrop.languages.facts import SLOT_BITS, EdgeKind, Facts, Outline, Site
 from outcrop.languages.rules import BreakRules
@@ -54,12 +55,16 @@ class Code:
         return self._evaluator.opened(term)
 
     @cached_property
+    def listed(self) -> Listed:
+        return self.version.project.listed(self.path)
+
+    @cached_property
     def data(self) -> bytes:
         return self.version.data(self.path)
 
     @cached_property
     def details(self) -> Details:
-        reading = read_closely(self.path, self.data)
+        reading = read_closely(self.path, self.data, self.listed.name)
         if reading is None:
             return Details(traits={0: _UNREAD}, guards=[Guard(0, _LAST_LINE)])
         self.terms += (reading.facts.terms + reading.facts.own_terms)[len(self.terms) :]  # Those that only they need.
@@ -70,7 +75,7 @@ class Code:
     @cached_property
     def lines(self) -> list[bytes]:
         """Each line without its blanks, by its number."""
-        source = source_and_shown(self.path, self.data)[0]
+        source = source_of(self.listed, self.data)
         return [b"", *[b"".join(line.split()) for line in source.split(b"\n")]]
 
     def line(self, number: int) -> bytes:

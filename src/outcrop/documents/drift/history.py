@@ -31,7 +31,7 @@ from outcrop.index.contents import source_and_shown
 from outcrop.index.document_cache import Cache
 from outcrop.index.extraction import facts_of
 from outcrop.index.view import IndexView
-from outcrop.languages import family_for, listed_for, suffix_of
+from outcrop.languages import suffix_of
 from outcrop.languages.facts import Outline
 from outcrop.languages.language import looks_like_a_test
 from outcrop.worktree.settings import read_settings
@@ -140,8 +140,9 @@ class History:
 
     def _heir(self, old: Node, edit: Edit, step: list[Edit]) -> Node | None:
         """Return the one thing that came in the step in which `old` went, and is most like it."""
-        family = family_for(old.path)
-        others = [each for each in step if each.new and each is not edit and family_for(each.path) == family]
+        family = old.listed.family_name
+        others = [each for each in step if each.new and each is not edit]
+        others = [each for each in others if self._view.listed(each.path).family_name == family]
         if not old.qualified:  # A file's heir is a new file.
             others = [each for each in others if not each.old]
             identical = [each for each in others if each.new == edit.old]
@@ -193,23 +194,25 @@ class History:
             return []
         file = self._view.graph.file(path)
         outline = [Outline.of_file(b"")]
-        if listed_for(path).is_code:
-            outline += self._definitions(path, blob, file)
+        listed = self._view.listed(path)
+        if listed.is_code:
+            outline += self._definitions(path, listed.name, blob, file)
         holders = {each.slot for each in outline if holds_members(each.kind)}
-        return as_nodes(file.id if file else -1, path, [each for each in outline if each.parent in holders])
+        members = [each for each in outline if each.parent in holders]
+        return as_nodes(file.id if file else -1, path, listed.name, members)
 
-    def _definitions(self, path: str, blob: str, file: File | None) -> list[Outline]:
+    def _definitions(self, path: str, language: str, blob: str, file: File | None) -> list[Outline]:
         """Take them from the index if this is today's version, else from the cache, else parse."""
 
         def parse() -> list[Outline]:
-            facts = facts_of(path, self._timeline.contents(blob))
+            facts = facts_of(path, self._timeline.contents(blob), language)
             return [replace(each, doc="") for each in facts.outline[1:]] if facts else []
 
         if file and file.digest == blob:
             facts = self._view.graph.facts(file.id)
             return facts.outline[1:] if facts else []
         if self._timeline.is_stored(blob):
-            return Cache.of(self._view).get(f"symbols {blob}{suffix_of(path)}", list[Outline], parse)
+            return Cache.of(self._view).get(f"symbols {blob}{suffix_of(path)} {language}", list[Outline], parse)
         return parse()
 
     def _read_text(self, path: str, blob: str) -> _Text:

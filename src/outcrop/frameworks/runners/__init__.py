@@ -13,7 +13,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from outcrop.frameworks.runners.runner import Chain, Code, NoCommand, Runner, Selection, nearest_folder
-from outcrop.languages import family_for, name_for
+from outcrop.languages import family_for as family_for
+from outcrop.languages import name_for as name_for
 
 
 class Listed(NamedTuple):
@@ -74,9 +75,10 @@ def merged(code: Code, path: str, commands: Sequence[str]) -> str | None:
 
 
 def _runners_for(code: Code, path: str) -> list[Runner]:
+    language = code.listed(path)
     runners = []
     for listed in LISTED:
-        if listed.serves not in (name_for(path), family_for(path)):
+        if listed.serves not in (language.name, language.family_name):
             continue
         if not listed.signs or nearest_folder(code.project, path, *listed.signs) is not None:
             runners.append(_load(listed.module))

@@ -6,7 +6,6 @@ A build tool starts them, so the commands are in `maven`, `gradle` and `sbt`.
 import re
 
 from outcrop.frameworks.runners.runner import SKIPPED, Chain, Code, NoCommand, Part, Runner, Selection, heading
-from outcrop.languages import name_for
 
 _IS_DISABLED = re.compile(r"@(\w+\.)*(Disabled|Ignore)\b|@Test\s*\([^)]*\benabled\s*=\s*false").search
 
@@ -39,7 +38,7 @@ def whole_suites(selection: Selection) -> Selection:
 
 def classes_and_methods(selection: Selection) -> list[tuple[str, str]]:
     """Return each test as its class, such as `Outer$Inner`, and its method; with no method, all of the class."""
-    if name_for(selection.path) == "scala":
+    if selection.code.listed(selection.path).name == "scala":
         selection = whole_suites(selection)
     chosen = []
     for chain in selection.tests:

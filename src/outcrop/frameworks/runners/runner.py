@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from outcrop.files.paths import folders_above
+from outcrop.languages import Listed
 from outcrop.languages.language import Project
 
 T = TypeVar("T")
@@ -50,6 +51,7 @@ class Code(Protocol):
     def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
         """Return `work(self, *arguments)`, working it out only once."""
 
+    def listed(self, path: str) -> Listed: ...
     def part(self, key: int) -> Part: ...
     def text(self, path: str) -> str:
         """Return a file with its secrets masked, or nothing if it is not indexed."""

@@ -18,7 +18,6 @@ from outcrop.graph.resolver.untyped.evaluator import InferringResolver
 from outcrop.graph.resolver.untyped.sites import SiteInference
 from outcrop.graph.resolver.values import EXPORT, STATIC, ClassOf, Closure, Declared, Instance, Values, denoted
 from outcrop.graph.resolver.variables import is_field
-from outcrop.languages import language_for
 from outcrop.languages.facts import CHILD, SLOT_BITS, TYPE_KINDS, TYPE_ONLY, EdgeKind, Facts, Op
 from outcrop.languages.language import External, Module, Package
 
@@ -56,7 +55,7 @@ class Linker:
 
     def planned(self, path: str, imports: Facts) -> list[Dependency]:
         """Return what some imports would add to a file, which other files go on seeing as it is."""
-        language = language_for(path)
+        language = self._project.listed(path).language
         assert language
         source = Source(self._project.file_id(path) or NO_FILE, path, language, imports)
         source.terms = imports.terms + imports.own_terms

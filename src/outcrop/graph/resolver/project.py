@@ -17,7 +17,7 @@ from outcrop.graph.catalog import below
 from outcrop.graph.resolver.memo import Memo, T
 from outcrop.graph.resolver.reads import NAMES, SHAPE, VALUE, name_key, path_key, seed_of, sharing_key
 from outcrop.graph.resolver.repositories import View, visible
-from outcrop.languages import language_for, suffix_of
+from outcrop.languages import Listed, language_for, suffix_of
 from outcrop.languages.builder import Builder
 from outcrop.languages.facts import SLOT_BITS, Definition, Facts, Interface
 from outcrop.languages.language import Found, Language, Package
@@ -31,6 +31,7 @@ class Files(Protocol):
 
     def marks(self) -> Mapping[str, str]: ...
     def file_id(self, path: str) -> int | None: ...
+    def listed(self, path: str) -> Listed: ...
     def has_folder(self, path: str) -> bool: ...
     def files_named(self, name: str) -> Sequence[str]: ...
     def sharers(self, name: str) -> Sequence[str]: ...
@@ -119,6 +120,10 @@ class Project:
         self.memo.reads.add(path_key(path))
         return self._file_id(path)
 
+    def listed(self, path: str) -> Listed:
+        self.memo.reads.add(path_key(path))
+        return self._files.listed(path)
+
     def has_file(self, path: str) -> bool:
         return self.file_id(path) is not None
 
@@ -195,7 +200,7 @@ class Project:
         self._guest = ""
 
     def _load(self, file: int | None, path: str, facts: Facts | None) -> Source | None:
-        language = language_for(path)
+        language = self._files.listed(path).language
         if language is None:
             return None
         if facts:  # The source outlives the linking of its file, so it keeps only what other files need.

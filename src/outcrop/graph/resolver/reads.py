@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from outcrop.files.paths import folders_above, name_of
-from outcrop.languages import family_for, suffix_of
+from outcrop.languages import NAMED, suffix_of
 from outcrop.languages.facts import SLOT_BITS, Interface, Op
 
 VALUE = b" value"
@@ -46,9 +46,9 @@ def sharing_key(name: str, folder: str | None) -> int:
     return crc32(f"{name} {folder}".encode())
 
 
-def shared_names(path: str, interface: Interface | None) -> set[str]:
+def shared_names(language: str, interface: Interface | None) -> set[str]:
     """Return what a file shares, as the index spells it."""
-    family = family_for(path)
+    family = NAMED[language].family_name
     return {f"{family} {name}" for name in interface.shared} if interface else set()
 
 
