@@ -24,6 +24,7 @@ from outcrop.index.progress import Work, no_progress
 from outcrop.index.storage import Storage, new_database
 from outcrop.index.update import update
 from outcrop.worktree import memory_folders
+from outcrop.worktree.included import Included
 from outcrop.worktree.settings import Settings, read_settings
 
 _LOCAL_TABLES = ("state", "entries", "members", "memories", "grounds", "groundings")
@@ -70,12 +71,12 @@ def adopt(reader: Reader, root: str) -> tuple[int, Work]:
 def _exportable(catalog: Catalog, root: str, settings: Settings) -> Iterator[tuple[str, tuple[str, ReadOptions]]]:
     """Leave out what is private, what tells of this machine, and what this machine failed to read."""
     redacted = covered_by(settings.redact)
+    included = Included(settings.include)
     for file in catalog.files("in_graph AND id NOT IN (SELECT file FROM memories)"):
         options = ReadOptions.of(file.read_options)
         is_read = not file.reason or (file.reason.startswith("partial") and not is_cut_short(file.reason))
-        if is_read and not (
-            memory_folders.holds(file.path) or options.is_ingested or name_of(file.path) == COMPILE_COMMANDS
-        ):
+        may_be_ignored = options.is_ingested or included.holds(file.path) or name_of(file.path) == COMPILE_COMMANDS
+        if is_read and not (memory_folders.holds(file.path) or may_be_ignored):
             contents = examine(root, file.path, redacted, options)
             if contents and contents.data is not None and os.fsencode(root) not in contents.data:
                 yield file.path, (contents.digest, options)

@@ -8,14 +8,14 @@ from outcrop.files import safe_read
 from outcrop.files.masking import fields
 from outcrop.files.masking.labels import holds_translations
 from outcrop.files.masking.secrets import Redaction, secret_values, starred
-from outcrop.files.paths import is_folder
+from outcrop.files.paths import is_folder, name_of
 from outcrop.files.safe_read import Skipped, Withheld
 from outcrop.formats import artifacts, registry
 from outcrop.formats.bibliography.detect import holds_records
 from outcrop.formats.document import OUT_OF_TIME, Format
 from outcrop.git import sparse
 from outcrop.graph.catalog import File
-from outcrop.languages import TEXT, Listed, listed_for, name_for, suffix_of
+from outcrop.languages import TEXT, Listed, is_manifest, listed_for, may_be_code, name_for, suffix_of
 from outcrop.worktree import memory_folders
 
 
@@ -87,6 +87,14 @@ def examine(root: str, path: str, redacted: Callable[[str], bool], options: Read
     return Contents(data, digest)
 
 
+def is_source(path: str) -> bool:
+    """Return whether a file that git ignores may be let in: code, a page, or a package's manifest.
+
+    Settings come with a clone, and credentials are kept in ignored data, scripts and text. So only the path counts.
+    """
+    return may_be_code(path) or is_manifest(name_of(path)) or path.lower().endswith(fields.PROSE_SUFFIXES)
+
+
 def source_of(listed: Listed, data: bytes) -> bytes:
     """Return a text file as UTF-8 with plain line feeds."""
     language = listed.language
@@ -97,9 +105,8 @@ def source_and_shown(path: str, data: bytes, options: ReadOptions = USUAL) -> tu
     """Return a file as UTF-8 with plain line feeds, and the same with its secrets masked."""
     if binary_format(path, options):
         return b"", b""
-    listed = listed_for(path, data, options.language)
-    source = source_of(listed, data)
-    shown = starred(source, _secrets(path, listed, source))
+    source = source_of(listed_for(path, data, options.language), data)
+    shown = starred(source, _secrets(path, source))
     return source, fields.withhold(path, source, shown) if _is_structured(path, source, options) else shown
 
 
@@ -123,7 +130,7 @@ _kept_source_and_shown = lru_cache(MASKED_FILES_KEPT)(source_and_shown)
 def redactions(path: str, source: bytes, options: ReadOptions) -> list[Redaction]:
     """Return what `source_and_shown` hides, in order. A secret within a withheld value is not counted again."""
     found = [*fields.sensitive_values(path, source)] if _is_structured(path, source, options) else []
-    found += _secrets(path, listed_for(path, source, options.language), source)
+    found += _secrets(path, source)
     apart: list[Redaction] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not apart or each.start >= apart[-1].end:
@@ -131,11 +138,11 @@ def redactions(path: str, source: bytes, options: ReadOptions) -> list[Redaction
     return apart
 
 
-def _secrets(path: str, listed: Listed, source: bytes) -> Iterator[Redaction]:
-    """Less is masked in code, so a file whose path says that it is data or prose is never masked as code."""
-    by_path = listed_for(path)
-    if by_path.name != TEXT or path.lower().endswith(fields.PROSE_SUFFIXES):
-        listed = by_path
+def _secrets(path: str, source: bytes) -> Iterator[Redaction]:
+    """Less is masked in code. So the settings have no say, and the contents only where the path says nothing."""
+    listed = listed_for(path)
+    if listed.name == TEXT and not path.lower().endswith(fields.PROSE_SUFFIXES):
+        listed = listed_for(path, source)
     if listed.name == "notebook":
         from outcrop.languages.embedded.cell_secrets import secrets_in_notebook
 

@@ -7,7 +7,7 @@ from outcrop.graph.nodes import IN_LIST, as_list
 from outcrop.graph.writer import Writer
 from outcrop.index import citations
 from outcrop.index.chosen_languages import chooser
-from outcrop.index.contents import ReadOptions, examine, is_cut_short
+from outcrop.index.contents import ReadOptions, examine, is_cut_short, is_source
 from outcrop.index.progress import Progress, Work
 from outcrop.languages import listed_for
 from outcrop.worktree.ingested import nearest
@@ -18,7 +18,7 @@ def update(
     writer: Writer, root: str, changed: Collection[str], progress: Progress, draft: str = ""
 ) -> tuple[Listing, Work]:
     """Bring the index up to date, in the open transaction. `draft` is its file, if that is not yet live."""
-    listing = relist(root, writer, changed)
+    listing = relist(root, writer, changed, is_source)
     settings = listing.settings
     writer.set_entries(listing.entries.values(), listing.gone)
     cited, recited = citations.changes(writer, root, listing)

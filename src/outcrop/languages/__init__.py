@@ -188,6 +188,18 @@ def language_for(path: str) -> "Language | None":
     return language_named(name_for(path))
 
 
+def may_be_code(path: str) -> bool:
+    """Return whether a path is that of code, or has a suffix that only a claim gives a meaning, as `.inc` does."""
+    listed = listed_for(path)
+    return listed.is_code or (listed.name == TEXT and suffix_of(path) in _CLAIMED)
+
+
+def is_manifest(name: str) -> bool:
+    """Return whether a file of this name says what a package has. Module rules may read other JSON files too."""
+    endings = tuple(ending for listed in LISTED for ending in listed.configs if ending != ".json")
+    return name in ("package.json", "tsconfig.json") or name.endswith(endings)
+
+
 def readers_of_config(name: str) -> "list[Language]":
     """Return the languages whose module rules may read a file of this name."""
     readers = (language_named(listed.name) for listed in LISTED if name.endswith(listed.configs))

@@ -5,13 +5,14 @@ settings, each `.gitignore`, git's config and index. When a folder's stamp chang
 When a rule file's does, everything is.
 
 A nested repository is listed by its own ignore rules, and another worktree of this repository not at all. Memories,
-ingested documents and `compile_commands.json` are listed even where git ignores them.
+ingested documents and `compile_commands.json` are listed even where git ignores them, and so is the source in the
+folders that the settings include.
 """
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Protocol
 
@@ -26,6 +27,7 @@ from outcrop.git import sparse
 from outcrop.git.repository import Git, head_of
 from outcrop.worktree import ingested, memory_folders
 from outcrop.worktree.ignore_rules import IgnoreRules, any_is_a_pipe, exceptions
+from outcrop.worktree.included import Included
 from outcrop.worktree.settings import SETTINGS_PATH, Settings, read_settings
 
 _BUILD_FOLDER = re.compile(r"(_?build[^/]*|cmake-build[^/]*|out)/").fullmatch
@@ -57,14 +59,17 @@ class Listing(msgspec.Struct):
     """Whether everything was walked. `files` then holds every file, changed or not."""
 
 
-def relist(root: str, known: Known, changed: Collection[str]) -> Listing:
-    """Look again at the changed entries and at new paths; at everything, if the rules for listing may have changed."""
+def relist(root: str, known: Known, changed: Collection[str], is_source: Callable[[str], bool]) -> Listing:
+    """Look again at the changed entries and at new paths; at everything, if the rules for listing may have changed.
+
+    `is_source` says which of the ignored files in an included folder are let in.
+    """
     entries = sorted(entry for path in changed if (entry := known.entry(path)))
     appeared = set(changed).difference(entry.path for entry in entries)
     if known.entry(""):
         with suppress(_RulesChanged):
-            return _Walk(root).revisit(known, entries, appeared)
-    listing = _Walk(root).everything()
+            return _Walk(root, is_source).revisit(known, entries, appeared)
+    listing = _Walk(root, is_source).everything()
     before = {entry.path: entry for entry in known.entries_below("")}
     listing.gone = before.keys() - listing.entries.keys()
     listing.entries = {
@@ -80,8 +85,9 @@ class _RulesChanged(Exception):
 
 
 class _Walk:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, is_source: Callable[[str], bool]) -> None:
         self._root = root
+        self._is_source = is_source
         self._settings_entry = stamps.take(root, SETTINGS_PATH, rules=True)._replace(polled=True)
         self._sources_entry = stamps.take(root, memory_folders.as_path(ingested.location(root)), rules=True)
         self._git = Git.around(root)
@@ -89,6 +95,8 @@ class _Walk:
         self._index_entry = stamps.take(root, self._git.index_file(), rules=True) if self._git else None
         self._listing = Listing(read_settings(root), ingested.read(root))
         self._excluded = covered_by(self._listing.settings.exclude)
+        self._included = Included(self._listing.settings.include)
+        self._entered_though_ignored: dict[str, bool] = {}
         ours = (cache_folder(), usual_cache_folder(), memory_folders.user_folder())
         self._ours = [memory_folders.path_from(root, each) + "/" for each in ours]
         self._rules = {"": ("", IgnoreRules(root, self._git))}
@@ -230,6 +238,7 @@ class _Walk:
         """Record the files that the rules keep, and return the folders that they keep."""
         asked: dict[tuple[str, IgnoreRules], list[str]] = defaultdict(list)
         kept = []
+        ignored = []
         for path in paths:
             folder = folder_of(path)
             name = name_of(path)
@@ -243,17 +252,37 @@ class _Walk:
                 continue
             if name == ".gitignore":
                 self._watch_rules(path)
-            if path not in self._ours and not self._excluded(path):
+            if path in self._ours or self._excluded(path):
+                continue
+            if self._is_entered_though_ignored(folder):
+                ignored.append(path)
+            else:
                 top, rules = self._rules_for(folder)
                 asked[top, rules].append(path[len(top) :])
         for (top, rules), below in asked.items():
-            ignored = rules.ignored(below)
-            kept += [top + path for path in below if path not in ignored]
-            kept += [found for path in ignored for found in self._compile_commands(top + path)]
+            matched = rules.ignored(below)
+            kept += [top + path for path in below if path not in matched]
+            ignored += [top + path for path in matched]
+        for path in ignored:
+            kept += [path] if self._is_let_in(path) else self._compile_commands(path)
         for path in kept:
             if not path.endswith("/"):
                 self._add_file(path)
         return [path for path in kept if path.endswith("/")]
+
+    def _is_let_in(self, ignored: str) -> bool:
+        return self._included.needs(ignored) or (self._included.holds(ignored) and self._is_source(ignored))
+
+    def _is_entered_though_ignored(self, folder: str) -> bool:
+        """All that such a folder has is ignored too, whatever the rules of a repository inside it say."""
+        if not (folder and self._included.needs(folder)):
+            return False
+        if folder not in self._entered_though_ignored:
+            parent = folder_of(folder)
+            top, rules = self._rules_for(parent)
+            is_ignored = self._is_entered_though_ignored(parent) or bool(rules.ignored([folder[len(top) :]]))
+            self._entered_though_ignored[folder] = is_ignored
+        return self._entered_though_ignored[folder]
 
     def _add_source(self, path: str) -> None:
         """List what was ingested, whatever the ignore rules say. No watcher is trusted to see it."""

@@ -9,6 +9,7 @@ from outcrop.errors import OutcropError
 from outcrop.files.paths import from_disk
 from outcrop.files.safe_read import Skipped, decode, read_bytes
 from outcrop.git import sparse
+from outcrop.worktree.included import problem_with
 
 SETTINGS_PATH = ".outcrop/settings.toml"
 T = TypeVar("T")
@@ -52,6 +53,8 @@ class Provider(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    """Folders whose source is indexed though git ignores it."""
     redact: tuple[str, ...] = ("**/vcr/**", "**/cassettes/**", "*.har", ".pi/sessions/**", "tests/e2e_results/**")
     languages: dict[str, str] = {}
     """The name of a language for each suffix or glob."""
@@ -64,6 +67,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         for glob in (*self.exclude, *self.redact):
             if glob.startswith("!"):
                 raise ValueError(f"`{glob}` starts with `!`, but these lists have no exceptions")
+        for folder in self.include:
+            if problem := problem_with(folder):
+                raise ValueError(f"`include` has `{folder}`, which {problem}")
         for pattern in self.languages:
             if not pattern.strip("./") or pattern.startswith("!"):
                 raise ValueError(f"`languages` has `{pattern}`, which is neither a suffix nor a glob")

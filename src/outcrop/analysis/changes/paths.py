@@ -15,6 +15,9 @@ from outcrop.git.sparse import not_checked_out
 from outcrop.graph import file_queries
 from outcrop.graph.catalog import File
 from outcrop.index.view import IndexView
+from outcrop.worktree.ignore_rules import IgnoreRules
+from outcrop.worktree.included import Included
+from outcrop.worktree.settings import read_settings
 
 
 class _Base(NamedTuple):
@@ -68,7 +71,8 @@ class _Comparison:
         self._unfetched: dict[str, str] = {}
 
     def result(self) -> Since:
-        added = self._files.keys() - self._committed
+        uncommitted = self._files.keys() - self._committed
+        added = uncommitted - self._let_in(uncommitted)
         changed = added.union(self._stored, self._filtered, self._unfetched)
         return Since(changed, self._stored, frozenset(self._filtered), self._unfetched)
 
@@ -91,6 +95,13 @@ class _Comparison:
                 self._compare(git, path, stored, conversions.get(path.removeprefix(folder), filters.Conversion()))
             else:
                 self._stored[path] = stored
+
+    def _let_in(self, paths: set[str]) -> set[str]:
+        """Return the files that are indexed though git ignores them. No commit has them, so they are no change."""
+        root = self._view.root
+        included = Included(read_settings(root).include)
+        candidates = sorted(filter(included.holds, paths))
+        return IgnoreRules(root, self._view.git).ignored(candidates) if candidates else set()
 
     def _as_named_on_disk(self, blobs: dict[str, str]) -> dict[str, str]:
         """An `é` is one character or two, and on macOS git and the disk spell it differently."""
