@@ -556,3 +556,33 @@ def test_a_typescript_variable_that_a_pattern_assigns_keeps_the_key(repo):
         export let «limit|most» = 1;
         export function load(from: any) { ({ «limit|limit: most» } = from); }
     ''')  # fmt: skip
+
+
+def test_a_rust_constant_is_renamed_where_it_bounds_a_range_pattern(repo):
+    check(repo, "LOW", "LEAST", '''
+        --- Cargo.toml
+        [package]
+        name = "grades"
+        --- src/lib.rs
+        pub const «LOW|LEAST»: u8 = 1;
+        pub fn grade(mark: u8) -> u8 {
+            match mark {
+                «LOW|LEAST»..=9 => 1,
+                0..=crate::«LOW|LEAST» => 2,
+                «LOW|LEAST».. => 3,
+            }
+        }
+    ''')  # fmt: skip
+
+
+def test_a_javascript_var_is_renamed_in_a_loop_that_declares_it_again(repo):
+    check(repo, "a.js::last", "latest", '''
+        --- a.js
+        var «last|latest» = 0;
+        for (var «last|latest» of [1, 2]) print(«last|latest»);
+        print(«last|latest»);
+        for (let last of [1, 2]) print(last);
+        function other() {
+            for (var last of [1, 2]) print(last);
+        }
+    ''')  # fmt: skip

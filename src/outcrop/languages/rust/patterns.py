@@ -72,6 +72,12 @@ def unpack(walker: RustWalker, pattern: Node | None, value: Expr, held: str = UN
         case "mut_pattern" | "ref_pattern" | "reference_pattern" | "captured_pattern" | "or_pattern":
             for part in reversed(pattern.named_children):
                 unpack(walker, part, value)
+        case "range_pattern":
+            for bound in pattern.named_children:
+                if bound.type in ("identifier", "scoped_identifier"):
+                    use_path(walker, bound)
+        case "const_block" | "macro_invocation":
+            walker.visit(pattern)
 
 
 def _unpack_struct(walker: RustWalker, pattern: Node, value: Expr) -> None:

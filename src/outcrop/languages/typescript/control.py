@@ -5,10 +5,11 @@ from tree_sitter import Node
 from outcrop.languages.control_flow import assume, attempt, branch, continues, end_optional, narrow, rescue
 from outcrop.languages.expressions import UNKNOWN, derived, member
 from outcrop.languages.facts import Op
-from outcrop.languages.scopes import Changes
+from outcrop.languages.scopes import Changes, Scope
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.members import ELEMENT
 from outcrop.languages.typescript.narrowing import tag, tagged_local
+from outcrop.languages.typescript.nodes import names_in
 from outcrop.languages.typescript.patterns import unpack
 from outcrop.languages.typescript.walker import TypeScriptWalker
 
@@ -53,11 +54,21 @@ def walk_for_in(walker: TypeScriptWalker, node: Node) -> None:
     element = member(iterable, ELEMENT) if walker.text(node.child_by_field_name("operator")) == "of" else UNKNOWN
     if node.child(1).type == "await":
         element = derived(Op.AWAIT, element)
+    pattern = node.child_by_field_name("left")
+    keyword = walker.text(node.child_by_field_name("kind"))
     with walker.inner_block() as scope:
         walker.flow.enter_branch()
-        unpack(walker, node.child_by_field_name("left"), element, scope if node.child_by_field_name("kind") else None)
+        if not keyword or (keyword == "var" and _is_declared(walker, pattern, scope.function)):
+            unpack(walker, pattern, element, None)
+        else:
+            unpack(walker, pattern, element, scope)
         walker.visit_field(node, "body")
         end_optional(walker)
+
+
+def _is_declared(walker: TypeScriptWalker, pattern: Node | None, function: Scope) -> bool:
+    """A second `var` of a name in one function, or at the top of a module, is the same variable."""
+    return pattern is not None and all(walker.text(token) in function.names for token in names_in(pattern))
 
 
 @handles("try_statement")
