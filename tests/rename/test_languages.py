@@ -586,3 +586,33 @@ def test_a_javascript_var_is_renamed_in_a_loop_that_declares_it_again(repo):
             for (var last of [1, 2]) print(last);
         }
     ''')  # fmt: skip
+
+
+def test_the_var_of_a_javascript_loop_belongs_to_its_function(repo):
+    check(repo, "a.js::last", "latest", '''
+        --- a.js
+        var «last|latest» = 0;
+        for (var [«last|latest», fresh] of [[1, 2]]) print(«last|latest», fresh);
+        function other() {
+            for (var last of [1, 2]) {}
+            return last;
+        }
+    ''')  # fmt: skip
+
+
+def test_a_rust_constant_is_renamed_in_a_pattern_that_is_a_macro_or_a_block(repo):
+    check(repo, "LOW", "LEAST", '''
+        --- Cargo.toml
+        [package]
+        name = "grades"
+        --- src/lib.rs
+        pub const «LOW|LEAST»: u8 = 1;
+        macro_rules! same { ($value:pat) => { $value }; }
+        pub fn grade(mark: u8) -> u8 {
+            match mark {
+                same!(«LOW|LEAST») => 1,
+                const { «LOW|LEAST» + 1 } => 2,
+                _ => 3,
+            }
+        }
+    ''')  # fmt: skip

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from outcrop.languages.control_flow import assume, attempt, branch, continues, end_optional, narrow, rescue
 from outcrop.languages.expressions import UNKNOWN, derived, member
 from outcrop.languages.facts import Op
-from outcrop.languages.scopes import Changes, Scope
+from outcrop.languages.scopes import Changes
 from outcrop.languages.syntax import handles
 from outcrop.languages.typescript.members import ELEMENT
 from outcrop.languages.typescript.narrowing import tag, tagged_local
@@ -56,19 +56,14 @@ def walk_for_in(walker: TypeScriptWalker, node: Node) -> None:
         element = derived(Op.AWAIT, element)
     pattern = node.child_by_field_name("left")
     keyword = walker.text(node.child_by_field_name("kind"))
+    if pattern and keyword == "var":  # It belongs to the function, which may have it already.
+        for token in names_in(pattern):
+            walker.frame.scope.function.names.setdefault(walker.text(token), UNKNOWN)
     with walker.inner_block() as scope:
         walker.flow.enter_branch()
-        if not keyword or (keyword == "var" and _is_declared(walker, pattern, scope.function)):
-            unpack(walker, pattern, element, None)
-        else:
-            unpack(walker, pattern, element, scope)
+        unpack(walker, pattern, element, None if keyword in ("", "var") else scope)
         walker.visit_field(node, "body")
         end_optional(walker)
-
-
-def _is_declared(walker: TypeScriptWalker, pattern: Node | None, function: Scope) -> bool:
-    """A second `var` of a name in one function, or at the top of a module, is the same variable."""
-    return pattern is not None and all(walker.text(token) in function.names for token in names_in(pattern))
 
 
 @handles("try_statement")
