@@ -268,7 +268,7 @@ def test_a_turn_is_checked_with_a_cache_that_has_no_index(shop, send, monkeypatc
     assert "web/views.py" in send("Stop")["reason"]
 
 
-def test_a_project_with_no_rules_or_memories_is_not_indexed(repo, send, write):
+def test_a_project_with_no_rules_memories_or_git_is_not_indexed(repo, send, write):
     repo.write({"db/store.py": STORE})
     assert (write(FORBIDDEN), send("Stop")) == ({}, None)
     assert not Storage(str(repo.root)).live()
@@ -363,3 +363,11 @@ def test_a_patch_turns_its_old_lines_into_its_new(rows):
     body = "".join(f"{sign}{line}\n" for sign, line in rows)
     (patch,) = patches.read(f"*** Begin Patch\n*** Update File: a.py\n@@\n{body}*** End Patch\n")
     assert patch.apply(f"above\n{before}below\n") == f"above\n{after}below\n"
+
+
+def test_a_turn_ends_with_what_it_broke_in_a_project_with_no_rules_or_memories(repo, send):
+    repo.write({"tax.py": "def tax(): ...\n", "bill.py": "from tax import tax\n"})
+    repo.commit()
+    send("SessionStart")
+    repo.write({"tax.py": "def vat(): ...\n"})
+    assert "bill.py:1: `tax` is gone" in send("Stop")["reason"]

@@ -2,7 +2,8 @@
 
 When the index is missing or far behind, how long a hook waits depends on what is at stake. An edit that ratified rules
 bind waits longest and is then denied, with the advice to try again, but only a few times in a conversation. Any other
-edit waits briefly, once, and then goes without advice. A project with no rules or memories is not indexed for a hook.
+edit waits briefly, once, and then goes without advice. A project with no rules or memories is indexed only at the end
+of a turn, and only under git, where the turn can have broken uses.
 """
 
 import os
@@ -12,9 +13,10 @@ from typing import NamedTuple
 
 from outcrop.errors import OutcropError
 from outcrop.files.masking.secrets import masked
-from outcrop.files.paths import from_disk, to_disk
+from outcrop.files.paths import from_disk, is_too_wide, to_disk
 from outcrop.files.safe_read import Skipped
 from outcrop.git import sparse
+from outcrop.git.repository import Git
 from outcrop.hooks import before_edit, turns
 from outcrop.hooks.before_edit import Touched
 from outcrop.hooks.conversations import Conversation
@@ -147,7 +149,8 @@ def _judged(
 
 
 def _turn_patience(root: str) -> float:
-    return _VERDICT_SECONDS if has_rules_or_memories(root) else 0
+    can_have_broken_uses = Git.around(root) is not None and not is_too_wide(root)
+    return _VERDICT_SECONDS if can_have_broken_uses or has_rules_or_memories(root) else 0
 
 
 def _may_hold(conversation: Conversation) -> bool:

@@ -35,7 +35,7 @@ def root_around(folder: str) -> str | None:
 
 
 def has_rules_or_memories(root: str) -> bool:
-    """These are what a hook would index a folder for."""
+    """These are what a hook would index a folder for, before an edit or without git."""
     paths = (MANIFEST_PATH, memory_folders.PROJECT)
     if is_too_wide(root):
         return False
